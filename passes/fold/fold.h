@@ -1,0 +1,21 @@
+/* Local rewrites of one instruction whose operands are resolved.
+ *
+ * A fold returns 0 if it changed nothing, the instruction's own id if it rewrote it in place, or
+ * the id that replaces it, of the same type. New instructions go through `b`, just before it.
+ * The simplifier folds its results again, so every fold must make progress. */
+#ifndef SPVMEND_FOLD_H
+#define SPVMEND_FOLD_H
+
+#include "pass.h"
+
+/* The constant that a scalar, vector or matrix operation on constants gives, or 0. `inst` need
+ * not be in a block or have an id. Undefined behaviour is left for the driver. */
+Id evaluate(Module *m, const Inst *inst);
+
+/* Identities of integer, float, logical, conversion, select and GLSL.std.450 operations. */
+Id fold_algebra(Builder *b, Inst *inst);
+
+/* Extracts, inserts, shuffles, constructs and copies. */
+Id fold_composite(Builder *b, Inst *inst);
+
+#endif

@@ -1,0 +1,52 @@
+/* The one optimizer. Every optimization flag is this engine with a mask of features. */
+#ifndef SPVMEND_ENGINE_H
+#define SPVMEND_ENGINE_H
+
+#include "pass.h"
+
+enum {
+    FEATURE_INLINE = 1 << 0,
+    FEATURE_PRIVATE_TO_LOCAL = 1 << 1,
+    FEATURE_PROMOTE = 1 << 2, /* scalar replacement and SSA */
+    FEATURE_FOLD = 1 << 3,
+    FEATURE_VALUE_NUMBER = 1 << 4,
+    FEATURE_MEMORY = 1 << 5, /* load forwarding, copy propagation and dead stores */
+    FEATURE_BRANCHES = 1 << 6,
+    FEATURE_MERGE_BLOCKS = 1 << 7,
+    FEATURE_DEAD_CODE = 1 << 8,
+    FEATURE_DEAD_FUNCTIONS = 1 << 9,
+    FEATURE_DEAD_GLOBALS = 1 << 10,
+    FEATURE_DEAD_COMPONENTS = 1 << 11,
+    FEATURE_DEAD_MEMBERS = 1 << 12, /* and dead parameters */
+    FEATURE_UNROLL = 1 << 13,
+    FEATURE_IF_CONVERT = 1 << 14,
+    FEATURE_NARROW_LOADS = 1 << 15,
+    FEATURE_PROPAGATE = 1 << 16, /* optimistic constant propagation */
+    FEATURE_COMPACT_IDS = 1 << 17,
+    FEATURES_OPTIMIZE = (1 << 18) - 1,
+
+    FEATURE_FOR_SIZE = 1 << 18,
+    FEATURE_LEGALIZE = 1 << 19,
+};
+
+void run_engine(Module *m, uint32_t features);
+
+/* Runs the features that stay within a function until they find no more. */
+void optimize_function(Module *m, Function *fn, uint32_t features);
+
+/* Leaves at most one return, in the function's outermost construct. */
+void merge_returns(Module *m, Function *fn);
+
+/* Mends each use that its definition no longer dominates, after edges were added. Values go
+ * through new variables, which FEATURE_PROMOTE removes. */
+void repair_dominance(Module *m, Function *fn);
+
+/* Loads each image and sampler, and combines them, in the block that consumes them. */
+void place_descriptor_loads(Module *m, Function *fn);
+
+void remove_dead_functions(Module *m);
+
+/* Unused types, constants and variables, as far as the --preserve options allow. */
+void remove_dead_globals(Module *m);
+
+#endif

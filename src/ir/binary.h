@@ -1,0 +1,22 @@
+/* Between a module and SPIR-V words in the host's byte order. */
+#ifndef SPVMEND_BINARY_H
+#define SPVMEND_BINARY_H
+
+#include "ir/ir.h"
+
+/* Fills a module fresh from module_init, and fails the run if the words are malformed. It checks
+ * what the passes rely on, which is less than validity. `words` must outlive the module. */
+void read_module(Module *m, const uint32_t *words, size_t count);
+
+/* The result lives in `arena`, which is not the module's scratch arena. Writing orders globals
+ * and blocks and completes entry-point interfaces. The module stays usable. */
+Words write_module(Module *m, Arena *arena);
+
+/* Checks the IR's own rules: links, definitions, phis and dominance. Returns NULL, or the first
+ * fault in scratch memory. */
+const char *verify_module(Module *m);
+
+/* The global variables that an entry point's code refers to, in scratch memory. */
+Words variables_used_by(Module *m, const EntryPoint *entry);
+
+#endif

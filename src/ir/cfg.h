@@ -1,0 +1,62 @@
+/* Order, dominators and construct nesting of a function, worked out on demand. */
+#ifndef SPVMEND_CFG_H
+#define SPVMEND_CFG_H
+
+#include "ir/ir.h"
+
+#define NOT_ORDERED UINT32_MAX
+
+/* Fills `fn->order` and each block's `cfg`, unless they are current.
+ *
+ * In structured order a block follows its dominators, a construct's blocks are contiguous, and
+ * a loop's continue construct comes last. Unreachable merge and continue blocks have their
+ * place in it; other unreachable blocks are NOT_ORDERED, and are nobody's predecessor. */
+void analyze_cfg(Module *m, Function *fn);
+
+/* The functions of ir/cfg_edit.h call this. Facts stay readable until the next analysis. */
+static inline void invalidate_cfg(Function *fn)
+{
+    fn->cfg_is_current = false;
+}
+
+/* A block dominates itself. Unreachable blocks take no part. */
+static inline bool dominates(const Block *a, const Block *b)
+{
+    return a->cfg.enter <= b->cfg.enter && b->cfg.enter < a->cfg.leave;
+}
+
+/* Whether `block` is the header or lies in its construct. */
+static inline bool in_construct(const Block *header, const Block *block)
+{
+    return header->cfg.order <= block->cfg.order && block->cfg.order < header->merge->cfg.order;
+}
+
+static inline Inst *terminator(const Block *block)
+{
+    return block->code.last;
+}
+
+/* The first operand of a terminator that may be a label. */
+static inline uint32_t first_target_arg(const Inst *branch)
+{
+    if (branch->op == SpvOpBranch)
+        return 0;
+    return branch->op == SpvOpBranchConditional || branch->op == SpvOpSwitch ? 1 : branch->count;
+}
+
+/* Visits the positions of a terminator's labels. A block may come up more than once. */
+#define for_each_successor(branch, i)                                                              \
+    for (uint32_t i = first_target_arg(branch); i < (branch)->count; i++)                          \
+        if (is_id_arg(branch, i))
+
+/* The block that branches back to a loop header, or NULL. */
+Block *latch_of(const Block *header);
+
+/* The value that a phi takes from `pred`, or 0. */
+Id phi_value(const Module *m, const Inst *phi, const Block *pred);
+
+/* The functions that `roots` reach through calls, callees first, in scratch memory. A call that
+ * closes a cycle is ignored. */
+FunctionVec functions_reached_from(Module *m, Function *const *roots, uint32_t count);
+
+#endif

@@ -1,0 +1,44 @@
+/* Making and inspecting constants. Equal constants have equal ids, and floats compare by their
+ * bits. Specialization constants are not constants. */
+#ifndef SPVMEND_CONSTANTS_H
+#define SPVMEND_CONSTANTS_H
+
+#include "ir/ir.h"
+
+/* A bool, integer or float, from the low bits that its type holds. */
+Id scalar_constant(Module *m, Id type, uint64_t bits);
+
+/* The same in every component, if the type is a vector. */
+Id splat_constant(Module *m, Id type, uint64_t bits);
+
+Id uint_constant(Module *m, uint32_t value);
+Id bool_constant(Module *m, bool value);
+Id composite_constant(Module *m, Id type, const Id *elements, uint32_t count);
+Id null_constant(Module *m, Id type);
+Id undefined_value(Module *m, Id type); /* always at module scope */
+
+/* A composite that counts may have OpUndef among its elements. */
+static inline bool is_constant(const Module *m, Id id)
+{
+    uint32_t op = op_of(m, id);
+    return (op >= SpvOpConstantTrue && op <= SpvOpConstantComposite) || op == SpvOpConstantNull
+           || op == SpvOpConstantCompositeReplicateEXT;
+}
+
+static inline bool is_undefined(const Module *m, Id id)
+{
+    return op_of(m, id) == SpvOpUndef;
+}
+
+bool is_spec_constant(const Module *m, Id id);
+
+/* The zero-extended bits of a scalar constant. False for anything else. */
+bool constant_bits(const Module *m, Id id, uint64_t *bits);
+
+/* The value of an integer constant that fits 32 bits. False for anything else. */
+bool constant_index(const Module *m, Id id, uint32_t *index);
+
+/* One part of a composite constant or OpUndef. 0 for anything else, or if out of range. */
+Id constant_element(Module *m, Id id, uint32_t index);
+
+#endif

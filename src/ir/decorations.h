@@ -1,0 +1,72 @@
+/* Each id carries one interned, immutable set of decorations. Set 0 is empty. Decoration groups
+ * are flattened on reading. */
+#ifndef SPVMEND_DECORATIONS_H
+#define SPVMEND_DECORATIONS_H
+
+#include "ir/ir.h"
+
+#define NO_MEMBER UINT32_MAX
+
+typedef enum { FORM_LITERALS, FORM_IDS, FORM_STRINGS } DecorationForm;
+
+typedef struct {
+    uint32_t member; /* or NO_MEMBER */
+    uint32_t kind;   /* SpvDecoration */
+    uint16_t form, count;
+    const uint32_t *args; /* with FORM_IDS these are real uses, to be read through resolve() */
+} Decoration;
+
+struct DecorationSet {
+    uint32_t count;
+    bool has_ids;
+    Decoration items[]; /* by member, then kind */
+};
+
+static inline uint32_t decorations(const Module *m, Id id)
+{
+    return m->ids[id].decorations;
+}
+
+static inline void set_decorations(Module *m, Id id, uint32_t set)
+{
+    m->ids[id].decorations = set;
+}
+
+static inline const DecorationSet *decoration_set(const Module *m, Id id)
+{
+    return m->decoration_sets.items[decorations(m, id)];
+}
+
+/* Sorts `items`, drops repeats, and copies what it keeps. */
+uint32_t intern_decorations(Module *m, Decoration *items, uint32_t count);
+uint32_t set_with(Module *m, uint32_t set, Decoration decoration);
+uint32_t set_without(Module *m, uint32_t set, uint32_t member, SpvDecoration kind);
+
+const Decoration *find_member_decoration(const Module *m, Id id, uint32_t member,
+                                         SpvDecoration kind);
+
+static inline const Decoration *find_decoration(const Module *m, Id id, SpvDecoration kind)
+{
+    return decorations(m, id) ? find_member_decoration(m, id, NO_MEMBER, kind) : NULL;
+}
+
+static inline bool has_decoration(const Module *m, Id id, SpvDecoration kind)
+{
+    return find_decoration(m, id, kind) != NULL;
+}
+
+/* The first argument, or `absent`. */
+uint32_t decoration_value(const Module *m, Id id, SpvDecoration kind, uint32_t absent);
+uint32_t member_decoration_value(const Module *m, Id id, uint32_t member, SpvDecoration kind,
+                                 uint32_t absent);
+
+/* Each call copies the set, so give a large struct its decorations with intern_decorations.
+ * Types and constants other than structs are shared: intern a decorated one instead. */
+void decorate(Module *m, Id id, SpvDecoration kind);
+void decorate_with(Module *m, Id id, SpvDecoration kind, uint32_t value); /* replaces */
+void undecorate(Module *m, Id id, SpvDecoration kind);
+
+/* False if no id or member was ever given the decoration. */
+bool may_have_decoration(const Module *m, SpvDecoration kind);
+
+#endif

@@ -1,0 +1,91 @@
+/* Creating, changing and removing instructions. ir/cfg_edit.h does the same for blocks. */
+#ifndef SPVMEND_EDIT_H
+#define SPVMEND_EDIT_H
+
+#include "ir/ir.h"
+
+/* Expands to the two arguments `words, count`. */
+#define WORDS(...)                                                                                 \
+    (const uint32_t[]){__VA_ARGS__}, (uint32_t)(sizeof((uint32_t[]){__VA_ARGS__}) / 4)
+
+/* In no list yet. It gets a fresh id if its opcode has a result. */
+Inst *new_inst(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count);
+
+/* The same with a fresh id, and the location and decorations of the original. */
+Inst *clone_inst(Module *m, const Inst *inst);
+
+/* Makes `inst` the definition of `id`. */
+void define_id(Module *m, Inst *inst, Id id);
+
+/* Keeps id, type, place and decorations. `args` may point into the instruction. */
+void rewrite_inst(Module *m, Inst *inst, uint32_t op, const uint32_t *args, uint32_t count);
+void append_args(Module *m, Inst *inst, const uint32_t *args, uint32_t count);
+void remove_args(Module *m, Inst *inst, uint32_t at, uint32_t count);
+
+static inline void set_type(Module *m, Inst *inst, Id type)
+{
+    inst->type = m->ids[inst->id].type = type;
+}
+
+/* `before` may be NULL, for the end. */
+void list_insert(InstList *list, Inst *before, Inst *inst);
+void list_unlink(InstList *list, Inst *inst);
+void list_remove(Module *m, InstList *list, Inst *inst);
+void insert_inst(Block *block, Inst *before, Inst *inst);
+void move_inst(Block *block, Inst *before, Inst *inst);
+
+/* For an instruction in a block or among the globals. Only debug records may still use it. */
+void remove_inst(Module *m, Inst *inst);
+
+/* Makes every use of `id` a use of `value`. Types need replace_type. */
+static inline void forward_id(Module *m, Id id, Id value)
+{
+    m->ids[id].forward = value;
+}
+
+void replace_inst(Module *m, Inst *inst, Id value);
+
+/* Globals. intern_global returns an equal one if there is one; add_global never does. */
+Id intern_global(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count,
+                 uint32_t decorations);
+Inst *add_global(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count);
+
+/* Needed after changing types or constants in place, or forwarding a type: merges those that
+ * have become equal, and resolves the result type of every instruction. */
+void reintern_globals(Module *m);
+
+Id import_set(Module *m, const char *name);
+Id add_string(Module *m, const char *text);
+
+/* Where new instructions go, and the location that they get. */
+typedef struct {
+    Module *m;
+    Block *block;
+    Inst *before;
+    Location location;
+} Builder;
+
+Builder builder_before(Module *m, Inst *inst);
+Builder builder_after(Module *m, Inst *inst);      /* and after any phis and variables */
+Builder builder_at_start(Module *m, Block *block); /* after phis and variables */
+Builder builder_at_end(Module *m, Block *block);   /* before the terminator, if there is one */
+
+Inst *build(Builder *b, uint32_t op, Id type, const uint32_t *args, uint32_t count);
+#define BUILD(b, op, type, ...) (build(b, op, type, WORDS(__VA_ARGS__))->id)
+
+Id build_load(Builder *b, Id pointer);
+void build_store(Builder *b, Id pointer, Id value);
+
+/* Derives the result type. With no indices it returns `base`. */
+Id build_chain(Builder *b, Id base, const Id *indices, uint32_t count);
+
+/* Looks through constants and OpCompositeConstruct. */
+Id build_extract(Builder *b, Id composite, uint32_t index);
+
+/* A copy of `value` in a type that matches logically, part by part before SPIR-V 1.4. */
+Id build_logical_copy(Builder *b, Id type, Id value);
+
+Inst *add_local_variable(Module *m, Function *fn, Id pointee);
+Inst *add_phi(Module *m, Block *block, Id type); /* with no entries */
+
+#endif

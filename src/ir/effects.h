@@ -1,0 +1,21 @@
+/* What executing an instruction does, which the grammar does not say. */
+#ifndef SPVMEND_EFFECTS_H
+#define SPVMEND_EFFECTS_H
+
+#include "ir/ir.h"
+
+enum {
+    EFFECT_READS = 1,      /* its result depends on memory or other changing state */
+    EFFECT_WRITES = 2,     /* it must stay even if its result is unused */
+    EFFECT_CONVERGENT = 4, /* it depends on which invocations run it together */
+    EFFECT_GUARDED = 8,    /* unsafe or costly where the program would not have run it */
+    EFFECT_ALL = 15,
+};
+
+/* 0 means a pure function of the operands that may run anywhere. What the table does not list
+ * has every effect, and its pointer operands escape. */
+uint32_t effects_of(const Module *m, const Inst *inst);
+
+bool is_terminator(uint32_t op);
+
+#endif

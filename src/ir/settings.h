@@ -1,0 +1,40 @@
+/* The options that passes can see. They hold for the whole pipeline, and all default to zero. */
+#ifndef SPVMEND_SETTINGS_H
+#define SPVMEND_SETTINGS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { HEAP_RESOURCE, HEAP_SAMPLER, HEAP_COUNTER } HeapKind;
+
+/* A bound array that the user says is a view of a heap. */
+typedef struct {
+    HeapKind kind;
+    uint32_t set, binding, first_slot;
+} HeapBinding;
+
+typedef enum { COUNTERS_BINDING, COUNTERS_ADJACENT, COUNTERS_OFFSET, COUNTERS_TABLE } CounterModel;
+
+typedef struct {
+    bool native; /* --descriptor-heap */
+    bool trust_uniform_indices;
+    uint32_t resource_stride, sampler_stride; /* 0 for the default */
+    CounterModel counters;
+    uint32_t counter_slot; /* N of offset:N, or S of table:S */
+    const HeapBinding *bindings;
+    uint32_t binding_count;
+} HeapSettings;
+
+typedef struct {
+    HeapSettings heap;
+    bool preserve_bindings, preserve_interface, preserve_spec_constants;
+    bool targets_vulkan;   /* the output is held to Vulkan's rules */
+    uint32_t max_id_bound; /* 0 for LIMIT_ID_BOUND */
+
+    /* For finding faults in spvmend itself. */
+    bool no_gating; /* run even the steps whose subject is absent */
+    bool limit_rewrites;
+    uint32_t rewrite_limit;
+} Settings;
+
+#endif

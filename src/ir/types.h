@@ -1,0 +1,70 @@
+/* Making and inspecting types. Asking for a type that exists gives that one, except that structs
+ * keep their identity. A query that does not fit its type fails the run as malformed input. */
+#ifndef SPVMEND_TYPES_H
+#define SPVMEND_TYPES_H
+
+#include "ir/ir.h"
+
+Id void_type(Module *m);
+Id bool_type(Module *m);
+Id int_type(Module *m, uint32_t width, bool is_signed);
+Id uint_type(Module *m);
+Id float_type(Module *m, uint32_t width);
+Id vector_type(Module *m, Id component, uint32_t count); /* the component itself for 1 */
+Id array_type(Module *m, Id element, Id length);
+Id pointer_type(Module *m, SpvStorageClass storage, Id pointee);
+Id function_type(Module *m, Id result, const Id *params, uint32_t count);
+
+static inline bool is_pointer_type(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypePointer || op_of(m, type) == SpvOpTypeUntypedPointerKHR;
+}
+
+static inline bool is_array_type(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypeArray || op_of(m, type) == SpvOpTypeRuntimeArray;
+}
+
+static inline bool is_aggregate_type(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypeArray || op_of(m, type) == SpvOpTypeStruct;
+}
+
+/* An image, sampler, sampled image or acceleration structure. */
+bool is_descriptor_type(const Module *m, Id type);
+
+/* A struct decorated Block or BufferBlock. */
+bool is_block_type(const Module *m, Id type);
+
+/* Whether the type is or contains an opaque object or a logical pointer. */
+static inline bool holds_opaque(const Module *m, Id type)
+{
+    return m->ids[type].flags & ID_HOLDS_OPAQUE;
+}
+
+SpvStorageClass storage_class(const Module *m, Id pointer_type);
+Id pointee_type(const Module *m, Id pointer_type); /* 0 for an untyped pointer */
+
+/* The parts of a vector, matrix, array or struct. 0 for other types, and where the count is not
+ * known before specialization. */
+uint32_t element_count(const Module *m, Id type);
+
+/* 0 if the type has no such part. Array indices are not checked against the length. */
+Id element_type(const Module *m, Id type, uint32_t index);
+
+/* What access-chain indices select in `type`, or 0 if they cannot index it. */
+Id indexed_type(const Module *m, Id type, const Id *indices, uint32_t count);
+
+Id without_arrays(const Module *m, Id type);
+
+/* A vector's component type and count; any other type counts as one component of itself. */
+Id component_type(const Module *m, Id type);
+uint32_t component_count(const Module *m, Id type);
+
+/* The bits of an integer or float, or of a vector's component. 0 for other types. */
+uint32_t scalar_width(const Module *m, Id type);
+
+/* Whether OpCopyLogical could turn one into the other, or they are the same. */
+bool types_match_logically(const Module *m, Id a, Id b);
+
+#endif

@@ -1,0 +1,60 @@
+/* Bump allocation. Nothing is freed alone, and no allocation returns NULL. */
+#ifndef SPVMEND_ARENA_H
+#define SPVMEND_ARENA_H
+
+#include "support/runtime.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+typedef struct Chunk Chunk;
+
+/* Start one as `{.runtime = runtime}`. */
+typedef struct {
+    Runtime *runtime;
+    Chunk *chunk, *spare;
+    char *next;
+    size_t room;
+} Arena;
+
+typedef struct {
+    Chunk *chunk;
+    char *next;
+    size_t room;
+} ArenaMark;
+
+void arena_add_chunk(Arena *arena, size_t size);
+
+/* Uninitialized, and aligned for any of our types. */
+static inline void *arena_take(Arena *arena, size_t size)
+{
+    size = (size + 7) & ~(size_t)7;
+    if (size >= arena->room)
+        arena_add_chunk(arena, size);
+    void *memory = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return memory;
+}
+
+static inline void *arena_zeroed(Arena *arena, size_t size)
+{
+    return memset(arena_take(arena, size), 0, size);
+}
+
+#define arena_new(arena, Type) ((Type *)arena_zeroed(arena, sizeof(Type)))
+#define arena_array(arena, Type, count) ((Type *)arena_zeroed(arena, sizeof(Type) * (size_t)(count)))
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size);
+char *arena_text(Arena *arena, const char *text, size_t length);
+char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+char *arena_vformat(Arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+/* Rewinding frees all that was taken since the mark, older containers' growth included. */
+ArenaMark arena_mark(const Arena *arena);
+void arena_rewind(Arena *arena, ArenaMark mark);
+
+/* Leaves the arena empty and usable. */
+void arena_destroy(Arena *arena);
+
+#endif
