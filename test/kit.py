@@ -100,7 +100,9 @@ def world_for(flags: Sequence[str]) -> list[str]:
         "--heap-counters": "--counters",
     }
     pairs = (flag.partition("=") for flag in flags)
-    return [w for name, _, value in pairs if name in names for w in (names[name], value.split(":")[0])]
+    return [
+        w for name, _, value in pairs if name in names for w in (names[name], value.split(":")[0])
+    ]
 
 
 def parse_writes(text: str) -> Writes:
