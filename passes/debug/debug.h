@@ -1,0 +1,12 @@
+/* Debug information after the passes. docs/debug-information.md says what a debugger sees. */
+#ifndef SPVMEND_DEBUG_H
+#define SPVMEND_DEBUG_H
+
+#include "pass.h"
+
+/* Makes every debug record true and valid again, whatever the passes did to what it names, and
+ * repairs what compilers emit invalid. It never changes the code. The pipeline calls it once,
+ * last; it returns at once if the module has no debug records. */
+void mend_debug_info(Module *m);
+
+#endif
