@@ -20,6 +20,8 @@ BUILD = ROOT / os.environ.get("SPVMEND_BUILD", "build")
 SPVMEND = BUILD / "spvmend"
 REDUCE = BUILD / "spvmend-reduce"
 RUN_SHADER = BUILD / "test" / "run-shader"
+# A sanitizer's own memory and stack use makes bounds on them meaningless.
+SANITIZED = SPVMEND.exists() and re.search(rb"__[at]san_init", SPVMEND.read_bytes()) is not None
 DEFAULT_ENV = "vulkan1.3"
 VALIDATOR_OPTIONS = {
     "--before-hlsl-legalization",
@@ -111,7 +113,7 @@ def parse_writes(text: str) -> Writes:
 
 
 def execute(module: Path, flags: Sequence[str] = ()) -> Writes:
-    """Runs a compute shader in the world of corpus/world.hlsli: {(slot, word): new value}."""
+    """Runs a compute shader in the world of corpus/sources/world.hlsli: {(slot, word): new value}."""
     command = [RUN_SHADER, *world_for(flags), module]
     result = run(*command)
     # Lavapipe very rarely crashes by itself, so only a crash that repeats counts.
@@ -150,7 +152,7 @@ def instructions(module: Path) -> list[tuple[int, ...]]:
 
 def random_shader(seed: int) -> str:
     """A well-defined GLSL compute shader that run-shader can execute."""
-    return must(sys.executable, TEST / "tools" / "random_shader.py", seed)
+    return must(sys.executable, TEST / "tools" / "random_shader", seed)
 
 
 class TestCase(unittest.TestCase):

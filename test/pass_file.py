@@ -24,13 +24,15 @@ def find_all() -> list[Path]:
 class PassFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.name = path.relative_to(kit.TEST).as_posix()
         lines = path.read_text(encoding="utf-8").splitlines()
         head = itertools.takewhile(lambda line: re.match(r";|//|#version|\s*$", line), lines)
         found = filter(None, map(DIRECTIVE.fullmatch, head))
         self.directives = [(match[1] or match[3], match[2]) for match in found]
         self.env = next(iter(self.values("env")), kit.DEFAULT_ENV)
         self.recipes = [shlex.split(flags) for flags in self.values("flags")]
+
+    def __str__(self) -> str:
+        return self.path.relative_to(kit.TEST).as_posix()
 
     def values(self, wanted: str) -> list[str]:
         return [value for verb, value in self.directives if verb == wanted]

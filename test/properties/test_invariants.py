@@ -1,0 +1,64 @@
+"""What must hold for every module that the tests have, whatever it is there to show."""
+
+import re
+from pathlib import Path
+
+import corpus
+import kit
+import pass_file
+
+PIPELINES = [corpus.LEGAL, ["-Os"], corpus.NATIVE]
+STRIP = ["--strip-nonsemantic", "--strip-debug"]
+MODULES = [*corpus.cases(), *map(pass_file.PassFile, pass_file.find_all())]
+
+
+def has_debug_information(module) -> bool:
+    return bool(re.search(rb"OpLine|\.DebugInfo\.|// glslang:.* -g", module.path.read_bytes()))
+
+
+def canonical_code(module: Path) -> list[str]:
+    """The functions' instructions, with ids numbered in order of appearance."""
+    listing = kit.disassemble(module, "--raw-id", "--no-indent")
+    start = re.search(r"^%\d+ = OpFunction ", listing, re.MULTILINE)
+    code = listing[start.start() :] if start else ""
+    numbers: dict[str, int] = {}
+    return re.sub(
+        r"%\d+", lambda id: f"%{numbers.setdefault(id[0], len(numbers))}", code
+    ).splitlines()
+
+
+class Invariants(kit.TestCase):
+    def binary(self, module) -> Path:
+        if isinstance(module, corpus.Case):
+            return module.path
+        return module.build(self.scratch / "in.spv")
+
+    def outcome(self, binary: Path, *flags: str) -> tuple[int, bytes]:
+        result = kit.spvmend("--skip-validation", *flags, binary, "-o", "-", text=False)
+        self.assertIn(result.returncode, (0, 1), f"{flags}: {result.stderr.decode()}")
+        return result.returncode, result.stdout
+
+    @kit.for_each(MODULES)
+    def test_output_depends_on_neither_gating_nor_the_run(self, module):
+        binary = self.binary(module)
+        for flags in PIPELINES + getattr(module, "recipes", []):
+            first = self.outcome(binary, *flags)
+            self.assertTrue(first == self.outcome(binary, *flags), f"{flags} differs between runs")
+            self.assertTrue(first == self.outcome(binary, *flags, "--no-gating"), f"{flags} gated")
+
+    @kit.for_each(filter(has_debug_information, MODULES))
+    def test_debug_information_leaves_the_code_alone(self, module):
+        self.check_stripping(self.binary(module))
+
+    @kit.for_each(range(6))
+    def test_debug_information_leaves_a_random_program_alone(self, seed):
+        self.check_stripping(self.compiled(kit.random_shader(seed), "-gVS"))
+
+    def check_stripping(self, binary: Path) -> None:
+        for flags in PIPELINES:
+            status, before = self.outcome(binary, *STRIP, *flags)
+            status_after, after = self.outcome(binary, *flags, *STRIP)
+            self.assertEqual(status, status_after, flags)
+            if status == 0:
+                codes = (canonical_code(self.write("out.spv", out)) for out in (before, after))
+                self.assertEqual(*codes, flags)
