@@ -49,14 +49,19 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 CLI_SOURCES := $(call sources_in,src/cli)
 REDUCE_SOURCES := $(call sources_in,reduce)
+# Each of these finds SPIRV-Tools in its own way, and a link takes exactly one.
+FINDERS := $(call sources_in,src/tools/find)
+PROGRAM_FINDER := src/tools/find/$(if $(filter 1,$(VALIDATOR)),plugin,absent).c
+COMMON_SOURCES := $(filter-out $(CLI_SOURCES) $(FINDERS), \
+                               $(call sources_in,src) $(call sources_in,passes))
 # All but the two programs: what a unit test or a fuzzer links, with SYSTEM_LIBS.
-CORE_SOURCES := $(filter-out $(CLI_SOURCES),$(call sources_in,src) $(call sources_in,passes))
+CORE_SOURCES := $(COMMON_SOURCES) $(PROGRAM_FINDER)
 CORE_OBJECTS := $(call objects_of,$(CORE_SOURCES))
 
-GRAMMAR := $(if $(wildcard scripts/generate_grammar.py),$(BUILD)/generated/grammar_kinds.h)
+GRAMMAR := $(BUILD)/generated/grammar_kinds.h
 
 # The copy of spirv/ keeps the rest of a system's include folder out of a cross build.
-$(BUILD)/generated/grammar_kinds.h: scripts/generate_grammar.py $(BUILD)/spirv-headers.mk
+$(GRAMMAR): scripts/generate_grammar.py $(BUILD)/spirv-headers.mk
 	@mkdir -p $(@D)/khronos
 	cp -R '$(SPIRV_HEADERS_INCLUDE)/spirv' $(@D)/khronos/
 	$(PYTHON) $< '$(SPIRV_HEADERS_INCLUDE)' $(@D)
@@ -68,12 +73,42 @@ $(BUILD)/obj/%.o: %.c | $(GRAMMAR)
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
 
+# --- SPIRV-Tools ----------------------------------------------------------------------------------
+
+ifeq ($(VALIDATOR),1)
+# What the programs and the shared library load at run time, beside them or in an installed lib/.
+TOOLS_FOLDER := $(BUILD)/spvmend-tools
+PLUGIN := $(TOOLS_FOLDER)/bridge.so
+ALL_CXXFLAGS = -std=c++11 $(OPT) $(WARNINGS) $(CODE_FLAGS) -Isrc \
+               $(addprefix -isystem ,$(filter-out /usr/include,$(SPIRV_TOOLS_PREFIX)/include)) $(CPPFLAGS) $(CXXFLAGS)
+
+# A shared SPIRV-Tools from outside the system travels with us, so .deps/ can be deleted.
+TOOLS_COPY := $(if $(filter-out /usr/lib% %.a,$(SPIRV_TOOLS_LIBRARY)), \
+                   $(TOOLS_FOLDER)/$(notdir $(SPIRV_TOOLS_LIBRARY)))
+TOOLS_LIBRARY := $(or $(strip $(TOOLS_COPY)),$(SPIRV_TOOLS_LIBRARY))
+
+$(TOOLS_COPY): $(SPIRV_TOOLS_LIBRARY)
+	@mkdir -p $(@D)
+	@rm -f $@ && cp $< $@
+
+$(PLUGIN): src/tools/bridge.cpp src/tools/bridge.h $(TOOLS_LIBRARY)
+	@mkdir -p $(@D)
+	@echo 'CXX $<'
+	@$(CXX) $(ALL_CXXFLAGS) -DBRIDGE_IS_PLUGIN -shared $< $(TOOLS_LIBRARY) -Wl,-rpath,'$$ORIGIN' -o $@
+
+# A test program finds the plug-in as the real ones do.
+$(BUILD)/test/spvmend-tools: | $(PLUGIN)
+	@mkdir -p $(@D)
+	@ln -sfn ../spvmend-tools $@
+test-tools: $(BUILD)/test/spvmend-tools
+endif
+
 # --- Programs -------------------------------------------------------------------------------------
 
-PROGRAMS := $(if $(CLI_SOURCES),$(BUILD)/spvmend) $(if $(REDUCE_SOURCES),$(BUILD)/spvmend-reduce)
+PROGRAMS := $(BUILD)/spvmend $(if $(REDUCE_SOURCES),$(BUILD)/spvmend-reduce)
 
 .PHONY: all clean
-all: $(CORE_OBJECTS) $(PROGRAMS)
+all: $(PROGRAMS) $(PLUGIN)
 
 $(BUILD)/spvmend: $(call objects_of,$(CLI_SOURCES))
 $(BUILD)/spvmend-reduce: $(call objects_of,$(REDUCE_SOURCES))

@@ -1,0 +1,190 @@
+/* spvmend: a SPIR-V legalizer and optimizer.
+ *
+ *     spvmend_context *context = spvmend_create(NULL);
+ *     const char *flags[] = {"--descriptor-heap", "-O"};
+ *     if (context && spvmend_add_flags(context, flags, 2) == SPVMEND_OK
+ *         && spvmend_run(context, input, input_size) == SPVMEND_OK)
+ *         words = spvmend_words(context, &word_count);
+ *     ...
+ *     spvmend_destroy(context);
+ *
+ * Threads. Contexts share nothing, so any number may run at once. Use each from one thread at a
+ * time. Callbacks run on the calling thread; they must return normally, and must not call a
+ * function that takes their own context.
+ *
+ * Failure. The library never prints, exits or aborts, and opens no files. Whatever the input, a
+ * call returns a status, leaks nothing, and leaves the context usable.
+ *
+ * Resources. All memory comes from the context's allocator and counts against its limit, and a
+ * run fits a 512 KB stack. SPIRV-Tools allocates and recurses by itself, so these promises, and
+ * cancellation, leave out validation and assembly text. To keep it away from untrusted input, pass
+ * --skip-validation and accept only binaries, or build with VALIDATOR=0.
+ *
+ * Compatibility. Options are flags, so new ones do not change the ABI. Structs that the library
+ * passes to a callback may gain fields at the end, and enums may gain values. */
+#ifndef SPVMEND_H
+#define SPVMEND_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define SPVMEND_VERSION "1.0.0"
+
+#ifndef SPVMEND_API
+#if defined(__GNUC__) && !defined(_WIN32)
+#define SPVMEND_API __attribute__((visibility("default")))
+#else
+#define SPVMEND_API
+#endif
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* --- Contexts --- */
+
+/* Holds flags and callbacks, and the results of the latest run. */
+typedef struct spvmend_context spvmend_context;
+
+/* Every status but SPVMEND_OK comes with at least one error diagnostic, unless the context itself
+ * is NULL. */
+typedef enum {
+    SPVMEND_OK = 0,
+    SPVMEND_ERROR_USAGE = 1,     /* a bad flag or argument */
+    SPVMEND_ERROR_INPUT = 2,     /* the module is malformed, invalid, or has no legal form */
+    SPVMEND_ERROR_MEMORY = 3,    /* the allocator failed, or the memory limit was reached */
+    SPVMEND_ERROR_CANCELLED = 4, /* the cancel callback returned true */
+    SPVMEND_ERROR_INTERNAL = 5   /* a fault in spvmend, caught before it reached the output */
+} spvmend_status;
+
+/* `allocate` returns memory aligned to 8 bytes, or NULL. `release` gets the size that was asked
+ * for. Requests are few and large. */
+typedef struct {
+    void *(*allocate)(void *user, size_t size);
+    void (*release)(void *user, void *memory, size_t size);
+    void *user;
+} spvmend_allocator;
+
+/* The allocator is copied; NULL means malloc and free. Returns NULL if there is no memory, or if
+ * the allocator lacks a function. */
+SPVMEND_API spvmend_context *spvmend_create(const spvmend_allocator *allocator);
+
+/* Frees the context and its results. NULL is ignored. */
+SPVMEND_API void spvmend_destroy(spvmend_context *context);
+
+/* Caps the bytes that the context holds at once, apart from a fixed part of under 2 KB. 0, the
+ * default, is no limit. */
+SPVMEND_API void spvmend_set_memory_limit(spvmend_context *context, size_t bytes);
+
+/* The callback is asked between steps and within long ones; true ends the run with
+ * SPVMEND_ERROR_CANCELLED. To cancel from another thread, let it read an atomic flag. */
+typedef bool (*spvmend_cancel_callback)(void *user);
+SPVMEND_API void spvmend_set_cancel_callback(spvmend_context *context,
+                                             spvmend_cancel_callback callback, void *user);
+
+/* --- Flags --- */
+
+/* Appends passes and sets options, spelled as on the command line: "-O", "--target-env=vulkan1.3".
+ * Passes run in the order given. The strings are copied. On failure none of them takes effect.
+ *
+ * The flags that name files (-o, -Oconfig, --heap-report, --output-dir), --jobs, --help and
+ * --version belong to the command. */
+SPVMEND_API spvmend_status spvmend_add_flags(spvmend_context *context, const char *const *flags,
+                                             size_t count);
+
+/* Whether runs also make the JSON that spvmend_heap_report returns. Off by default. */
+SPVMEND_API void spvmend_enable_heap_report(spvmend_context *context, bool enabled);
+
+typedef enum {
+    SPVMEND_VALUE_NONE = 0,     /* --flag */
+    SPVMEND_VALUE_OPTIONAL = 1, /* --flag or --flag=value */
+    SPVMEND_VALUE_REQUIRED = 2, /* --flag=value */
+    SPVMEND_VALUE_OR_NEXT = 3   /* --flag=value, or the value as the next string */
+} spvmend_value_syntax;
+
+/* The strings last as long as the library is loaded. */
+typedef struct {
+    const char *group; /* a heading; the flags of a group come together */
+    const char *name;  /* with its dashes */
+    spvmend_value_syntax syntax;
+    const char *value_name; /* NULL if it takes no value */
+    const char *help;
+} spvmend_flag;
+
+/* Calls `visit` for every flag that spvmend_add_flags accepts. */
+SPVMEND_API void spvmend_list_flags(void (*visit)(void *user, const spvmend_flag *flag),
+                                    void *user);
+
+/* --- Running --- */
+
+/* Transforms one module. The input is `size` bytes at any alignment: a binary in either byte
+ * order, assembly text or hex text. It is not changed or kept, and may be the previous result.
+ * The same input and flags always give the same output. */
+SPVMEND_API spvmend_status spvmend_run(spvmend_context *context, const void *input, size_t size);
+
+/* Results belong to the context, and last until its next run. After a failed run they are NULL. */
+
+/* The module, in the host's byte order. `count` may be NULL. */
+SPVMEND_API const uint32_t *spvmend_words(const spvmend_context *context, size_t *count);
+
+/* The module as assembly text, under --emit-text; otherwise NULL. */
+SPVMEND_API const char *spvmend_text(const spvmend_context *context);
+
+/* One JSON object that says what the application must set up, if enabled; otherwise NULL. */
+SPVMEND_API const char *spvmend_heap_report(const spvmend_context *context);
+
+/* --- Messages --- */
+
+typedef enum {
+    SPVMEND_SEVERITY_ERROR = 0,
+    SPVMEND_SEVERITY_WARNING = 1,
+    SPVMEND_SEVERITY_NOTE = 2 /* adds to the error or warning before it */
+} spvmend_severity;
+
+/* It and its strings last only for the callback. Absent strings are NULL. Text may come from the
+ * module and hold any bytes, so show it through spvmend_format_diagnostic. */
+typedef struct {
+    spvmend_severity severity;
+    const char *code;        /* stable, such as "truncated-input"; NULL for a note */
+    const char *message;     /* never NULL */
+    const char *function;    /* as it was named before inlining */
+    const char *file;        /* the shader's source; if NULL, a line is one of the input text */
+    uint32_t line, column;   /* from 1; 0 when unknown */
+    const char *source_line; /* the text of that line */
+} spvmend_diagnostic;
+
+/* Without a callback, diagnostics are dropped. */
+typedef void (*spvmend_diagnostic_callback)(void *user, const spvmend_diagnostic *diagnostic);
+SPVMEND_API void spvmend_set_diagnostic_callback(spvmend_context *context,
+                                                 spvmend_diagnostic_callback callback, void *user);
+
+/* Renders a diagnostic as compilers do, in whole lines of UTF-8, with control characters from the
+ * module made harmless. `input_name` leads it if there is no source file, and may be NULL.
+ * `colour` adds ANSI colours. Like snprintf, it writes at most `size` bytes, NUL included, and
+ * returns the length of the whole text. */
+SPVMEND_API size_t spvmend_format_diagnostic(const spvmend_diagnostic *diagnostic,
+                                             const char *input_name, bool colour, char *buffer,
+                                             size_t size);
+
+/* Gets what --print-all and --time-report produce, in whole lines. The listings quote the
+ * module's strings as they are. */
+typedef void (*spvmend_log_callback)(void *user, const char *text);
+SPVMEND_API void spvmend_set_log_callback(spvmend_context *context, spvmend_log_callback callback,
+                                          void *user);
+
+/* --- Versions --- */
+
+/* The SPVMEND_VERSION that the library was built with. */
+SPVMEND_API const char *spvmend_version(void);
+
+/* SPIRV-Tools' version, or NULL in a build without it. Such a build validates nothing, and refuses
+ * assembly text. */
+SPVMEND_API const char *spvmend_validator_version(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

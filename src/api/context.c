@@ -1,0 +1,240 @@
+/* The public functions. Each that can fail sets the one place that failures jump to. */
+#include "api/run.h"
+#include "support/libc_memory.h"
+#include "text/terminal.h"
+
+struct spvmend_context {
+    Runtime runtime;
+    Arena flag_arena;
+    Options options;
+    bool wants_heap_report;
+    Results results;
+
+    spvmend_diagnostic_callback on_diagnostic;
+    spvmend_cancel_callback is_cancelled;
+    spvmend_log_callback log;
+    void *diagnostic_user, *cancel_user, *log_user;
+
+    const Run *run; /* while there is one */
+    bool is_muted;
+};
+
+_Static_assert(sizeof(spvmend_context) < 2048, "spvmend.h states this size");
+_Static_assert((int)SEVERITY_ERROR == SPVMEND_SEVERITY_ERROR
+                   && (int)SEVERITY_WARNING == SPVMEND_SEVERITY_WARNING
+                   && (int)SEVERITY_NOTE == SPVMEND_SEVERITY_NOTE,
+               "the two enums are cast to each other");
+
+static void forward_diagnostic(void *user, const Diagnostic *from)
+{
+    spvmend_context *context = user;
+    /* A replay would repeat the warnings of the first time through, and their notes. */
+    if (from->severity != SEVERITY_NOTE)
+        context->is_muted =
+            from->severity == SEVERITY_WARNING && context->run && context->run->is_replay;
+    if (context->on_diagnostic && !context->is_muted)
+        context->on_diagnostic(context->diagnostic_user,
+                               &(spvmend_diagnostic){(spvmend_severity)from->severity, from->code,
+                                                     from->message, from->function, from->file,
+                                                     from->line, from->column, from->source_line});
+}
+
+static bool ask_if_cancelled(void *user)
+{
+    const spvmend_context *context = user;
+    return context->is_cancelled && context->is_cancelled(context->cancel_user);
+}
+
+spvmend_context *spvmend_create(const spvmend_allocator *allocator)
+{
+    spvmend_allocator chosen = {allocate_from_libc, release_to_libc, NULL};
+    chosen = allocator ? *allocator : chosen;
+    if (!chosen.allocate || !chosen.release)
+        return NULL;
+    spvmend_context *context = chosen.allocate(chosen.user, sizeof *context);
+    if (!context)
+        return NULL;
+    *context = (spvmend_context){.runtime = {.allocate = chosen.allocate,
+                                             .release = chosen.release,
+                                             .allocator_user = chosen.user,
+                                             .report = forward_diagnostic,
+                                             .is_cancelled = ask_if_cancelled,
+                                             .user = context},
+                                 .flag_arena.runtime = &context->runtime,
+                                 .results.arena.runtime = &context->runtime};
+    return context;
+}
+
+void spvmend_destroy(spvmend_context *context)
+{
+    if (!context)
+        return;
+    arena_destroy(&context->results.arena);
+    arena_destroy(&context->flag_arena);
+    context->runtime.release(context->runtime.allocator_user, context, sizeof *context);
+}
+
+void spvmend_set_memory_limit(spvmend_context *context, size_t bytes)
+{
+    if (context)
+        context->runtime.memory_limit = bytes;
+}
+
+void spvmend_set_cancel_callback(spvmend_context *context, spvmend_cancel_callback callback,
+                                 void *user)
+{
+    if (context) {
+        context->is_cancelled = callback;
+        context->cancel_user = user;
+    }
+}
+
+void spvmend_set_diagnostic_callback(spvmend_context *context, spvmend_diagnostic_callback callback,
+                                     void *user)
+{
+    if (context) {
+        context->on_diagnostic = callback;
+        context->diagnostic_user = user;
+    }
+}
+
+void spvmend_set_log_callback(spvmend_context *context, spvmend_log_callback callback, void *user)
+{
+    if (context) {
+        context->log = callback;
+        context->log_user = user;
+    }
+}
+
+void spvmend_enable_heap_report(spvmend_context *context, bool enabled)
+{
+    if (context)
+        context->wants_heap_report = enabled;
+}
+
+/* What changes between setjmp and longjmp belongs to the caller, so none of it is lost. */
+static spvmend_status try_flags(spvmend_context *context, Options *options,
+                                const char *const *flags, size_t count)
+{
+    switch (setjmp(context->runtime.escape)) {
+    case 0:
+        parse_flags(options, &context->flag_arena, flags, count);
+        return SPVMEND_OK;
+    case FAILURE_MEMORY:
+        return SPVMEND_ERROR_MEMORY;
+    default:
+        return SPVMEND_ERROR_USAGE;
+    }
+}
+
+spvmend_status spvmend_add_flags(spvmend_context *context, const char *const *flags, size_t count)
+{
+    if (!context)
+        return SPVMEND_ERROR_USAGE;
+    Options options = context->options;
+    ArenaMark mark = arena_mark(&context->flag_arena);
+    spvmend_status status = try_flags(context, &options, flags, count);
+    if (status == SPVMEND_OK)
+        context->options = options;
+    else
+        arena_rewind(&context->flag_arena, mark);
+    return status;
+}
+
+static spvmend_status try_run(Run *run, const void *input, size_t size)
+{
+    if (!input && size) {
+        runtime_report(run->runtime, &(Diagnostic){.severity = SEVERITY_ERROR,
+                                                   .code = "null-argument",
+                                                   .message = "the input is NULL"});
+        return SPVMEND_ERROR_USAGE;
+    }
+    switch (setjmp(run->runtime->escape)) {
+    case 0:
+        perform_run(run, input, size);
+        return SPVMEND_OK;
+    case FAILURE_INPUT:
+        return SPVMEND_ERROR_INPUT;
+    case FAILURE_MEMORY:
+        return SPVMEND_ERROR_MEMORY;
+    case FAILURE_CANCELLED:
+        return SPVMEND_ERROR_CANCELLED;
+    default:
+        return SPVMEND_ERROR_INTERNAL;
+    }
+}
+
+static void drop_results(Results *results)
+{
+    arena_destroy(&results->arena);
+    *results = (Results){.arena = results->arena};
+}
+
+spvmend_status spvmend_run(spvmend_context *context, const void *input, size_t size)
+{
+    if (!context)
+        return SPVMEND_ERROR_USAGE;
+    /* The earlier results outlast this run only if they are its input. */
+    Results earlier = context->results;
+    if (!input || (input != earlier.words && input != earlier.text))
+        drop_results(&earlier);
+    context->results = (Results){.arena.runtime = &context->runtime};
+    context->runtime.error_count = 0;
+    context->runtime.memory_peak = context->runtime.memory_used;
+
+    Run run = {.runtime = &context->runtime,
+               .options = &context->options,
+               .results = &context->results,
+               .wants_heap_report = context->wants_heap_report,
+               .log = context->log,
+               .log_user = context->log_user};
+    context->run = &run;
+    spvmend_status status = try_run(&run, input, size);
+    context->run = NULL;
+    end_run(&run);
+    drop_results(&earlier);
+    if (status != SPVMEND_OK)
+        drop_results(&context->results);
+    return status;
+}
+
+const uint32_t *spvmend_words(const spvmend_context *context, size_t *count)
+{
+    if (count)
+        *count = context ? context->results.word_count : 0;
+    return context ? context->results.words : NULL;
+}
+
+const char *spvmend_text(const spvmend_context *context)
+{
+    return context ? context->results.text : NULL;
+}
+
+const char *spvmend_heap_report(const spvmend_context *context)
+{
+    return context ? context->results.heap_report : NULL;
+}
+
+size_t spvmend_format_diagnostic(const spvmend_diagnostic *diagnostic, const char *input_name,
+                                 bool colour, char *buffer, size_t size)
+{
+    TextBuffer text = {buffer, buffer ? size : 0, 0};
+    put_text(&text, "");
+    if (diagnostic && diagnostic->message && (unsigned)diagnostic->severity <= SEVERITY_NOTE)
+        put_diagnostic(&text,
+                       &(Diagnostic){(Severity)diagnostic->severity, diagnostic->code,
+                                     diagnostic->message, diagnostic->function, diagnostic->file,
+                                     diagnostic->line, diagnostic->column, diagnostic->source_line},
+                       input_name, colour);
+    return text.length;
+}
+
+const char *spvmend_version(void)
+{
+    return SPVMEND_VERSION;
+}
+
+const char *spvmend_validator_version(void)
+{
+    return tools_version();
+}

@@ -1,0 +1,24 @@
+/* Flags, turned into a pipeline and its settings. */
+#ifndef SPVMEND_OPTIONS_H
+#define SPVMEND_OPTIONS_H
+
+#include "pass.h"
+#include "tools/tools.h"
+
+/* Starts zeroed. Parsing only appends to its arrays, so a copy serves to undo a parse. */
+typedef struct {
+    Vec(PassCall) calls;
+    Vec(HeapBinding) heap_bindings;
+    Settings settings;
+    ValidatorOptions validator;
+    bool skip_validation, validate_after_all, verify;
+    bool emit_text, print_all, time_report;
+} Options;
+
+/* Fails the run on a bad flag. What it keeps lives in `arena`. */
+void parse_flags(Options *options, Arena *arena, const char *const *flags, size_t count);
+
+/* If not, the words come out as they went in. */
+bool changes_module(const Options *options);
+
+#endif

@@ -1,0 +1,130 @@
+#include "api/run.h"
+
+#include "heap/heap.h"
+#include "input/input.h"
+#include "os/os.h"
+
+static void drop_module(Run *run)
+{
+    if (run->has_module)
+        module_destroy(&run->module);
+    run->has_module = false;
+}
+
+void load_module(Run *run, const uint32_t *words, size_t count)
+{
+    drop_module(run);
+    memset(&run->module, 0, sizeof run->module);
+    run->has_module = true;
+    module_init(&run->module, run->runtime, &run->options->settings);
+    read_module(&run->module, words, count);
+}
+
+static void log_text(const Run *run, const char *text)
+{
+    if (run->log && !run->is_replay)
+        run->log(run->log_user, text);
+}
+
+static void print_module(Run *run, Words words, const char *step)
+{
+    ArenaMark mark = arena_mark(&run->arena);
+    const char *text = disassemble_words(&run->tools, &run->arena, words.items, words.count);
+    log_text(run, step ? arena_format(&run->arena, "; IR after %s\n", step) : "; IR as read\n");
+    log_text(run, text);
+    arena_rewind(&run->arena, mark);
+}
+
+static void begin_step(void *user, Module *m, const char *name)
+{
+    (void)m;
+    begin_timing(user, name);
+}
+
+static void end_step(void *user, Module *m, const char *name, bool writable)
+{
+    Run *run = user;
+    end_timing(run);
+    if (!writable || !(run->checks_steps || run->options->print_all))
+        return;
+
+    double started = os_seconds();
+    if (run->checks_steps)
+        verify_step(run, name);
+    ArenaMark mark = arena_mark(&run->arena);
+    Words words = write_module(m, &run->arena);
+    if (run->options->print_all)
+        print_module(run, words, name);
+    if (run->checks_steps && has_validator)
+        validate_step(run, words, name);
+    arena_rewind(&run->arena, mark);
+    run->timing.overhead += os_seconds() - started;
+}
+
+void transform_module(Run *run)
+{
+    const Options *options = run->options;
+    if (options->print_all)
+        print_module(run, run->input, NULL);
+    run->was_valid = run->checks_steps && has_validator && input_is_valid(run);
+    if (options->time_report || options->print_all || run->checks_steps)
+        run->module.observer = (Observer){begin_step, end_step, run};
+    run_pipeline(&run->module, options->calls.items, options->calls.count);
+}
+
+static Words make_output(Run *run)
+{
+    const Options *options = run->options;
+    Arena *arena = &run->results->arena;
+    Words output = run->input;
+    if (!changes_module(options)) {
+        output.items = arena_copy(arena, output.items, output.count * sizeof *output.items);
+        return output;
+    }
+    run->checks_steps = options->validate_after_all;
+    transform_module(run);
+    if (options->verify)
+        verify_step(run, NULL);
+    begin_timing(run, "write");
+    output = write_module(&run->module, arena);
+    end_timing(run);
+    return output;
+}
+
+void perform_run(Run *run, const void *input, size_t size)
+{
+    const Options *options = run->options;
+    Results *results = run->results;
+    run->arena.runtime = run->runtime;
+    runtime_poll(run->runtime);
+
+    begin_timing(run, "read");
+    run->input =
+        decode_input(&run->tools, &run->arena, input, size, options->validator.environment);
+    load_module(run, run->input.items, run->input.count);
+    end_timing(run);
+
+    Words output = make_output(run);
+    results->words = output.items;
+    results->word_count = output.count;
+    if (run->wants_heap_report)
+        results->heap_report = heap_report(&run->module, &results->arena);
+
+    runtime_poll(run->runtime);
+    if (has_validator && !options->skip_validation) {
+        begin_timing(run, "validate");
+        validate_output(run, output);
+        end_timing(run);
+    }
+    if (options->emit_text)
+        results->text = disassemble_words(&run->tools, &results->arena, output.items, output.count);
+    if (options->time_report)
+        log_text(run, time_report(run));
+}
+
+void end_run(Run *run)
+{
+    drop_module(run);
+    tools_close(&run->tools);
+    arena_destroy(&run->arena);
+}

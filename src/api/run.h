@@ -1,0 +1,80 @@
+/* One run, from the caller's bytes to validated words. */
+#ifndef SPVMEND_RUN_H
+#define SPVMEND_RUN_H
+
+#include "api/options.h"
+#include "spvmend.h"
+
+typedef struct {
+    Arena arena;
+    const uint32_t *words;
+    size_t word_count;
+    const char *text, *heap_report;
+} Results;
+
+/* The totals of all the steps that have one name. */
+typedef struct {
+    const char *name;
+    uint32_t runs, depth;
+    double seconds;
+    size_t memory_peak;
+    int64_t growth; /* in instructions */
+    uint32_t size;  /* after its last run */
+} StepTotal;
+
+/* A step that has begun and not ended. */
+typedef struct {
+    uint32_t total, size;
+    double started;
+} OpenStep;
+
+typedef struct {
+    Vec(StepTotal) totals;
+    Vec(OpenStep) open;
+    double overhead; /* the seconds spent on watching, which no step is charged for */
+} Timing;
+
+/* The caller sets the first group of fields and zeroes the rest. */
+typedef struct {
+    Runtime *runtime;
+    const Options *options;
+    Results *results;
+    bool wants_heap_report;
+    spvmend_log_callback log;
+    void *log_user;
+
+    Arena arena;
+    Tools tools;
+    Words input;
+    Module module;
+    bool has_module;
+
+    Timing timing;
+    bool checks_steps;
+    bool is_replay; /* the pipeline is running again, to find the step at fault */
+    bool was_valid; /* after the latest step that was checked */
+} Run;
+
+/* Fills the results, or fails the run. Either way, end_run must follow. */
+void perform_run(Run *run, const void *input, size_t size);
+void end_run(Run *run);
+
+/* Reads the input into a fresh module, replacing any earlier one. */
+void load_module(Run *run, const uint32_t *words, size_t count);
+
+/* Runs the pipeline on the module, with the observer that the options call for. */
+void transform_module(Run *run);
+
+/* validation.c. These fail the run with a message that says who is at fault. A NULL `step` is
+ * the whole pipeline. */
+void validate_output(Run *run, Words output);
+void validate_step(Run *run, Words words, const char *step);
+void verify_step(Run *run, const char *step);
+bool input_is_valid(Run *run);
+
+/* timing.c. Steps may nest. */
+void begin_timing(Run *run, const char *name);
+void end_timing(Run *run);
+const char *time_report(Run *run);
+
+#endif

@@ -1,0 +1,42 @@
+/* The command line, split into what the command does itself and the flags for the library. */
+#ifndef SPVMEND_COMMAND_H
+#define SPVMEND_COMMAND_H
+
+#include "spvmend.h"
+#include "support/containers.h"
+
+typedef Vec(const char *) Strings;
+
+typedef struct {
+    Arena *arena; /* its runtime prints errors, and leaves for main */
+    Strings flags;
+    Strings inputs;
+    const char *output, *output_folder, *heap_report;
+    uint32_t jobs; /* 0 for one on each core */
+    bool wants_help, wants_version;
+} Command;
+
+void parse_command(Command *command, const char *const *arguments, size_t count);
+
+/* Visits the command's own flags, and then the library's. */
+void list_all_flags(void (*visit)(void *user, const spvmend_flag *flag), void *user);
+
+#define refuse(command, ...) runtime_fail((command)->arena->runtime, FAILURE_INPUT, __VA_ARGS__)
+
+/* The lines of a text file, without a byte-order mark, blanks at either end, empty lines and lines
+ * that start with #. */
+Strings read_lines(Command *command, const char *path);
+
+/* Whether writing to one path would destroy what the other holds. */
+bool names_one_file(const char *a, const char *b);
+
+#define REPORT_OVERWRITES "the heap report '%s' would overwrite a module; give it a file of its own"
+
+void print_help(void);
+void print_version(void);
+
+/* Both return whether all went well. */
+bool run_single(Command *command);
+bool run_batch(Command *command);
+
+#endif

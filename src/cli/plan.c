@@ -1,0 +1,110 @@
+#include "cli/plan.h"
+
+#include "os/os.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+typedef struct {
+    Command *command;
+    Plan *plan;
+    Strings folders; /* still to be listed */
+    const char *folder;
+    size_t root_length;
+} Walk;
+
+static bool has_suffix(const char *name, const char *suffix)
+{
+    size_t length = strlen(name), wanted = strlen(suffix);
+    return length >= wanted && os_compare_names(name + length - wanted, suffix) == 0;
+}
+
+/* With a separator at its end. */
+static const char *as_folder(Arena *arena, const char *path)
+{
+    return *os_base_name(path) ? arena_format(arena, "%s/", path) : path;
+}
+
+static bool visit_entry(void *user, const char *name)
+{
+    Walk *walk = user;
+    Arena *arena = walk->command->arena;
+    const char *path = arena_format(arena, "%s%s", walk->folder, name);
+    if (os_kind_of(path) == OS_FOLDER) {
+        /* A link could form a cycle, and the output folder holds an earlier run's results. */
+        if (!os_is_link(path) && !os_same_file(path, walk->command->output_folder))
+            vec_push(arena, walk->folders, as_folder(arena, path));
+    } else if (has_suffix(name, ".spv") || has_suffix(name, ".spvasm")) {
+        vec_push(arena, *walk->plan, (Job){path, path + walk->root_length});
+    }
+    return true;
+}
+
+static void add_input(Command *command, Plan *plan, const char *path)
+{
+    if (strcmp(path, "-") == 0)
+        refuse(command, "conflicting-arguments",
+               "standard input has no name to go by in --output-dir; use -o, or @- for a list");
+    if (os_kind_of(path) != OS_FOLDER) {
+        vec_push(command->arena, *plan, (Job){path, os_base_name(path)});
+        return;
+    }
+    const char *root = as_folder(command->arena, path);
+    Walk walk = {.command = command, .plan = plan, .root_length = strlen(root)};
+    vec_push(command->arena, walk.folders, root);
+    while (walk.folders.count) {
+        walk.folder = vec_pop(walk.folders);
+        if (!os_list_folder(walk.folder, visit_entry, &walk))
+            refuse(command, "cannot-read", "cannot list '%s': %s", walk.folder, strerror(errno));
+    }
+}
+
+static int compare_jobs(const void *a, const void *b)
+{
+    const Job *first = a, *second = b;
+    int order = os_compare_names(first->name, second->name);
+    return order ? order : strcmp(first->input, second->input);
+}
+
+static void check_outputs(Command *command, const Plan *plan)
+{
+    Arena *arena = command->arena;
+    const char *folder = as_folder(arena, command->output_folder), *report = command->heap_report;
+    for (uint32_t i = 0; i < plan->count; i++) {
+        const Job *job = &plan->items[i];
+        ArenaMark mark = arena_mark(arena);
+        const char *output = arena_format(arena, "%s%s", folder, job->name);
+        if (i && os_compare_names(job[-1].name, job->name) == 0)
+            refuse(command, "output-collision",
+                   "'%s' and '%s' would both be written to '%s'; pass the folder that holds them, "
+                   "or use two batches",
+                   job[-1].input, job->input, output);
+        if (report && (names_one_file(report, output) || names_one_file(report, job->input)))
+            refuse(command, "conflicting-arguments", REPORT_OVERWRITES, report);
+        arena_rewind(arena, mark);
+    }
+}
+
+Plan plan_batch(Command *command)
+{
+    Plan plan = {0};
+    if (command->output)
+        refuse(command, "conflicting-arguments", "-o and --output-dir exclude each other");
+    for (uint32_t i = 0; i < command->inputs.count; i++) {
+        const char *input = command->inputs.items[i];
+        if (input[0] != '@') {
+            add_input(command, &plan, input);
+            continue;
+        }
+        Strings listed = read_lines(command, input + 1);
+        for (uint32_t k = 0; k < listed.count; k++)
+            add_input(command, &plan, listed.items[k]);
+    }
+    if (!plan.count)
+        refuse(command, "no-inputs",
+               "there is nothing to do; name files, @lists, or folders that hold .spv or .spvasm "
+               "files");
+    qsort(plan.items, plan.count, sizeof *plan.items, compare_jobs);
+    check_outputs(command, &plan);
+    return plan;
+}

@@ -1,0 +1,144 @@
+#include "cli/worker.h"
+
+#include "console/console.h"
+#include "input/input.h"
+#include "ir/limits.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+void print_messages(Worker *worker)
+{
+    if (worker->message_length)
+        (void)fwrite(worker->messages, 1, worker->message_length, stderr);
+    worker->message_length = 0;
+}
+
+static void say(Worker *worker, const char *text)
+{
+    size_t length = strlen(text), needed = worker->message_length + length;
+    char *messages = worker->messages;
+    if (worker->holds_messages && needed >= worker->message_capacity) {
+        messages = realloc(messages, 2 * needed + 1);
+        worker->message_capacity = messages ? 2 * needed + 1 : worker->message_capacity;
+    }
+    if (!messages) {
+        (void)fputs(text, stderr);
+        return;
+    }
+    worker->messages = messages;
+    memcpy(messages + worker->message_length, text, length + 1);
+    worker->message_length = needed;
+}
+
+static void say_diagnostic(Worker *worker, const spvmend_diagnostic *diagnostic)
+{
+    /* Only a long one needs memory, because this also reports that there is none left. */
+    char usual[1024];
+    bool colour = console_has_colour();
+    size_t size =
+        spvmend_format_diagnostic(diagnostic, worker->input, colour, usual, sizeof usual) + 1;
+    char *longer = size > sizeof usual ? malloc(size) : NULL;
+    if (longer)
+        (void)spvmend_format_diagnostic(diagnostic, worker->input, colour, longer, size);
+    say(worker, longer ? longer : usual);
+    free(longer);
+}
+
+/* Many modules may come from one source file, so a batch says which is meant. */
+static void introduce(Worker *worker)
+{
+    if (worker->holds_messages && !worker->message_length)
+        say_diagnostic(worker, &(spvmend_diagnostic){.severity = SPVMEND_SEVERITY_NOTE,
+                                                     .message = "in this module:"});
+}
+
+static void on_diagnostic(void *worker, const spvmend_diagnostic *diagnostic)
+{
+    if (diagnostic->file)
+        introduce(worker);
+    say_diagnostic(worker, diagnostic);
+}
+
+static void on_log(void *worker, const char *text)
+{
+    char *copy = harmless_copy(text);
+    introduce(worker);
+    say(worker, copy ? copy : "(out of memory)\n");
+    free(copy);
+}
+
+static bool is_interrupted(void *user)
+{
+    (void)user;
+    return os_interrupted();
+}
+
+static bool complain(Worker *worker, const char *code, const char *message)
+{
+    say_diagnostic(worker, &(spvmend_diagnostic){.severity = SPVMEND_SEVERITY_ERROR,
+                                                 .code = code,
+                                                 .message = message});
+    return false;
+}
+
+bool open_worker(Worker *worker, const Command *command)
+{
+    spvmend_context *context = worker->context = spvmend_create(NULL);
+    if (!context)
+        return complain(worker, "out-of-memory", "out of memory");
+    spvmend_set_diagnostic_callback(context, on_diagnostic, worker);
+    spvmend_set_log_callback(context, on_log, worker);
+    spvmend_set_cancel_callback(context, is_interrupted, NULL);
+    spvmend_enable_heap_report(context, command->heap_report != NULL);
+    return spvmend_add_flags(context, command->flags.items, command->flags.count) == SPVMEND_OK;
+}
+
+void close_worker(Worker *worker)
+{
+    spvmend_destroy(worker->context);
+    free(worker->messages);
+}
+
+bool transform_file(Worker *worker, const char *path)
+{
+    worker->input = strcmp(path, "-") == 0 ? "<stdin>" : path;
+    char *bytes = os_read_file(path, LIMIT_MODULE_BYTES, &worker->input_size);
+    if (!bytes && errno == EFBIG)
+        return complain(worker, input_too_large().code, input_too_large().message);
+    if (!bytes) {
+        char message[256];
+        (void)snprintf(message, sizeof message, "cannot read the input: %s", strerror(errno));
+        return complain(worker, "cannot-read", message);
+    }
+    spvmend_status status = spvmend_run(worker->context, bytes, worker->input_size);
+    free(bytes);
+    return status == SPVMEND_OK;
+}
+
+bool check_write(Worker *worker, bool succeeded, const char *path)
+{
+    if (succeeded)
+        return true;
+    char message[4096];
+    (void)snprintf(message, sizeof message, "cannot write '%.3900s': %s",
+                   strcmp(path, "-") == 0 ? "<stdout>" : path, strerror(errno));
+    return complain(worker, "cannot-write", message);
+}
+
+bool stage_module(Worker *worker, OsOutput *output, const char *path)
+{
+    if (!check_write(worker, os_output_open(output, path), path))
+        return false;
+    size_t count = 0;
+    const void *words = spvmend_words(worker->context, &count);
+    const char *text = spvmend_text(worker->context);
+    worker->output_size = text ? strlen(text) : count * sizeof(uint32_t);
+    if (text && os_is_terminal(output->stream)) {
+        print_harmless(output->stream, text);
+    } else {
+        (void)setvbuf(output->stream, NULL, _IONBF, 0);
+        (void)fwrite(text ? text : words, 1, worker->output_size, output->stream);
+    }
+    return check_write(worker, os_output_flush(output), path);
+}

@@ -1,0 +1,35 @@
+/* A library context set up from the command line, which takes files through one at a time. Its
+ * functions report their own errors, and are safe on any one thread. */
+#ifndef SPVMEND_WORKER_H
+#define SPVMEND_WORKER_H
+
+#include "cli/command.h"
+#include "os/os.h"
+
+typedef struct {
+    spvmend_context *context;
+    const char *input; /* its name in messages */
+    size_t input_size, output_size;
+
+    /* In a batch, messages wait here, so that those of one module appear together. */
+    bool holds_messages;
+    char *messages;
+    size_t message_length, message_capacity;
+} Worker;
+
+/* The worker starts zeroed and must not move. Close it even if opening fails. */
+bool open_worker(Worker *worker, const Command *command);
+void close_worker(Worker *worker);
+
+/* Leaves the results in the context. */
+bool transform_file(Worker *worker, const char *path);
+
+/* Writes the result to a file that is left for the caller to commit. */
+bool stage_module(Worker *worker, OsOutput *output, const char *path);
+
+/* Passes `succeeded` on, after reporting errno if it is false. */
+bool check_write(Worker *worker, bool succeeded, const char *path);
+
+void print_messages(Worker *worker);
+
+#endif

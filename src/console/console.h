@@ -1,0 +1,28 @@
+/* What both programs need around the library: messages on standard error, and a runtime that
+ * sends them there. None of this is in the library, which never prints. */
+#ifndef SPVMEND_CONSOLE_H
+#define SPVMEND_CONSOLE_H
+
+#include "support/runtime.h"
+
+#include <stdio.h>
+
+/* Whether standard error is a terminal that takes escape codes. */
+bool console_is_interactive(void);
+
+/* The same, unless NO_COLOR is set. */
+bool console_has_colour(void);
+
+/* `input_name` leads the message if it has no source file; NULL for the program's own name. */
+void print_diagnostic(const Diagnostic *diagnostic, const char *input_name);
+
+/* A copy, for free(), in which only line breaks and tabs are left to act on a terminal. NULL if
+ * memory is short. */
+char *harmless_copy(const char *text);
+void print_harmless(FILE *stream, const char *text);
+
+/* Allocates with malloc and reports through print_diagnostic, with `input_name`. The caller sets
+ * `escape`. */
+Runtime console_runtime(const char *input_name);
+
+#endif

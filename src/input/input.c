@@ -1,0 +1,149 @@
+#include "input/input.h"
+
+#include "input/hex.h"
+#include "ir/limits.h"
+
+enum { MAGIC = 0x07230203, SWAPPED_MAGIC = 0x03022307, HEADER_BYTES = 20 };
+
+/* How much of a text is searched for signs of what it is. */
+enum { SAMPLE_BYTES = 64 << 10 };
+
+#define COMPILE_HLSL "compile it first: dxc -spirv -fcgl -Vd -T PROFILE FILE -Fo raw.spv"
+
+typedef struct {
+    const char *sign;
+    bool anywhere; /* or only at the start */
+    const char *code, *message;
+} Impostor;
+
+/* What users hand over by mistake. The first match wins. */
+static const Impostor impostors[] = {
+    {"DXBC", false, "dxil-input",
+     "this is a DXIL or DXBC container, not SPIR-V; compile with dxc -spirv"},
+    {"BC\xc0\xde", false, "dxil-input",
+     "this is DXIL or other LLVM bitcode, not SPIR-V; compile with dxc -spirv"},
+    {"\xff\xfe", false, "utf16-input",
+     "this is UTF-16 text, as PowerShell's > writes it; save it as UTF-8, or let the tool that "
+     "made it write the file itself"},
+    {"#version", true, "source-input",
+     "this is GLSL source, not SPIR-V; compile it first: glslang -V FILE -o raw.spv"},
+    {"numthreads", true, "source-input", "this is HLSL source, not SPIR-V; " COMPILE_HLSL},
+    {"SV_", true, "source-input", "this is HLSL source, not SPIR-V; " COMPILE_HLSL},
+    {"register(", true, "source-input", "this is HLSL source, not SPIR-V; " COMPILE_HLSL},
+    {"float4", true, "source-input", "this is HLSL source, not SPIR-V; " COMPILE_HLSL},
+    {"main(", true, "source-input",
+     "this is HLSL or GLSL source, not SPIR-V; compile it first with dxc -spirv or glslang -V"},
+    {"", false, "not-spirv",
+     "this is not SPIR-V: expected a binary module, assembly text or hex words"},
+};
+
+static size_t size_of(Span span)
+{
+    return (size_t)(span.end - span.at);
+}
+
+static bool starts_with(Span text, const char *prefix)
+{
+    return size_of(text) >= strlen(prefix) && memcmp(text.at, prefix, strlen(prefix)) == 0;
+}
+
+static _Noreturn void refuse_impostor(Arena *arena, Span input)
+{
+    size_t size = size_of(input) < SAMPLE_BYTES ? size_of(input) : SAMPLE_BYTES;
+    const char *sample = arena_text(arena, input.at, size);
+    const Impostor *row = impostors;
+    while (row->anywhere ? !strstr(sample, row->sign) : !starts_with(input, row->sign))
+        row++;
+    runtime_fail(arena->runtime, FAILURE_INPUT, row->code, "%s", row->message);
+}
+
+/* The first word, or 0. */
+static uint32_t magic_of(Span input)
+{
+    uint32_t magic = 0;
+    if (size_of(input) >= sizeof magic)
+        memcpy(&magic, input.at, sizeof magic);
+    return magic;
+}
+
+static bool is_binary(Span input)
+{
+    return magic_of(input) == MAGIC || magic_of(input) == SWAPPED_MAGIC;
+}
+
+static Words decode_binary(Arena *arena, Span input)
+{
+    size_t size = size_of(input);
+    if (size < HEADER_BYTES || size % sizeof(uint32_t))
+        runtime_fail(arena->runtime, FAILURE_INPUT, "truncated-input",
+                     "the module is cut short: its %u bytes end inside %s; write it again, in "
+                     "binary mode",
+                     (unsigned)size, size < HEADER_BYTES ? "the header" : "a word");
+    if (!is_binary(input))
+        refuse_impostor(arena, input);
+
+    uint32_t count = (uint32_t)(size / sizeof(uint32_t));
+    bool swapped = magic_of(input) == SWAPPED_MAGIC;
+    bool usable = !swapped && (uintptr_t)input.at % sizeof(uint32_t) == 0;
+    uint32_t *words = usable ? (void *)input.at : arena_copy(arena, input.at, size);
+    for (uint32_t i = 0; swapped && i < count; i++) {
+        uint32_t word = words[i];
+        words[i] = word << 24 | (word & 0xff00) << 8 | (word >> 8 & 0xff00) | word >> 24;
+    }
+    return (Words){words, count, count};
+}
+
+/* Skips blanks and assembly comments, and notes a disassembler's version comment. */
+static Span skip_preamble(Span text, uint32_t *minor)
+{
+    static const char version[] = "; Version: 1.";
+    for (bool in_comment = false; text.at < text.end; text.at++) {
+        char character = *text.at;
+        if (starts_with(text, version) && size_of(text) >= sizeof version) {
+            uint32_t digit = (uint32_t)(text.at[sizeof version - 1] - '0');
+            *minor = digit <= 9 ? digit : *minor;
+        }
+        in_comment = character == ';' || (in_comment && character != '\n');
+        if (!in_comment && !(character && strchr(" \t\r\n", character)))
+            break;
+    }
+    return text;
+}
+
+Diagnostic input_too_large(void)
+{
+    _Static_assert(LIMIT_MODULE_BYTES == 128 << 20, "the message names the limit");
+    return (Diagnostic){.severity = SEVERITY_ERROR,
+                        .code = "input-too-large",
+                        .message = "the input is past the size limit of 128 MiB; split the module"};
+}
+
+Words decode_input(Tools *tools, Arena *arena, const void *bytes, size_t size,
+                   const Environment *environment)
+{
+    if (size > LIMIT_MODULE_BYTES) {
+        Diagnostic diagnostic = input_too_large();
+        runtime_report(arena->runtime, &diagnostic);
+        runtime_escape(arena->runtime, FAILURE_INPUT);
+    }
+    const char *start = size ? bytes : "";
+    Span input = {start, start + size};
+    if (is_binary(input))
+        return decode_binary(arena, input);
+
+    if (starts_with(input, "\xef\xbb\xbf"))
+        input.at += 3;
+    if (is_hex_text(input))
+        return decode_binary(arena, decode_hex(arena, input));
+
+    uint32_t minor = environment ? environment->spirv_minor : 6;
+    Span code = skip_preamble(input, &minor);
+    if (code.at == code.end)
+        runtime_fail(arena->runtime, FAILURE_INPUT, "empty-input",
+                     "the input is empty; check the step that should have written it");
+    if (!starts_with(code, "Op") && !starts_with(code, "%") && !starts_with(code, "!"))
+        refuse_impostor(arena, input);
+    Words words = assemble_text(tools, arena, input.at, size_of(input));
+    words.items[1] = 1u << 16 | minor << 8;
+    return words;
+}

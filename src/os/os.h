@@ -1,0 +1,108 @@
+/* Everything that differs between operating systems. posix.c and windows.c make the calls, and
+ * files.c builds on them.
+ *
+ * Paths and arguments are UTF-8. A function that returns false or NULL has set errno. Returned
+ * strings and buffers are the caller's to free(). */
+#ifndef SPVMEND_OS_H
+#define SPVMEND_OS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+/* --- This process --- */
+
+/* The first call in main. It makes the arguments UTF-8 and the standard streams binary, and turns
+ * a closed pipe or a file size limit into a failed write. */
+void os_start_program(int *argc, char ***argv);
+
+/* From now on, Ctrl-C and requests to end only set the flag that os_interrupted reads. */
+void os_catch_interrupts(void);
+bool os_interrupted(void);
+
+double os_seconds(void); /* monotonic */
+bool os_is_terminal(FILE *stream);
+
+/* Loads the library at `path`, relative to the program's folder, for good, and finds a symbol.
+ * On failure, `*problem` is text that lasts until the thread's next call. */
+const void *os_load_symbol(const char *path, const char *symbol, const char **problem);
+
+/* --- Files --- */
+
+typedef enum { OS_ABSENT, OS_FILE, OS_FOLDER, OS_DEVICE } OsKind;
+
+OsKind os_kind_of(const char *path); /* follows links; pipes count as devices */
+bool os_is_link(const char *path);
+bool os_is_absolute(const char *path);
+bool os_is_separator(char character);
+bool os_same_file(const char *a, const char *b);
+int os_compare_names(const char *a, const char *b); /* without case where file names are */
+const char *os_base_name(const char *path);         /* points into `path` */
+char *os_join(const char *folder, const char *name);
+char *os_current_folder(void);
+
+bool os_make_folder(const char *path);         /* with its parents; it may exist */
+char *os_make_temp_folder(const char *prefix); /* absolute and private */
+bool os_remove_tree(const char *path);         /* never follows links */
+
+/* Visits each name but "." and "..", in no set order, until `visit` returns false. */
+bool os_list_folder(const char *path, bool (*visit)(void *user, const char *name), void *user);
+
+/* The whole file and then a NUL. "-" is standard input. Past `limit` bytes, errno is EFBIG. */
+char *os_read_file(const char *path, size_t limit, size_t *size);
+
+/* A file that takes the place of `path` whole or not at all. A link is followed, not replaced.
+ * Devices, pipes and "-", which is standard output, are written directly. */
+typedef struct {
+    FILE *stream;
+    char *target, *temporary;
+} OsOutput;
+
+bool os_output_open(OsOutput *output, const char *path);
+bool os_output_flush(OsOutput *output);   /* false if any write has failed */
+bool os_output_commit(OsOutput *output);  /* closes it, even on failure */
+void os_output_discard(OsOutput *output); /* harmless on a zeroed or closed one */
+bool os_write_file(const char *path, const void *bytes, size_t size);
+
+/* --- Threads --- */
+
+typedef struct OsLock OsLock;
+
+OsLock *os_lock_create(void);
+void os_lock(OsLock *lock);
+void os_unlock(OsLock *lock);
+void os_lock_destroy(OsLock *lock);
+
+unsigned os_core_count(void);
+
+/* Runs `work` on up to `count` threads, the caller's among them, and waits for all. */
+void os_run_threads(unsigned count, void (*work)(void *user), void *user);
+
+/* --- Child processes --- */
+
+typedef struct OsProcess OsProcess;
+
+typedef struct {
+    bool crashed; /* then `code` is the signal, or the exception on Windows */
+    int code;
+} OsExit;
+
+/* Starts a program, found through PATH, as the leader of a new process group. It works in
+ * `folder`, or in ours if that is NULL, reads nothing, and writes both streams to `log_path`. */
+OsProcess *os_process_start(const char *const *argv, const char *folder, const char *log_path);
+
+/* The same for shell text, followed by an argument that is never read as shell text. */
+OsProcess *os_shell_start(const char *text, const char *argument, const char *folder,
+                          const char *log_path);
+
+bool os_process_ended(OsProcess *process, OsExit *how); /* never blocks */
+
+/* Sleeps until a process has ended, an interrupt arrives or time is up. It may return early. */
+void os_process_wait(OsProcess *const *processes, size_t count, double seconds);
+
+/* Kills what is left of the whole group, and frees the handle. */
+void os_process_close(OsProcess *process);
+
+extern const char os_shell_quote;
+
+#endif

@@ -1,0 +1,410 @@
+/* The operating-system calls for Linux and other POSIX systems. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#include "os/system.h"
+
+#ifndef _WIN32
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/select.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+/* --- This process --- */
+
+static void handle(int number, void (*handler)(int))
+{
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    (void)sigaction(number, &action, NULL);
+}
+
+void os_start_program(int *argc, char ***argv) /* NOLINT(readability-non-const-parameter) */
+{
+    (void)argc;
+    (void)argv;
+    handle(SIGPIPE, SIG_IGN);
+    handle(SIGXFSZ, SIG_IGN);
+}
+
+static _Atomic bool interrupted;
+
+static void note_interrupt(int number)
+{
+    (void)number;
+    interrupted = true;
+}
+
+void os_catch_interrupts(void)
+{
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        /* A signal that nohup or a shell told us to ignore stays ignored. */
+        struct sigaction before;
+        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            handle(numbers[i], note_interrupt);
+    }
+}
+
+bool os_interrupted(void)
+{
+    return interrupted;
+}
+
+double os_seconds(void)
+{
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+bool os_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream));
+}
+
+/* Replaces the last name in `path`, which has PATH_MAX bytes. */
+static bool move_to_sibling(char *path, const char *name)
+{
+    size_t folder = os_is_absolute(name) ? 0 : (size_t)(os_base_name(path) - path);
+    errno = ENAMETOOLONG;
+    return (size_t)snprintf(path + folder, PATH_MAX - folder, "%s", name) < PATH_MAX - folder;
+}
+
+static bool read_link(const char *path, char *target)
+{
+    ssize_t length = readlink(path, target, PATH_MAX - 1);
+    target[length < 0 ? 0 : length] = '\0';
+    return length > 0;
+}
+
+const void *os_load_symbol(const char *path, const char *symbol, const char **problem)
+{
+    char full[PATH_MAX];
+    if (!read_link("/proc/self/exe", full) || !move_to_sibling(full, path)) {
+        *problem = "the program cannot find its own folder";
+        return NULL;
+    }
+    void *library = dlopen(full, RTLD_LAZY | RTLD_LOCAL);
+    const void *found = library ? dlsym(library, symbol) : NULL;
+    *problem = found ? NULL : dlerror();
+    return found;
+}
+
+/* --- Files --- */
+
+OsKind system_inspect(const char *path, size_t *size)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return OS_ABSENT;
+    if (!S_ISREG(status.st_mode))
+        return S_ISDIR(status.st_mode) ? OS_FOLDER : OS_DEVICE;
+    *size = (size_t)status.st_size;
+    return OS_FILE;
+}
+
+bool os_is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+bool os_is_absolute(const char *path)
+{
+    return path[0] == '/';
+}
+
+bool os_is_separator(char character)
+{
+    return character == '/';
+}
+
+bool os_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev
+           && first.st_ino == second.st_ino;
+}
+
+int os_compare_names(const char *a, const char *b)
+{
+    return strcmp(a, b);
+}
+
+char *os_current_folder(void)
+{
+    return realpath(".", NULL);
+}
+
+char *os_make_temp_folder(const char *prefix)
+{
+    const char *parent = getenv("TMPDIR");
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/%sXXXXXX", parent && *parent ? parent : "/tmp", prefix);
+    return mkdtemp(path) ? realpath(path, NULL) : NULL;
+}
+
+bool os_list_folder(const char *path, bool (*visit)(void *user, const char *name), void *user)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    bool going = true;
+    for (const struct dirent *entry; going && (entry = readdir(folder));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            going = visit(user, entry->d_name);
+    (void)closedir(folder);
+    return going;
+}
+
+FILE *system_open(const char *path, const char *mode)
+{
+    return fopen(path, mode);
+}
+
+FILE *system_create_like(const char *path, const char *model)
+{
+    struct stat status;
+    bool exists = stat(model, &status) == 0;
+    if (exists && access(model, W_OK) != 0)
+        return NULL;
+    FILE *stream = fopen(path, "wbx");
+    if (stream && exists)
+        (void)fchmod(fileno(stream), status.st_mode & 0777);
+    return stream;
+}
+
+char *system_follow_links(const char *path)
+{
+    enum { MOST_LINKS = 40 };
+    char current[PATH_MAX] = "", next[PATH_MAX];
+    if (!move_to_sibling(current, path))
+        return NULL;
+    for (int links = 0; links < MOST_LINKS; links++) {
+        if (!read_link(current, next))
+            return strdup(current);
+        if (os_same_file(current, "/dev/stdout"))
+            return strdup("-");
+        if (!move_to_sibling(current, next))
+            return NULL;
+    }
+    errno = ELOOP;
+    return NULL;
+}
+
+bool system_replace(const char *from, const char *to)
+{
+    return rename(from, to) == 0;
+}
+
+bool system_remove(const char *path)
+{
+    return remove(path) == 0;
+}
+
+bool system_make_folder(const char *path)
+{
+    return mkdir(path, 0777) == 0;
+}
+
+unsigned long system_process_id(void)
+{
+    return (unsigned long)getpid();
+}
+
+/* --- Threads --- */
+
+struct OsLock {
+    pthread_mutex_t mutex;
+};
+
+OsLock *os_lock_create(void)
+{
+    OsLock *lock = malloc(sizeof *lock);
+    if (lock)
+        (void)pthread_mutex_init(&lock->mutex, NULL);
+    return lock;
+}
+
+void os_lock(OsLock *lock)
+{
+    (void)pthread_mutex_lock(&lock->mutex);
+}
+
+void os_unlock(OsLock *lock)
+{
+    (void)pthread_mutex_unlock(&lock->mutex);
+}
+
+void os_lock_destroy(OsLock *lock)
+{
+    (void)pthread_mutex_destroy(&lock->mutex);
+    free(lock);
+}
+
+unsigned os_core_count(void)
+{
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (unsigned)CPU_COUNT(&allowed);
+#endif
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (unsigned)count : 1;
+}
+
+typedef struct {
+    void (*work)(void *user);
+    void *user;
+} Task;
+
+static void *run_task(void *argument)
+{
+    const Task *task = argument;
+    task->work(task->user);
+    return NULL;
+}
+
+void os_run_threads(unsigned count, void (*work)(void *user), void *user)
+{
+    Task task = {work, user};
+    pthread_t *threads = calloc(count, sizeof *threads);
+    unsigned started = 0;
+    while (threads && started + 1 < count
+           && pthread_create(&threads[started], NULL, run_task, &task) == 0)
+        started++;
+    work(user);
+    while (started)
+        (void)pthread_join(threads[--started], NULL);
+    free(threads);
+}
+
+/* --- Child processes --- */
+
+struct OsProcess {
+    pid_t id;
+};
+
+const char os_shell_quote = '\'';
+
+static bool redirect(int descriptor, const char *path, int flags)
+{
+    int opened = open(path, flags, 0666);
+    return opened == descriptor
+           || (opened >= 0 && dup2(opened, descriptor) >= 0 && close(opened) == 0);
+}
+
+/* Runs in the child, and returns only on failure. */
+static void become(const char *const *argv, const char *folder, const char *log_path)
+{
+    (void)setpgid(0, 0);
+#ifdef __linux__
+    (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    handle(SIGPIPE, SIG_DFL);
+    handle(SIGXFSZ, SIG_DFL);
+    if (redirect(STDIN_FILENO, "/dev/null", O_RDONLY)
+        && redirect(STDOUT_FILENO, log_path, O_WRONLY | O_CREAT | O_TRUNC)
+        && dup2(STDOUT_FILENO, STDERR_FILENO) >= 0 && (!folder || chdir(folder) == 0))
+        (void)execvp(argv[0], (char *const *)argv);
+}
+
+OsProcess *os_process_start(const char *const *argv, const char *folder, const char *log_path)
+{
+    /* A successful exec closes this pipe; otherwise it carries the child's errno. */
+    int ends[2];
+    OsProcess *process = malloc(sizeof *process);
+    if (!process || pipe(ends) != 0) {
+        free(process);
+        return NULL;
+    }
+    (void)fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    (void)fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    process->id = fork();
+    if (process->id == 0) {
+        become(argv, folder, log_path);
+        _exit(write(ends[1], &errno, sizeof errno) < 0 ? 126 : 127);
+    }
+    int error = errno;
+    (void)close(ends[1]);
+    bool failed = process->id < 0 || read(ends[0], &error, sizeof error) > 0;
+    (void)close(ends[0]);
+    if (!failed)
+        return process;
+    os_process_close(process);
+    errno = error;
+    return NULL;
+}
+
+OsProcess *os_shell_start(const char *text, const char *argument, const char *folder,
+                          const char *log_path)
+{
+    char *script = NULL;
+    if (asprintf(&script, "%s \"$@\"", text) < 0)
+        return NULL;
+    const char *argv[] = {"/bin/sh", "-c", script, "sh", argument, NULL};
+    OsProcess *process = os_process_start(argv, folder, log_path);
+    free(script);
+    return process;
+}
+
+bool os_process_ended(OsProcess *process, OsExit *how)
+{
+    /* The leader is not reaped yet, so that no other process can take its group's number. */
+    siginfo_t info = {0};
+    if (waitid(P_PID, (id_t)process->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || !info.si_pid)
+        return false;
+    *how = (OsExit){info.si_code != CLD_EXITED, info.si_status};
+    return true;
+}
+
+static void wake(int number)
+{
+    (void)number;
+}
+
+void os_process_wait(OsProcess *const *processes, size_t count, double seconds)
+{
+    /* Signals are held between the check and the sleep, or one could slip through. */
+    sigset_t all, before;
+    (void)sigfillset(&all);
+    (void)pthread_sigmask(SIG_BLOCK, &all, &before);
+    handle(SIGCHLD, wake);
+    bool ready = interrupted || seconds <= 0;
+    for (size_t i = 0; i < count && !ready; i++)
+        ready = os_process_ended(processes[i], &(OsExit){0});
+    if (!ready) {
+        long long nanoseconds = (long long)((seconds < 3600 ? seconds : 3600) * 1e9);
+        struct timespec span = {nanoseconds / 1000000000, nanoseconds % 1000000000};
+        (void)pselect(0, NULL, NULL, NULL, &span, &before);
+    }
+    (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+void os_process_close(OsProcess *process)
+{
+    if (process->id > 0) {
+        (void)kill(-process->id, SIGKILL);
+        (void)waitpid(process->id, NULL, 0);
+    }
+    free(process);
+}
+
+#endif

@@ -1,0 +1,55 @@
+/* The C face of bridge.cpp, the only code that calls SPIRV-Tools. */
+#ifndef SPVMEND_TOOLS_BRIDGE_H
+#define SPVMEND_TOOLS_BRIDGE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Rules that the validator can be told to waive. */
+enum {
+    RELAX_BEFORE_LEGALIZATION = 1,
+    RELAX_LOGICAL_POINTER = 2,
+    RELAX_STRUCT_STORE = 4,
+    RELAX_BLOCK_LAYOUT = 8,
+    RELAX_SCALAR_LAYOUT = 16,
+    RELAX_WORKGROUP_SCALAR_LAYOUT = 32,
+    RELAX_SKIP_LAYOUT = 64,
+    RELAX_UNIFORM_STANDARD_LAYOUT = 128,
+};
+
+typedef enum { BRIDGE_DONE, BRIDGE_REJECTED, BRIDGE_THREW, BRIDGE_NO_MEMORY } BridgeOutcome;
+
+typedef struct {
+    BridgeOutcome outcome;
+    void *bytes; /* the result or the complaint, from malloc; may be NULL */
+    size_t size;
+    size_t line, column; /* in assembly text, from 0 */
+    size_t instruction;  /* the one that the validator rejects, from 1; 0 if none */
+} BridgeReply;
+
+typedef struct {
+    const char *(*version)(void);
+    BridgeReply (*validate)(const uint32_t *words, size_t count, const char *environment,
+                            uint32_t relaxed, uint32_t max_id_bound);
+    BridgeReply (*assemble)(const char *text, size_t length);
+    BridgeReply (*disassemble)(const uint32_t *words, size_t count);
+} Bridge;
+
+#ifdef BRIDGE_IS_PLUGIN
+__attribute__((visibility("default")))
+#endif
+extern const Bridge spvmend_bridge;
+
+/* NULL, with the reason, if SPIRV-Tools is not to be had. The build picks one of the three
+ * definitions in src/tools/find. */
+const Bridge *find_bridge(const char **problem);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

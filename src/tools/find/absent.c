@@ -1,0 +1,10 @@
+/* For builds on libc alone. */
+#include "tools/tools.h"
+
+const bool has_validator = false;
+
+const Bridge *find_bridge(const char **problem)
+{
+    *problem = "this spvmend was built with VALIDATOR=0";
+    return NULL;
+}

@@ -1,0 +1,10 @@
+/* For the libraries, whose host starts once: SPIRV-Tools is an ordinary dependency. */
+#include "tools/tools.h"
+
+const bool has_validator = true;
+
+const Bridge *find_bridge(const char **problem)
+{
+    *problem = NULL;
+    return &spvmend_bridge;
+}

@@ -1,0 +1,70 @@
+/* The validator's settings, by the names that SPIRV-Tools' programs give them. */
+#include "tools/tools.h"
+
+/* Vulkan's come first and in order, for lowest_vulkan_for. */
+const Environment environments[] = {
+    {"vulkan1.0", 0, true},
+    {"vulkan1.1", 3, true},
+    {"vulkan1.1spv1.4", 4, true},
+    {"vulkan1.2", 5, true},
+    {"vulkan1.3", 6, true},
+    {"vulkan1.4", 6, true},
+    {"spv1.0", 0, false},
+    {"spv1.1", 1, false},
+    {"spv1.2", 2, false},
+    {"spv1.3", 3, false},
+    {"spv1.4", 4, false},
+    {"spv1.5", 5, false},
+    {"spv1.6", 6, false},
+    {"opencl1.2", 0, false},
+    {"opencl1.2embedded", 0, false},
+    {"opencl2.0", 0, false},
+    {"opencl2.0embedded", 0, false},
+    {"opencl2.1", 0, false},
+    {"opencl2.1embedded", 0, false},
+    {"opencl2.2", 2, false},
+    {"opencl2.2embedded", 2, false},
+    {"opengl4.0", 0, false},
+    {"opengl4.1", 0, false},
+    {"opengl4.2", 0, false},
+    {"opengl4.3", 0, false},
+    {"opengl4.5", 0, false},
+    {NULL, 0, false},
+};
+
+const Relaxation relaxations[] = {
+    {"--scalar-block-layout", "Allow scalar layout in uniform, storage and push-constant blocks.",
+     RELAX_SCALAR_LAYOUT},
+    {"--workgroup-scalar-block-layout", "Allow scalar layout in workgroup blocks.",
+     RELAX_WORKGROUP_SCALAR_LAYOUT},
+    {"--relax-block-layout", "Allow the layouts of VK_KHR_relaxed_block_layout.",
+     RELAX_BLOCK_LAYOUT},
+    {"--uniform-buffer-standard-layout", "Allow std430 layout in uniform blocks.",
+     RELAX_UNIFORM_STANDARD_LAYOUT},
+    {"--skip-block-layout", "Do not check block layouts.", RELAX_SKIP_LAYOUT},
+    {"--relax-struct-store", "Allow stores between different structs of the same layout.",
+     RELAX_STRUCT_STORE},
+    {"--relax-logical-pointer", "Allow pointers in variables and return values.",
+     RELAX_LOGICAL_POINTER},
+    {"--before-hlsl-legalization", "Allow the code that legalization exists to remove.",
+     RELAX_BEFORE_LEGALIZATION},
+    {NULL, NULL, 0},
+};
+
+/* As in SPIRV-Tools, text may follow the name. The longest name wins. */
+const Environment *find_environment(const char *name)
+{
+    const Environment *found = NULL;
+    for (const Environment *row = environments; row->name; row++)
+        if (strncmp(name, row->name, strlen(row->name)) == 0)
+            found = row;
+    return found;
+}
+
+const Environment *lowest_vulkan_for(uint32_t spirv_version)
+{
+    const Environment *row = environments;
+    while (row->spirv_minor < (spirv_version >> 8 & 0xff) && row[1].is_vulkan)
+        row++;
+    return row;
+}

@@ -1,0 +1,105 @@
+#include "tools/tools.h"
+
+#include <stdlib.h>
+
+const char *tools_version(void)
+{
+    const char *problem = NULL;
+    const Bridge *bridge = find_bridge(&problem);
+    return bridge ? bridge->version() : NULL;
+}
+
+void tools_close(Tools *tools)
+{
+    free(tools->reply);
+    tools->reply = NULL;
+}
+
+static const Bridge *bridge_for(Tools *tools, Arena *arena, const char *job, const char *way_out)
+{
+    const char *problem = NULL;
+    if (!tools->bridge)
+        tools->bridge = find_bridge(&problem);
+    if (!tools->bridge)
+        runtime_fail(arena->runtime, FAILURE_INPUT, "no-spirv-tools",
+                     "%s needs SPIRV-Tools, but %s; %s", job, problem, way_out);
+    return tools->bridge;
+}
+
+/* Moves the reply's bytes into the arena, and ends them with a NUL. */
+static char *adopt(Tools *tools, Arena *arena, const BridgeReply *reply)
+{
+    tools_close(tools);
+    tools->reply = reply->bytes;
+    if (reply->outcome == BRIDGE_NO_MEMORY)
+        runtime_fail(arena->runtime, FAILURE_MEMORY, "out-of-memory",
+                     "SPIRV-Tools ran out of memory");
+    size_t size = reply->size;
+    const char *bytes = reply->bytes ? reply->bytes : "";
+    while (reply->outcome != BRIDGE_DONE && size && bytes[size - 1] == '\n')
+        size--;
+    char *copy = arena_text(arena, bytes, size);
+    tools_close(tools);
+    return copy;
+}
+
+Complaint validate_words(Tools *tools, Arena *arena, const ValidatorOptions *options,
+                         const uint32_t *words, size_t count)
+{
+    const Bridge *bridge = bridge_for(tools, arena, "validation", "pass --skip-validation");
+    const char *environment = options->environment ? options->environment->name : "spv1.6";
+    BridgeReply reply =
+        bridge->validate(words, count, environment, options->relaxed, options->max_id_bound);
+    if (reply.outcome == BRIDGE_DONE)
+        return (Complaint){0};
+    const char *text = adopt(tools, arena, &reply);
+    if (reply.outcome == BRIDGE_THREW)
+        text = arena_format(arena,
+                            "the validator stopped on an exception (%s). It does so when it "
+                            "describes an error in a module whose DebugSource has no text; add "
+                            "--strip-nonsemantic to see that error",
+                            text);
+    return (Complaint){text, reply.instruction};
+}
+
+static const char *line_of(Arena *arena, const char *text, size_t length, size_t line)
+{
+    const char *end = text + length;
+    for (; line && text < end; text++)
+        line -= *text == '\n';
+    const char *newline = memchr(text, '\n', (size_t)(end - text));
+    return arena_text(arena, text, (size_t)((newline ? newline : end) - text));
+}
+
+Words assemble_text(Tools *tools, Arena *arena, const char *text, size_t length)
+{
+    const Bridge *bridge =
+        bridge_for(tools, arena, "reading assembly text", "assemble it with spirv-as first");
+    BridgeReply reply = bridge->assemble(text, length);
+    void *bytes = adopt(tools, arena, &reply);
+    if (reply.outcome != BRIDGE_DONE) {
+        runtime_report(arena->runtime,
+                       &(Diagnostic){.severity = SEVERITY_ERROR,
+                                     .code = "bad-assembly",
+                                     .message = bytes,
+                                     .line = (uint32_t)reply.line + 1,
+                                     .column = (uint32_t)reply.column + 1,
+                                     .source_line = line_of(arena, text, length, reply.line)});
+        runtime_escape(arena->runtime, FAILURE_INPUT);
+    }
+    uint32_t count = (uint32_t)(reply.size / sizeof(uint32_t));
+    return (Words){bytes, count, count};
+}
+
+const char *disassemble_words(Tools *tools, Arena *arena, const uint32_t *words, size_t count)
+{
+    const Bridge *bridge =
+        bridge_for(tools, arena, "writing assembly text", "write a binary and use spirv-dis");
+    BridgeReply reply = bridge->disassemble(words, count);
+    const char *text = adopt(tools, arena, &reply);
+    if (reply.outcome != BRIDGE_DONE)
+        runtime_fail(arena->runtime, FAILURE_INPUT, "no-assembly-form",
+                     "SPIRV-Tools cannot write this module as text: %s; write a binary instead",
+                     text);
+    return text;
+}

@@ -1,0 +1,57 @@
+/* Validation and assembly text, which SPIRV-Tools does for us. It never transforms a module. */
+#ifndef SPVMEND_TOOLS_H
+#define SPVMEND_TOOLS_H
+
+#include "support/containers.h"
+#include "tools/bridge.h"
+
+/* Start one zeroed, and close it even after a failed run. */
+typedef struct {
+    const Bridge *bridge;
+    void *reply; /* held here while we copy it, because the copy may leave the run */
+} Tools;
+
+typedef struct {
+    const char *name;
+    uint8_t spirv_minor; /* the newest SPIR-V 1.x that it takes */
+    bool is_vulkan;
+} Environment;
+
+typedef struct {
+    const Environment *environment; /* NULL for the default, which has no Vulkan rules */
+    uint32_t relaxed;               /* RELAX_ bits */
+    uint32_t max_id_bound;          /* 0 for SPIR-V's own */
+} ValidatorOptions;
+
+/* A flag that waives a rule. */
+typedef struct {
+    const char *flag, *help;
+    uint32_t rule;
+} Relaxation;
+
+/* Both end with a row of zeros. */
+extern const Environment environments[];
+extern const Relaxation relaxations[];
+
+const Environment *find_environment(const char *name); /* NULL if unknown */
+const Environment *lowest_vulkan_for(uint32_t spirv_version);
+
+/* False only in a build without SPIRV-Tools. There, and where it fails to load, validating,
+ * assembling and disassembling fail the run. */
+extern const bool has_validator;
+
+const char *tools_version(void); /* NULL without SPIRV-Tools */
+void tools_close(Tools *tools);
+
+typedef struct {
+    const char *text;   /* NULL if the module is valid */
+    size_t instruction; /* its position in the module, from 1; 0 if unknown */
+} Complaint;
+
+/* Results live in `arena`. */
+Complaint validate_words(Tools *tools, Arena *arena, const ValidatorOptions *options,
+                         const uint32_t *words, size_t count);
+Words assemble_text(Tools *tools, Arena *arena, const char *text, size_t length);
+const char *disassemble_words(Tools *tools, Arena *arena, const uint32_t *words, size_t count);
+
+#endif
