@@ -108,7 +108,7 @@ endif
 PROGRAMS := $(BUILD)/spvmend $(if $(REDUCE_SOURCES),$(BUILD)/spvmend-reduce)
 
 .PHONY: all clean
-all: $(PROGRAMS) $(PLUGIN)
+all: $(if $(wildcard passes/pipeline.c),$(PROGRAMS)) $(PLUGIN)
 
 $(BUILD)/spvmend: $(call objects_of,$(CLI_SOURCES))
 $(BUILD)/spvmend-reduce: $(call objects_of,$(REDUCE_SOURCES))
