@@ -16,6 +16,10 @@ Words write_module(Module *m, Arena *arena);
  * fault in scratch memory. */
 const char *verify_module(Module *m);
 
+/* Fail the run if the limit is passed. */
+void check_id_bound(Module *m, uint32_t bound);
+void check_control_nesting(Module *m, Function *fn);
+
 /* The global variables that an entry point's code refers to, in scratch memory. */
 Words variables_used_by(Module *m, const EntryPoint *entry);
 

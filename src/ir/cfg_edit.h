@@ -7,6 +7,7 @@
 
 /* An empty block after `after`, or at the end for NULL. The writer puts blocks in order. */
 Block *add_block(Module *m, Function *fn, Block *after);
+Block *add_block_named(Module *m, Function *fn, Block *after, Id label);
 void link_block(Function *fn, Block *after, Block *block);
 void unlink_block(Block *block);
 
@@ -17,6 +18,8 @@ void remove_block(Module *m, Block *block);
 Inst *set_terminator(Module *m, Block *block, uint32_t op, const uint32_t *args, uint32_t count);
 void set_branch(Module *m, Block *block, const Block *target);
 void clear_merge(Block *header);
+void move_merge(Block *from, Block *to);
+bool branches_to(const Module *m, const Block *block, const Block *target);
 
 /* Points each edge from `block` to `from` at `to`. Phis are the caller's business. */
 void redirect_edges(Module *m, Block *block, const Block *from, const Block *to);
@@ -42,6 +45,7 @@ bool tidy_cfg(Module *m, Function *fn);
 
 /* With no parameters and no blocks. */
 Function *add_function(Module *m, uint32_t control, Id type);
+Function *add_function_from(Module *m, const Inst *header, Id id);
 Inst *add_param(Module *m, Function *fn, Id type);
 void remove_function(Module *m, Function *fn);
 
@@ -71,6 +75,11 @@ static inline Id mapped(const Cloner *c, Id id)
     const Inst *original = def(c->m, id);
     return original && original->mark == c->mark ? original->slot : id;
 }
+
+void map_args(const Cloner *c, Inst *copy);
+
+/* In list order, in scratch memory. */
+BlockVec blocks_of(Module *m, const Function *fn);
 
 /* Copies blocks into `fn` after `after`, and stores the copies in `copies`. Instructions that
  * are mapped beforehand are not copied. Edges and phi entries that lead outside stay as they

@@ -11,7 +11,10 @@
 /* In no list yet. It gets a fresh id if its opcode has a result. */
 Inst *new_inst(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count);
 
-/* The same with a fresh id, and the location and decorations of the original. */
+/* With no id, and operands that are not yet classified. */
+Inst *allocate_inst(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count);
+
+/* A copy with a fresh id, and the location and decorations of the original. */
 Inst *clone_inst(Module *m, const Inst *inst);
 
 /* Makes `inst` the definition of `id`. */
@@ -37,7 +40,7 @@ void move_inst(Block *block, Inst *before, Inst *inst);
 /* For an instruction in a block or among the globals. Only debug records may still use it. */
 void remove_inst(Module *m, Inst *inst);
 
-/* Makes every use of `id` a use of `value`. Types need replace_type. */
+/* Makes every use of `id` a use of `value`. A type also needs reintern_globals. */
 static inline void forward_id(Module *m, Id id, Id value)
 {
     m->ids[id].forward = value;
@@ -47,12 +50,18 @@ void replace_inst(Module *m, Inst *inst, Id value);
 
 /* Globals. intern_global returns an equal one if there is one; add_global never does. */
 Id intern_global(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count,
-                 uint32_t decorations);
+                 uint32_t set);
 Inst *add_global(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count);
 
 /* Needed after changing types or constants in place, or forwarding a type: merges those that
  * have become equal, and resolves the result type of every instruction. */
 void reintern_globals(Module *m);
+
+/* The first half of that, for the reader. Returns whether it merged any. */
+bool intern_all_globals(Module *m);
+
+bool declares_type(const Inst *inst);
+bool is_debug_set(ExtSet set);
 
 Id import_set(Module *m, const char *name);
 Id add_string(Module *m, const char *text);

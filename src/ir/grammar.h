@@ -9,7 +9,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef enum { CATEGORY_ID, CATEGORY_LITERAL, CATEGORY_PAIR, CATEGORY_VALUE, CATEGORY_MASK } Category;
+typedef enum {
+    CATEGORY_ID,
+    CATEGORY_LITERAL,
+    CATEGORY_PAIR,
+    CATEGORY_VALUE,
+    CATEGORY_MASK
+} Category;
 typedef enum { QUANTITY_ONE, QUANTITY_OPTIONAL, QUANTITY_ANY } Quantity;
 
 typedef struct {

@@ -83,9 +83,9 @@ typedef struct {
 struct Block {
     Inst label; /* label.id names the block; label.mark and label.slot are free for passes */
     Block *prev, *next;
-    Function *function; /* NULL once removed */
-    InstList code;      /* phis first, terminator last; no merge instruction */
-    Block *merge;       /* set in a header */
+    Function *function;     /* NULL once removed */
+    InstList code;          /* phis first, terminator last; no merge instruction */
+    Block *merge;           /* set in a header */
     Block *continue_target; /* set in a loop header */
     uint32_t control;       /* the selection or loop control mask */
     uint32_t control_count;
@@ -102,7 +102,8 @@ struct Function {
     bool frozen;
 
     bool cfg_is_current;
-    bool irreducible;
+    bool irreducible; /* or its constructs do not nest; optimizations leave it alone */
+    uint32_t nesting;
     BlockVec order, pred_storage;
 };
 
@@ -197,7 +198,7 @@ struct Module {
 
     Vec(Names) names;
     Vec(const DecorationSet *) decoration_sets;
-    Map decoration_index;
+    Map decoration_index, seen_decorations;
     Id *interned;
     uint32_t interned_count, interned_capacity;
     Id common_uint, common_bool;
@@ -210,6 +211,8 @@ struct Module {
     /* Requests to the writer. Stripped names and lines stay in memory, for messages and for
      * finding heaps. */
     bool omit_names, omit_lines, compact_ids;
+    const Id *output_ids; /* if set, the number that each id below the count gets, or 0 for any */
+    uint32_t output_id_count;
 
     bool has_unknown; /* some ids are pinned */
     uint8_t seen_ops[OP_LIMIT / 8 + 1];

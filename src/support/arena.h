@@ -43,7 +43,8 @@ static inline void *arena_zeroed(Arena *arena, size_t size)
 }
 
 #define arena_new(arena, Type) ((Type *)arena_zeroed(arena, sizeof(Type)))
-#define arena_array(arena, Type, count) ((Type *)arena_zeroed(arena, sizeof(Type) * (size_t)(count)))
+#define arena_array(arena, Type, count)                                                            \
+    ((Type *)arena_zeroed(arena, sizeof(Type) * (size_t)(count)))
 
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_text(Arena *arena, const char *text, size_t length);

@@ -1,0 +1,15 @@
+/* The pass table. Flags, help, pipelines and timing all come from it. */
+#include "pass.h"
+
+const PassGroup pass_groups[] = {
+    {NULL, NULL},
+};
+
+const Pass *find_pass(const char *flag, size_t length)
+{
+    for (const PassGroup *group = pass_groups; group->title; group++)
+        for (const Pass *pass = group->passes; pass->flag; pass++)
+            if (strlen(pass->flag) == length && memcmp(pass->flag, flag, length) == 0)
+                return pass;
+    return NULL;
+}

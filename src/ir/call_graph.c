@@ -1,0 +1,75 @@
+/* What functions reach: other functions, and global variables. */
+#include "ir/binary.h"
+#include "ir/cfg.h"
+#include "ir/types.h"
+
+typedef struct {
+    Function *fn;
+    Block *block;
+    Inst *inst;
+} Cursor;
+
+static Function *next_callee(const Module *m, Cursor *at)
+{
+    while (at->block) {
+        for (; at->inst; at->inst = at->inst->next)
+            if (at->inst->op == SpvOpFunctionCall) {
+                const Inst *call = at->inst;
+                at->inst = call->next;
+                return function_of(m, arg(m, call, 0));
+            }
+        at->block = at->block->next;
+        at->inst = at->block ? at->block->code.first : NULL;
+    }
+    return NULL;
+}
+
+FunctionVec functions_reached_from(Module *m, Function *const *roots, uint32_t count)
+{
+    FunctionVec found = {0};
+    Vec(Cursor) stack = {0};
+    uint32_t seen = new_mark(m);
+    bool may_call = m->first_function != m->last_function;
+    for (uint32_t i = 0; i < count; i++)
+        for (Function *next = roots[i]; next || stack.count;) {
+            if (!next) {
+                vec_push(&m->scratch, found, vec_pop(stack).fn);
+            } else if (next->header.mark != seen) {
+                next->header.mark = seen;
+                Block *first = may_call ? next->first : NULL;
+                vec_push(&m->scratch, stack,
+                         (Cursor){next, first, first ? first->code.first : NULL});
+            }
+            next = stack.count ? next_callee(m, &vec_last(stack)) : NULL;
+        }
+    return found;
+}
+
+static void collect_variables(Module *m, const Inst *inst, uint32_t seen, Words *found)
+{
+    for_each_id_arg(inst, i) {
+        Inst *used = arg_def(m, inst, i);
+        if (used && is_variable(used) && is_global(used) && used->mark != seen) {
+            used->mark = seen;
+            vec_push(&m->scratch, *found, used->id);
+        }
+    }
+}
+
+Words variables_used_by(Module *m, const EntryPoint *entry)
+{
+    Function *root = function_of(m, resolve(m, entry->function));
+    FunctionVec functions = functions_reached_from(m, &root, 1);
+    Words found = {0};
+    uint32_t seen = new_mark(m);
+    for (uint32_t n = 0; n < functions.count; n++)
+        for_each_block(functions.items[n], block)
+            for_each_inst(block, inst)
+                if (!is_debug(inst))
+                    collect_variables(m, inst, seen, &found);
+
+    /* An initializer may name another variable. */
+    for (uint32_t n = 0; n < found.count; n++)
+        collect_variables(m, def(m, found.items[n]), seen, &found);
+    return found;
+}

@@ -1,0 +1,119 @@
+/* Adding, removing and copying functions and runs of blocks. */
+#include "ir/cfg_edit.h"
+#include "ir/decorations.h"
+#include "ir/diagnostics.h"
+#include "ir/types.h"
+
+Function *add_function_from(Module *m, const Inst *header, Id id)
+{
+    Function *fn = arena_new(&m->arena, Function);
+    fn->header = *header;
+    define_id(m, &fn->header, id);
+    fn->prev = m->last_function;
+    *(fn->prev ? &fn->prev->next : &m->first_function) = fn;
+    m->last_function = fn;
+    return fn;
+}
+
+Function *add_function(Module *m, uint32_t control, Id type)
+{
+    if (op_of(m, type) != SpvOpTypeFunction)
+        malformed(m, "%%%u is not a function type", type);
+    const Inst *header = new_inst(m, SpvOpFunction, arg(m, def(m, type), 0), WORDS(control, type));
+    return add_function_from(m, header, header->id);
+}
+
+Inst *add_param(Module *m, Function *fn, Id type)
+{
+    Inst *param = new_inst(m, SpvOpFunctionParameter, type, NULL, 0);
+    vec_push(&m->arena, fn->params, param);
+    return param;
+}
+
+void remove_function(Module *m, Function *fn)
+{
+    while (fn->first)
+        remove_block(m, fn->first);
+    for (uint32_t i = 0; i < fn->params.count; i++)
+        m->ids[fn->params.items[i]->id].def = NULL;
+    m->ids[fn->header.id].def = NULL;
+    *(fn->prev ? &fn->prev->next : &m->first_function) = fn->next;
+    *(fn->next ? &fn->next->prev : &m->last_function) = fn->prev;
+}
+
+void update_function_type(Module *m, Function *fn)
+{
+    Id *types = arena_array(&m->scratch, Id, fn->params.count);
+    for (uint32_t i = 0; i < fn->params.count; i++)
+        types[i] = fn->params.items[i]->type;
+    fn->header.args[1] = function_type(m, fn->header.type, types, fn->params.count);
+}
+
+void map_args(const Cloner *c, Inst *copy)
+{
+    for_each_id_arg(copy, i)
+        copy->args[i] = mapped(c, arg(c->m, copy, i));
+}
+
+static Block *mapped_block(const Cloner *c, const Block *block)
+{
+    return block ? def(c->m, mapped(c, block->label.id))->block : NULL;
+}
+
+void clone_blocks(const Cloner *c, Block *const *blocks, uint32_t count, Function *fn, Block *after,
+                  Block **copies)
+{
+    Module *m = c->m;
+    for (uint32_t n = 0; n < count; n++) {
+        after = copies[n] = add_block(m, fn, after);
+        map_to(c, &blocks[n]->label, after->label.id);
+        for_each_inst(blocks[n], inst) {
+            if (inst->mark == c->mark)
+                continue;
+            Inst *copy = clone_inst(m, inst);
+            insert_inst(after, NULL, copy);
+            map_to(c, inst, copy->id);
+        }
+    }
+    for (uint32_t n = 0; n < count; n++) {
+        copies[n]->merge = mapped_block(c, blocks[n]->merge);
+        copies[n]->continue_target = mapped_block(c, blocks[n]->continue_target);
+        copies[n]->control = blocks[n]->control;
+        copies[n]->control_count = blocks[n]->control_count;
+        copies[n]->control_args = blocks[n]->control_args;
+        for_each_inst(copies[n], copy)
+            map_args(c, copy);
+    }
+}
+
+BlockVec blocks_of(Module *m, const Function *fn)
+{
+    BlockVec blocks = {0};
+    for_each_block(fn, block)
+        vec_push(&m->scratch, blocks, block);
+    return blocks;
+}
+
+Function *clone_function(Module *m, Function *fn)
+{
+    Function *copy = add_function(m, fn->header.args[0], arg(m, &fn->header, 1));
+    set_type(m, &copy->header, fn->header.type);
+    copy->header.location = fn->header.location;
+    set_name(m, copy->header.id, name_of(m, fn->header.id));
+    set_decorations(m, copy->header.id, decorations(m, fn->header.id));
+    undecorate(m, copy->header.id, SpvDecorationLinkageAttributes);
+
+    Cloner c = start_cloning(m);
+    map_to(&c, &fn->header, copy->header.id);
+    for (uint32_t i = 0; i < fn->params.count; i++) {
+        Inst *param = fn->params.items[i];
+        Id id = add_param(m, copy, param->type)->id;
+        set_name(m, id, name_of(m, param->id));
+        set_decorations(m, id, decorations(m, param->id));
+        map_to(&c, param, id);
+    }
+    BlockVec blocks = blocks_of(m, fn);
+    clone_blocks(&c, blocks.items, blocks.count, copy, NULL,
+                 arena_array(&m->scratch, Block *, blocks.count));
+    return copy;
+}

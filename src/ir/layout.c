@@ -1,0 +1,134 @@
+#include "ir/layout.h"
+
+#include "ir/binary.h"
+#include "ir/decorations.h"
+#include "ir/edit.h"
+#include "ir/location.h"
+
+typedef struct {
+    Inst *inst;
+    uint32_t step;
+} Visit;
+
+typedef struct {
+    Module *m;
+    uint32_t waiting, open, placed; /* marks */
+    InstList unplaced;
+    Vec(Visit) stack;
+    bool has_forward_refs;
+} Ordering;
+
+/* The references that the format lets point ahead. */
+static bool may_point_ahead(const Module *m, const Inst *user, uint32_t i)
+{
+    enum { FIRST_MEMBER = 11 };
+    if (is_extended(user) && !is_debug(user))
+        return user->op == SpvOpExtInstWithForwardRefsKHR || ext_set_of(m, user) == SET_OLD_DEBUG;
+    if (is_debug_record(user, DEBUG_TYPE_COMPOSITE))
+        return i >= FIRST_MEMBER && ext_set_of(m, user) == SET_OPENCL_DEBUG;
+    return m->ids[user->args[i]].flags & ID_FORWARD_POINTER && user->op == SpvOpTypeStruct;
+}
+
+/* Step 0 is the result type, then come the operands, then the first id of each decoration. */
+static bool next_need(const Module *m, Visit *visit, Id *need)
+{
+    const Inst *inst = visit->inst;
+    const DecorationSet *set = decoration_set(m, inst->id);
+    uint32_t step = visit->step++;
+    *need = 0;
+    if (step == 0) {
+        *need = inst->type;
+    } else if (--step < inst->count) {
+        if (is_id_arg(inst, step) && arg(m, inst, step) && !may_point_ahead(m, inst, step))
+            *need = inst->args[step];
+    } else if (set->has_ids && step - inst->count < set->count) {
+        const Decoration *decoration = &set->items[step - inst->count];
+        if (decoration->form == FORM_IDS && decoration->count)
+            *need = resolve(m, decoration->args[0]);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void open_visit(Ordering *o, Inst *inst)
+{
+    inst->mark = o->open;
+    if (is_debug(inst))
+        inst->op = SpvOpExtInst;
+    vec_push(&o->m->scratch, o->stack, (Visit){inst, 0});
+}
+
+/* A DebugSource takes its continuations along. */
+static void place(Ordering *o, Inst *inst)
+{
+    do {
+        Inst *next = inst->next;
+        inst->mark = o->placed;
+        list_unlink(&o->unplaced, inst);
+        list_insert(&o->m->globals, NULL, inst);
+        inst = next;
+    } while (inst && inst->mark == o->waiting && is_debug_record(inst, DEBUG_SOURCE_CONTINUED));
+}
+
+static void place_with_needs(Ordering *o, Inst *root)
+{
+    open_visit(o, root);
+    while (o->stack.count) {
+        Inst *user = vec_last(o->stack).inst;
+        Id id = 0;
+        if (!next_need(o->m, &vec_last(o->stack), &id)) {
+            place(o, vec_pop(o->stack).inst);
+            continue;
+        }
+        Inst *need = def(o->m, id);
+        if (need && need->mark == o->waiting)
+            open_visit(o, need);
+        else if (need && (need->mark == o->open || need->op == SpvOpFunction) && is_debug(user)
+                 && ext_set_of(o->m, user) == SET_SHADER_DEBUG)
+            user->op = SpvOpExtInstWithForwardRefsKHR;
+        o->has_forward_refs |= user->op == SpvOpExtInstWithForwardRefsKHR;
+    }
+}
+
+void order_globals(Module *m)
+{
+    Ordering o = {.m = m, .unplaced = m->globals};
+    o.waiting = new_mark(m);
+    o.open = new_mark(m);
+    o.placed = new_mark(m);
+    for_each_in(m->globals, inst)
+        inst->mark = o.waiting;
+    m->globals = (InstList){0};
+    while (o.unplaced.first)
+        place_with_needs(&o, o.unplaced.first);
+    if (o.has_forward_refs)
+        add_extension(m, "SPV_KHR_relaxed_extended_instruction");
+}
+
+static void list_variable(Module *m, Words *interface, Id id, uint32_t listed)
+{
+    Inst *variable = def(m, resolve(m, id));
+    if (!variable || !is_variable(variable) || !is_global(variable) || variable->mark == listed)
+        return;
+    variable->mark = listed;
+    if (m->version >= SPIRV_VERSION(1, 4) || variable->args[0] == SpvStorageClassInput
+        || variable->args[0] == SpvStorageClassOutput)
+        vec_push(&m->arena, *interface, variable->id);
+}
+
+void complete_interfaces(Module *m)
+{
+    for (uint32_t n = 0; n < m->entry_points.count; n++) {
+        ArenaMark mark = arena_mark(&m->scratch);
+        Words *interface = &m->entry_points.items[n].interface;
+        Words used = variables_used_by(m, &m->entry_points.items[n]);
+        uint32_t listed = new_mark(m), count = interface->count;
+        interface->count = 0;
+        for (uint32_t i = 0; i < count; i++)
+            list_variable(m, interface, interface->items[i], listed);
+        for (uint32_t i = 0; i < used.count; i++)
+            list_variable(m, interface, used.items[i], listed);
+        arena_rewind(&m->scratch, mark);
+    }
+}

@@ -1,0 +1,206 @@
+#include "ir/decorations.h"
+#include "ir/diagnostics.h"
+
+void module_init(Module *m, Runtime *runtime, const Settings *settings)
+{
+    *m = (Module){.runtime = runtime, .settings = *settings};
+    m->arena.runtime = m->scratch.runtime = m->id_arena.runtime = runtime;
+
+    /* Index 0 of each table stands for none. */
+    reserve_ids(m, 1);
+    vec_push(&m->arena, m->names, (Names){0});
+    vec_push(&m->arena, m->lines, (Line){0});
+    vec_push(&m->arena, m->frames, (Frame){0});
+    vec_push(&m->arena, m->calls, (CallSite){0});
+    vec_push(&m->arena, m->decoration_sets, arena_new(&m->arena, DecorationSet));
+}
+
+void module_destroy(Module *m)
+{
+    arena_destroy(&m->arena);
+    arena_destroy(&m->scratch);
+    arena_destroy(&m->id_arena);
+}
+
+void reserve_ids(Module *m, uint32_t bound)
+{
+    if (bound > m->id_capacity) {
+        if (bound > UINT32_MAX / 64)
+            runtime_fail(m->runtime, FAILURE_MEMORY, "out-of-memory", "out of memory");
+        /* Room that is never touched costs nothing, and the old table is given back. */
+        uint32_t capacity = bound < 1u << 20 ? bound * 4 : bound + bound / 2;
+        Arena larger = {.runtime = m->runtime};
+        IdInfo *ids = arena_take(&larger, capacity * sizeof *ids);
+        if (m->bound)
+            memcpy(ids, m->ids, m->bound * sizeof *ids);
+        arena_destroy(&m->id_arena);
+        m->id_arena = larger;
+        m->ids = ids;
+        m->id_capacity = capacity;
+    }
+    if (bound > m->bound) {
+        memset(m->ids + m->bound, 0, (bound - m->bound) * sizeof *m->ids);
+        m->bound = bound;
+    }
+}
+
+Id follow_forwarding(const Module *m, Id id)
+{
+    Id last = id;
+    for (uint32_t steps = 0; m->ids[last].forward; steps++) {
+        if (steps > m->bound)
+            malformed(m, "a value is defined in terms of itself");
+        last = m->ids[last].forward;
+    }
+    while (id != last) {
+        Id next = m->ids[id].forward;
+        m->ids[id].forward = last;
+        id = next;
+    }
+    return last;
+}
+
+void append_text(Arena *arena, Words *words, const char *text)
+{
+    uint32_t count = text_words(text);
+    vec_reserve(arena, *words, words->count + count);
+    words->items[words->count + count - 1] = 0;
+    memcpy(words->items + words->count, text, strlen(text) + 1);
+    words->count += count;
+}
+
+Names *names_of(const Module *m, Id id)
+{
+    return &m->names.items[m->ids[id].names];
+}
+
+const char *name_of(const Module *m, Id id)
+{
+    return names_of(m, id)->text;
+}
+
+static Names *own_names(Module *m, Id id)
+{
+    if (!m->ids[id].names) {
+        if (m->names.count >> 24)
+            malformed(m, "it has too many names");
+        m->ids[id].names = m->names.count & 0xffffff;
+        vec_push(&m->arena, m->names, (Names){0});
+    }
+    return names_of(m, id);
+}
+
+void set_name(Module *m, Id id, const char *text)
+{
+    if (text || m->ids[id].names)
+        own_names(m, id)->text = text;
+}
+
+const char *member_name(const Module *m, Id type, uint32_t member)
+{
+    for (const MemberName *name = names_of(m, type)->members; name; name = name->next)
+        if (name->member == member)
+            return name->text;
+    return NULL;
+}
+
+void add_member_name(Module *m, Id type, uint32_t member, const char *text)
+{
+    MemberName *name = arena_new(&m->arena, MemberName);
+    *name = (MemberName){.member = member, .text = text};
+    Names *names = own_names(m, type);
+    *(names->members ? &names->last_member->next : &names->members) = name;
+    names->last_member = name;
+}
+
+bool declares_capability(const Module *m, SpvCapability capability)
+{
+    return contains_word(m->capabilities.items, m->capabilities.count, capability);
+}
+
+static bool implies(uint32_t declared, uint32_t wanted)
+{
+    const GrammarEntry *entry = find_enumerant(KIND_Capability, declared);
+    for (uint32_t i = 0; entry && i < entry->capability_count; i++)
+        if (implies(grammar_lists[entry->capabilities + i], wanted))
+            return true;
+    return declared == wanted;
+}
+
+bool has_capability(const Module *m, SpvCapability capability)
+{
+    for (uint32_t i = 0; i < m->capabilities.count; i++)
+        if (implies(m->capabilities.items[i], capability))
+            return true;
+    return false;
+}
+
+void add_capability(Module *m, SpvCapability capability)
+{
+    if (!declares_capability(m, capability))
+        vec_push(&m->arena, m->capabilities, capability);
+}
+
+void remove_capability(Module *m, SpvCapability capability)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < m->capabilities.count; i++)
+        if (m->capabilities.items[i] != (uint32_t)capability)
+            m->capabilities.items[kept++] = m->capabilities.items[i];
+    m->capabilities.count = kept;
+}
+
+bool has_extension(const Module *m, const char *name)
+{
+    for (uint32_t i = 0; i < m->extensions.count; i++)
+        if (strcmp(m->extensions.items[i], name) == 0)
+            return true;
+    return false;
+}
+
+void add_extension(Module *m, const char *name)
+{
+    if (!has_extension(m, name))
+        vec_push(&m->arena, m->extensions, name);
+}
+
+void remove_extension(Module *m, const char *name)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < m->extensions.count; i++)
+        if (strcmp(m->extensions.items[i], name) != 0)
+            m->extensions.items[kept++] = m->extensions.items[i];
+    m->extensions.count = kept;
+}
+
+bool is_entry_point(const Module *m, const Function *fn)
+{
+    for (uint32_t i = 0; i < m->entry_points.count; i++)
+        if (m->entry_points.items[i].function == fn->header.id)
+            return true;
+    return false;
+}
+
+bool has_linkage(const Module *m, Id id)
+{
+    return has_decoration(m, id, SpvDecorationLinkageAttributes);
+}
+
+uint32_t function_size(const Function *fn)
+{
+    uint32_t size = 2 + fn->params.count;
+    for_each_block(fn, block) {
+        size += block->merge ? 2 : 1;
+        for_each_inst(block, inst)
+            size += !is_debug(inst);
+    }
+    return size;
+}
+
+uint32_t code_size(const Module *m)
+{
+    uint32_t size = 0;
+    for_each_function(m, fn)
+        size += function_size(fn);
+    return size;
+}

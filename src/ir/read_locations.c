@@ -1,0 +1,109 @@
+/* Turns line and scope markers into locations. */
+#include "ir/constants.h"
+#include "ir/diagnostics.h"
+#include "ir/location.h"
+#include "ir/reader.h"
+#include "ir/types.h"
+
+Location current_location(Reader *r)
+{
+    if (r->line_changed)
+        r->location.line = r->line.file || r->line.source ? add_line(r->m, r->line) : 0;
+    r->line_changed = false;
+    return r->location;
+}
+
+void start_function_locations(Reader *r, Id function)
+{
+    r->frames = r->calls = (Map){0};
+    r->location.frame = r->function_frame = add_frame(r->m, 0, function, 0);
+}
+
+void end_block_locations(Reader *r)
+{
+    r->line = (Line){0};
+    r->line_changed = true;
+    r->location.frame = r->function_frame;
+}
+
+/* The shader set gives numbers as constants, and the OpenCL set as literals. */
+static uint32_t number_at(const Module *m, const Inst *record, uint32_t i)
+{
+    uint32_t number = 0;
+    if (!is_id_arg(record, i))
+        return record->args[i];
+    return constant_index(m, record->args[i], &number) ? number : 0;
+}
+
+static uint32_t frame_for(Reader *r, Id scope, uint32_t call)
+{
+    uint32_t frame = map_get(&r->frames, pair_key(scope, call));
+    if (!frame) {
+        frame = add_frame(r->m, scope, r->fn->header.id, call);
+        map_set(&r->m->scratch, &r->frames, pair_key(scope, call), frame);
+    }
+    return frame;
+}
+
+/* The call site for a DebugInlinedAt that the input already has. */
+static uint32_t call_site_for(Reader *r, Id record)
+{
+    Module *m = r->m;
+    InstVec chain = {0};
+    uint32_t seen = new_mark(m);
+    while (record && !map_get(&r->calls, record)) {
+        Inst *inst = def(m, record);
+        if (!inst || !is_debug_record(inst, DEBUG_INLINED_AT) || inst->mark == seen)
+            break;
+        inst->mark = seen;
+        vec_push(&m->scratch, chain, inst);
+        record = inst->count > 4 ? inst->args[4] : 0;
+    }
+    uint32_t call = record ? map_get(&r->calls, record) : 0;
+    while (chain.count) {
+        const Inst *inst = vec_pop(chain);
+        Location location = {add_line(m, (Line){.line = number_at(m, inst, 2)}),
+                             frame_for(r, inst->args[3], call)};
+        call = add_call_site(m, location);
+        m->calls.items[call].record = inst->id;
+        map_set(&m->scratch, &r->calls, inst->id, call);
+    }
+    return call;
+}
+
+static bool read_debug_marker(Reader *r, const Inst *inst)
+{
+    Module *m = r->m;
+    uint32_t number = inst->args[1];
+    if (number == DEBUG_SCOPE && r->fn) {
+        uint32_t call = call_site_for(r, inst->count > 3 ? inst->args[3] : 0);
+        r->location.frame = frame_for(r, inst->args[2], call);
+    } else if (number == DEBUG_NO_SCOPE) {
+        r->location.frame = r->function_frame;
+    } else if (number == DEBUG_LINE && ext_set_of(m, inst) == SET_SHADER_DEBUG) {
+        r->line.source = inst->args[2];
+        r->line.first_line = number_at(m, inst, 3);
+        r->line.last_line = number_at(m, inst, 4);
+        r->line.first_column = number_at(m, inst, 5);
+        r->line.last_column = number_at(m, inst, 6);
+        r->line_changed = true;
+    } else if (number == DEBUG_NO_LINE) {
+        r->line.source = 0;
+        r->line_changed = true;
+    } else {
+        return number == DEBUG_SCOPE;
+    }
+    return true;
+}
+
+bool read_marker(Reader *r, const Inst *inst)
+{
+    if (inst->op != SpvOpLine && inst->op != SpvOpNoLine)
+        return is_debug(inst) && read_debug_marker(r, inst);
+    bool ends = inst->op == SpvOpNoLine;
+    r->line.file = ends ? 0 : inst->args[0];
+    r->line.line = ends ? 0 : inst->args[1];
+    r->line.column = ends ? 0 : inst->args[2];
+    r->line_changed = true;
+    return true;
+}

@@ -1,0 +1,215 @@
+/* Restores the rules of structured control flow after branches were folded or replaced.
+ *
+ * Dropping the merge of a header that no longer forks is not enough: a break nested in the
+ * construct would be left with nowhere to go. So the construct stays, in its cheapest form, for
+ * as long as something needs it. */
+#include "ir/cfg_edit.h"
+#include "ir/constants.h"
+
+typedef struct {
+    Module *m;
+    Function *fn;
+    /* Marks the label of a header whose construct is gone without a trace. */
+    uint32_t dissolved;
+} Tidy;
+
+static bool is_alive(const Block *header)
+{
+    return header && header->cfg.reachable;
+}
+
+/* An unreachable block that must stay holds nothing but the branch that its role demands. */
+static bool empty_block(Module *m, Block *block, const Block *target)
+{
+    const Inst *branch = terminator(block);
+    bool is_right = target ? branch->op == SpvOpBranch && branches_to(m, block, target)
+                           : branch->op == SpvOpUnreachable;
+    if (is_right && block->code.first == branch && !block->merge)
+        return false;
+    while (block->code.first != branch)
+        remove_inst(m, block->code.first);
+    clear_merge(block);
+    if (target)
+        set_branch(m, block, target);
+    else
+        set_terminator(m, block, SpvOpUnreachable, NULL, 0);
+    return true;
+}
+
+static bool remove_unreachable_blocks(Module *m, Function *fn)
+{
+    bool changed = false;
+    for_each_block(fn, block) {
+        if (block->cfg.reachable)
+            continue;
+        if (is_alive(block->cfg.continue_of)) {
+            changed |= empty_block(m, block, block->cfg.continue_of);
+        } else if (is_alive(block->cfg.merge_of)) {
+            changed |= empty_block(m, block, NULL);
+        } else {
+            remove_block(m, block);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+/* A loop needs a back edge even if it never repeats. */
+static bool restore_back_edges(Module *m, Function *fn)
+{
+    bool changed = false;
+    for (uint32_t n = 0; n < fn->order.count; n++) {
+        Block *header = fn->order.items[n];
+        if (header->continue_target && !latch_of(header)) {
+            header->continue_target = add_block(m, fn, NULL);
+            set_branch(m, header->continue_target, header);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+static bool tidy_phi(Module *m, Inst *phi)
+{
+    const BlockFacts *facts = &phi->block->cfg;
+    uint32_t wanted = new_mark(m), kept = 0, count = phi->count;
+    for (uint32_t i = 0; i < facts->pred_count; i++)
+        facts->preds[i]->label.mark = wanted;
+    for (uint32_t i = 0; i < count; i += 2) {
+        Inst *label = arg_def(m, phi, i + 1);
+        if (!label || label->mark != wanted)
+            continue;
+        label->mark = 0;
+        bool has_value = label->block->cfg.reachable && arg_def(m, phi, i);
+        phi->args[kept++] = has_value ? phi->args[i] : undefined_value(m, phi->type);
+        phi->args[kept++] = label->id;
+    }
+    phi->count = (uint16_t)kept;
+    for (uint32_t i = 0; kept < facts->pred_count * 2 && i < facts->pred_count; i++)
+        if (facts->preds[i]->label.mark == wanted)
+            add_phi_entry(m, phi, undefined_value(m, phi->type), facts->preds[i]);
+    if (phi->count == 2)
+        replace_inst(m, phi, phi->args[0]);
+    return phi->count != count;
+}
+
+typedef struct {
+    bool nested, nested_in_switch;
+    uint32_t conditional_count;
+    Block *first_conditional;
+} Exits;
+
+static void note_nesting(Exits *exits, const Block *inner)
+{
+    exits->nested = true;
+    exits->nested_in_switch |= inner->continue_target || terminator(inner)->op == SpvOpSwitch;
+}
+
+static Block *surviving_construct(const Tidy *t, Block *block)
+{
+    Block *outer = block->cfg.construct;
+    while (outer && outer->label.mark == t->dissolved)
+        outer = outer->cfg.construct;
+    return block->cfg.construct = outer;
+}
+
+/* How the blocks of a construct get to its merge. */
+static Exits find_exits(const Tidy *t, const Block *header)
+{
+    Exits exits = {0};
+    const BlockFacts *merge = &header->merge->cfg;
+    for (uint32_t i = 0; i < merge->pred_count; i++) {
+        Block *pred = merge->preds[i];
+        if (pred == header || !pred->cfg.reachable || pred->cfg.order >= merge->order)
+            continue;
+        if (pred->merge)
+            note_nesting(&exits, pred);
+        for (Block *inner = surviving_construct(t, pred); inner && inner != header;
+             inner = surviving_construct(t, inner))
+            note_nesting(&exits, inner);
+        if (terminator(pred)->op != SpvOpBranch && !exits.conditional_count++)
+            exits.first_conditional = pred;
+    }
+    return exits;
+}
+
+static bool never_repeats(const Block *header)
+{
+    return header->continue_target && !header->continue_target->cfg.reachable;
+}
+
+static bool never_forks(const Block *header)
+{
+    const Inst *branch = terminator(header);
+    return branch->op == SpvOpBranch || (branch->op == SpvOpSwitch && branch->count == 2);
+}
+
+static void become_selection(Block *header)
+{
+    Block *merge = header->merge;
+    clear_merge(header);
+    header->merge = merge;
+}
+
+static bool simplify_construct(const Tidy *t, Block *header)
+{
+    Module *m = t->m;
+    Exits exits = find_exits(t, header);
+    Inst *branch = terminator(header);
+    if (header->continue_target && (!never_forks(header) || exits.nested_in_switch)) {
+        header->control = header->control_count = 0;
+        if (exits.nested || exits.conditional_count)
+            return false;
+        become_selection(header);
+        return true;
+    }
+
+    Id target = arg(m, branch, first_target_arg(branch));
+    bool takes_breaks = header->continue_target || branch->op == SpvOpSwitch;
+    if (exits.nested || (takes_breaks && exits.conditional_count > 1)) {
+        if (branch->op == SpvOpSwitch)
+            return false;
+        become_selection(header);
+        set_terminator(m, header, SpvOpSwitch, WORDS(uint_constant(m, 0), target));
+        return true;
+    }
+    if (exits.first_conditional)
+        exits.first_conditional->merge = header->merge;
+    else
+        header->label.mark = t->dissolved;
+    clear_merge(header);
+    set_terminator(m, header, SpvOpBranch, &target, 1);
+    return true;
+}
+
+static bool simplify_constructs(Module *m, Function *fn)
+{
+    Tidy t = {m, fn, new_mark(m)};
+    bool changed = false;
+    /* Inner ones first, since they decide what the outer ones need. */
+    for (uint32_t n = fn->order.count; n--;) {
+        Block *header = fn->order.items[n];
+        if (header->merge
+            && (header->continue_target ? never_repeats(header) : never_forks(header)))
+            changed |= simplify_construct(&t, header);
+    }
+    if (changed)
+        invalidate_cfg(fn);
+    return changed;
+}
+
+bool tidy_cfg(Module *m, Function *fn)
+{
+    bool changed = false;
+    for (bool again = fn->first != NULL; again; changed |= again) {
+        analyze_cfg(m, fn);
+        if (fn->irreducible || fn->frozen)
+            return changed;
+        again = remove_unreachable_blocks(m, fn) || restore_back_edges(m, fn)
+                || simplify_constructs(m, fn);
+    }
+    for_each_block(fn, block)
+        for_each_phi(block, phi)
+            changed |= tidy_phi(m, phi);
+    return changed;
+}

@@ -1,0 +1,188 @@
+#include "ir/types.h"
+
+#include "ir/constants.h"
+#include "ir/decorations.h"
+#include "ir/diagnostics.h"
+#include "ir/edit.h"
+
+Id void_type(Module *m)
+{
+    return intern_global(m, SpvOpTypeVoid, 0, NULL, 0, 0);
+}
+
+Id bool_type(Module *m)
+{
+    if (!def(m, m->common_bool))
+        m->common_bool = intern_global(m, SpvOpTypeBool, 0, NULL, 0, 0);
+    return m->common_bool;
+}
+
+Id int_type(Module *m, uint32_t width, bool is_signed)
+{
+    return intern_global(m, SpvOpTypeInt, 0, WORDS(width, is_signed), 0);
+}
+
+Id uint_type(Module *m)
+{
+    if (!def(m, m->common_uint))
+        m->common_uint = int_type(m, 32, false);
+    return m->common_uint;
+}
+
+Id float_type(Module *m, uint32_t width)
+{
+    return intern_global(m, SpvOpTypeFloat, 0, WORDS(width), 0);
+}
+
+Id vector_type(Module *m, Id component, uint32_t count)
+{
+    return count == 1 ? component
+                      : intern_global(m, SpvOpTypeVector, 0, WORDS(component, count), 0);
+}
+
+Id array_type(Module *m, Id element, Id length)
+{
+    return intern_global(m, SpvOpTypeArray, 0, WORDS(element, length), 0);
+}
+
+Id pointer_type(Module *m, SpvStorageClass storage, Id pointee)
+{
+    if (!pointee)
+        malformed(m, "an access does not fit the type that it goes into");
+    return intern_global(m, SpvOpTypePointer, 0, WORDS(storage, pointee), 0);
+}
+
+Id function_type(Module *m, Id result, const Id *params, uint32_t count)
+{
+    Words words = {0};
+    vec_push(&m->scratch, words, result);
+    append_words(&m->scratch, &words, params, count);
+    return intern_global(m, SpvOpTypeFunction, 0, words.items, words.count, 0);
+}
+
+bool is_descriptor_type(const Module *m, Id type)
+{
+    uint32_t op = op_of(m, type);
+    return op == SpvOpTypeImage || op == SpvOpTypeSampler || op == SpvOpTypeSampledImage
+           || op == SpvOpTypeAccelerationStructureKHR;
+}
+
+bool is_block_type(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypeStruct
+           && (has_decoration(m, type, SpvDecorationBlock)
+               || has_decoration(m, type, SpvDecorationBufferBlock));
+}
+
+static const Inst *expect_pointer(const Module *m, Id type)
+{
+    if (!is_pointer_type(m, type))
+        malformed(m, "a value is used as a pointer, but its type %%%u is not one", type);
+    return def(m, type);
+}
+
+SpvStorageClass storage_class(const Module *m, Id pointer_type)
+{
+    return (SpvStorageClass)expect_pointer(m, pointer_type)->args[0];
+}
+
+Id pointee_type(const Module *m, Id pointer_type)
+{
+    const Inst *pointer = expect_pointer(m, pointer_type);
+    return pointer->op == SpvOpTypePointer ? arg(m, pointer, 1) : 0;
+}
+
+uint32_t element_count(const Module *m, Id type)
+{
+    const Inst *inst = def(m, type);
+    uint32_t length = 0;
+    switch (op_of(m, type)) {
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix:
+        return inst->args[1];
+    case SpvOpTypeStruct:
+        return inst->count;
+    case SpvOpTypeArray:
+        return constant_index(m, arg(m, inst, 1), &length) ? length : 0;
+    default:
+        return 0;
+    }
+}
+
+Id element_type(const Module *m, Id type, uint32_t index)
+{
+    const Inst *inst = def(m, type);
+    switch (op_of(m, type)) {
+    case SpvOpTypeStruct:
+        return index < inst->count ? arg(m, inst, index) : 0;
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix:
+    case SpvOpTypeArray:
+    case SpvOpTypeRuntimeArray:
+    case SpvOpTypeVectorIdEXT:
+    case SpvOpTypeCooperativeMatrixKHR:
+    case SpvOpTypeCooperativeMatrixNV:
+    case SpvOpTypeNodePayloadArrayAMDX:
+        return arg(m, inst, 0);
+    default:
+        return 0;
+    }
+}
+
+Id indexed_type(const Module *m, Id type, const Id *indices, uint32_t count)
+{
+    for (uint32_t i = 0; type && i < count; i++) {
+        uint32_t member = 0;
+        if (op_of(m, type) == SpvOpTypeStruct
+            && !constant_index(m, resolve(m, indices[i]), &member))
+            return 0;
+        type = element_type(m, type, member);
+    }
+    return type;
+}
+
+Id without_arrays(const Module *m, Id type)
+{
+    while (is_array_type(m, type))
+        type = arg(m, def(m, type), 0);
+    return type;
+}
+
+Id component_type(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypeVector ? arg(m, def(m, type), 0) : type;
+}
+
+uint32_t component_count(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypeVector ? def(m, type)->args[1] : 1;
+}
+
+uint32_t scalar_width(const Module *m, Id type)
+{
+    type = component_type(m, type);
+    bool is_number = op_of(m, type) == SpvOpTypeInt || op_of(m, type) == SpvOpTypeFloat;
+    return is_number ? def(m, type)->args[0] : 0;
+}
+
+bool types_match_logically(const Module *m, Id a, Id b)
+{
+    if (a == b)
+        return true;
+    if (op_of(m, a) != op_of(m, b) || !is_aggregate_type(m, a))
+        return false;
+    const Inst *left = def(m, a), *right = def(m, b);
+    if (left->op == SpvOpTypeArray)
+        return arg(m, left, 1) == arg(m, right, 1)
+               && types_match_logically(m, arg(m, left, 0), arg(m, right, 0));
+    if (left->count != right->count)
+        return false;
+    for (uint32_t i = 0; i < left->count; i++) {
+        /* A run of one type is compared once, or deep nests would take exponential time. */
+        bool repeats =
+            i && arg(m, left, i) == left->args[i - 1] && arg(m, right, i) == right->args[i - 1];
+        if (!repeats && !types_match_logically(m, arg(m, left, i), arg(m, right, i)))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,131 @@
+/* Checks the rules of the IR that passes must keep. Validity is SPIRV-Tools' business. */
+#include "ir/binary.h"
+#include "ir/cfg.h"
+#include "ir/diagnostics.h"
+#include "ir/effects.h"
+
+static const char *phi_fault(Module *m, const Inst *phi)
+{
+    const BlockFacts *facts = &phi->block->cfg;
+    uint32_t wanted = new_mark(m), found = 0;
+    for (uint32_t i = 0; i < facts->pred_count; i++)
+        facts->preds[i]->label.mark = wanted;
+    for (uint32_t i = 1; i < phi->count; i += 2) {
+        Inst *label = arg_def(m, phi, i);
+        if (label->block->cfg.order == NOT_ORDERED)
+            continue;
+        if (label->mark != wanted)
+            return "has an entry that is repeated or has no edge";
+        label->mark = 0;
+        found++;
+    }
+    return found == facts->pred_count ? NULL : "lacks an entry for a predecessor";
+}
+
+/* Earlier instructions of the block carry the mark `seen`. */
+static const char *use_fault(const Module *m, const Inst *inst, uint32_t i, uint32_t seen)
+{
+    const Inst *used = arg_def(m, inst, i);
+    if (!used)
+        return "uses a removed id";
+    if (!used->block)
+        return NULL;
+    const Function *fn = inst->block ? inst->block->function : NULL;
+    if (!fn || used->block->function != fn)
+        return "uses an id of another function";
+    if (used->op == SpvOpLabel || fn->irreducible || fn->frozen)
+        return NULL;
+    bool is_phi = inst->op == SpvOpPhi;
+    if (is_phi && !arg_def(m, inst, i + 1))
+        return "names a removed block";
+    const Block *place = is_phi ? arg_block(m, inst, i + 1) : inst->block;
+    bool in_time =
+        used->block == place ? is_phi || used->mark == seen : dominates(used->block, place);
+    return in_time || !place->cfg.reachable ? NULL : "uses a value that does not dominate it";
+}
+
+static const char *inst_fault(const Module *m, const Inst *inst, uint32_t seen)
+{
+    if (inst->id && (def(m, inst->id) != inst || m->ids[inst->id].forward))
+        return "is not the definition of its id";
+    if (inst->type && (!def(m, inst->type) || type_of(m, inst->id) != inst->type))
+        return "has a type that is removed or out of date";
+    if (inst->next && inst->next->prev != inst)
+        return "is badly linked";
+    if (is_debug(inst))
+        return NULL;
+    for_each_id_arg(inst, i) {
+        const char *fault = use_fault(m, inst, i, seen);
+        if (fault)
+            return fault;
+    }
+    return NULL;
+}
+
+static const char *placement_fault(Module *m, const Block *block, const Inst *inst)
+{
+    if (inst->block != block)
+        return "does not know its block";
+    if (is_terminator(inst->op) != !inst->next && inst->op != OP_UNKNOWN)
+        return inst->next ? "is a terminator within a block" : "ends a block";
+    if (inst->op != SpvOpPhi)
+        return NULL;
+    if (inst->prev && inst->prev->op != SpvOpPhi)
+        return "follows an instruction that is not a phi";
+    return block->cfg.order == NOT_ORDERED || block->function->frozen ? NULL : phi_fault(m, inst);
+}
+
+static const char *describe(Module *m, const Inst *inst, const char *fault)
+{
+    const char *place = inst->block ? display_name(m, inst->block->function->header.id) : "globals";
+    return arena_format(&m->scratch, "%s %%%u in %s %s", opcode_name(inst->op), inst->id, place,
+                        fault);
+}
+
+static const char *edge_fault(const Module *m, const Block *block)
+{
+    const Inst *branch = terminator(block);
+    if (!branch)
+        return "is empty";
+    if ((block->merge && block->merge->function != block->function)
+        || (block->continue_target && block->continue_target->function != block->function))
+        return "has a merge or continue target that is gone";
+    for_each_successor(branch, i)
+        if (op_of(m, arg(m, branch, i)) != SpvOpLabel
+            || arg_block(m, branch, i)->function != block->function)
+            return "branches to a block that is gone";
+    return NULL;
+}
+
+static const char *verify_function(Module *m, Function *fn)
+{
+    for_each_block(fn, block)
+        if (edge_fault(m, block))
+            return describe(m, &block->label, edge_fault(m, block));
+    invalidate_cfg(fn);
+    analyze_cfg(m, fn);
+    for_each_block(fn, block) {
+        uint32_t seen = new_mark(m);
+        for_each_inst(block, inst) {
+            const char *fault = inst_fault(m, inst, seen);
+            fault = fault ? fault : placement_fault(m, block, inst);
+            if (fault)
+                return describe(m, inst, fault);
+            inst->mark = seen;
+        }
+    }
+    return NULL;
+}
+
+const char *verify_module(Module *m)
+{
+    for_each_in(m->globals, inst)
+        if (inst_fault(m, inst, 0))
+            return describe(m, inst, inst_fault(m, inst, 0));
+    for_each_function(m, fn) {
+        const char *fault = verify_function(m, fn);
+        if (fault)
+            return fault;
+    }
+    return NULL;
+}
