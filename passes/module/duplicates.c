@@ -1,0 +1,104 @@
+/* Merges the equal declarations that the IR keeps apart. It already shares equal constants,
+ * decorations and types other than structs and arrays. */
+#include "module/module.h"
+#include "module/walk.h"
+
+static bool are_equal(const Module *m, const Inst *a, const Inst *b)
+{
+    return a->op == b->op && a->type == b->type && a->count == b->count
+           && decorations(m, a->id) == decorations(m, b->id)
+           && memcmp(a->args, b->args, a->count * sizeof *a->args) == 0;
+}
+
+/* Replaces each instruction that `fits` with an earlier equal one. Returns whether there was any.
+ */
+static bool merge_equal(Module *m, InstList *list, bool (*fits)(const Module *m, const Inst *inst))
+{
+    Map earlier = {0};
+    bool merged = false;
+    for_each_in(*list, inst) {
+        if (!fits(m, inst))
+            continue;
+        resolve_args(m, inst);
+        uint32_t seed = hash_words(0, WORDS(inst->op, inst->type, decorations(m, inst->id)));
+        uint32_t hash = hash_words(seed, inst->args, inst->count);
+        uint32_t probe = 1;
+        Id found;
+        while ((found = map_get(&earlier, pair_key(probe, hash)))
+               && !are_equal(m, def(m, found), inst))
+            probe++;
+        if (!found) {
+            map_set(&m->scratch, &earlier, pair_key(probe, hash), inst->id);
+        } else if (!is_pinned(m, inst->id)) {
+            forward_id(m, inst->id, found);
+            list_remove(m, list, inst);
+            merged = true;
+        }
+    }
+    return merged;
+}
+
+/* One with a SpecId is the application's to set, so it is nobody's duplicate. */
+static bool is_derived_constant(const Module *m, const Inst *inst)
+{
+    return !decorations(m, inst->id)
+           && (inst->op == SpvOpSpecConstantOp || inst->op == SpvOpSpecConstantComposite
+               || inst->op == SpvOpSpecConstantCompositeReplicateEXT);
+}
+
+void unify_constants(Module *m)
+{
+    while (merge_equal(m, &m->globals, is_derived_constant))
+        reintern_globals(m);
+}
+
+static bool is_complete_type(const Module *m, const Inst *inst)
+{
+    return declares_type(inst) && !(m->ids[inst->id].flags & ID_FORWARD_POINTER);
+}
+
+static bool is_import(const Module *m, const Inst *inst)
+{
+    (void)m;
+    return inst->op == SpvOpExtInstImport;
+}
+
+static void resolve_operands(Module *m, InstList *list, Inst *inst, void *context)
+{
+    (void)list, (void)context;
+    resolve_args(m, inst);
+}
+
+static void mend_logical_copy(Module *m, InstList *list, Inst *inst, void *context)
+{
+    (void)list, (void)context;
+    if (inst->op == SpvOpCopyLogical && inst->type == type_of(m, arg(m, inst, 0)))
+        rewrite_inst(m, inst, SpvOpCopyObject, inst->args, 1);
+}
+
+static void remove_repeated_declarations(Module *m)
+{
+    Words capabilities = m->capabilities;
+    m->capabilities.count = 0;
+    for (uint32_t i = 0; i < capabilities.count; i++)
+        add_capability(m, capabilities.items[i]);
+
+    uint32_t count = m->extensions.count;
+    m->extensions.count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        add_extension(m, m->extensions.items[i]);
+}
+
+void remove_duplicates(Module *m)
+{
+    remove_repeated_declarations(m);
+    if (merge_equal(m, &m->imports, is_import)) {
+        /* ext_set_of reads an instruction's set without resolving it. */
+        visit_instructions(m, resolve_operands, NULL);
+        m->debug_set = resolve(m, m->debug_set);
+    }
+    while (merge_equal(m, &m->globals, is_complete_type))
+        reintern_globals(m);
+    if (may_have(m, SpvOpCopyLogical))
+        visit_instructions(m, mend_logical_copy, NULL);
+}

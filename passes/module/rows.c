@@ -1,0 +1,45 @@
+#include "module/module.h"
+
+static void compact_ids(Module *m)
+{
+    m->compact_ids = true;
+    m->output_ids = NULL;
+}
+
+/* For what the reader and the writer do to every module that a pass has seen. */
+static void rewrite_module(Module *m)
+{
+    (void)m;
+}
+
+const Pass module_passes[] = {
+    {"--strip-debug", "Remove names, source text, lines and debug records.", .run = strip_debug},
+    {"--strip-nonsemantic", "Remove NonSemantic instructions and reflection decorations.",
+     .run = strip_nonsemantic},
+    {"--strip-reflect", "The older name of --strip-nonsemantic.", .run = strip_nonsemantic},
+    {"--trim-capabilities", "Remove capabilities and extensions that nothing needs.",
+     .run = trim_capabilities},
+    {"--spread-volatile-semantics", "Make reads volatile of built-ins that can change.",
+     .run = spread_volatile_semantics},
+    {"--replace-invalid-opcode", "Replace derivatives and barriers that the stage cannot run.",
+     .run = replace_invalid_opcodes},
+    {"--set-spec-const-default-value", "Set the defaults of specialization constants.",
+     .run_with = set_spec_defaults, .syntax = VALUE_OR_NEXT, .value_name = "\"ID:VALUE ...\"",
+     .check_value = check_spec_defaults},
+    {"--upgrade-memory-model", "Move from the GLSL450 memory model to Vulkan's.",
+     .run = upgrade_memory_model},
+    {"--graphics-robust-access", "Clamp each index of each access chain.", .run = clamp_indices},
+    {"--amd-ext-to-khr", "Replace AMD's ballot, GCN and trinary instructions with standard ones.",
+     .run = replace_amd_extensions},
+    {"--compact-ids", "Number ids from 1 without gaps.", .run = compact_ids},
+    {"--canonicalize-ids", "Number ids by content, so that modules compress well together.",
+     .run = canonicalize_ids},
+    {"--flatten-decorations", "Replace decoration groups with plain decorations.",
+     .run = rewrite_module},
+    {"--fix-opextinst-opcodes", "Use OpExtInstWithForwardRefsKHR just where it is needed.",
+     .run = rewrite_module},
+    {"--unify-const", "Merge equal constants.", .run = unify_constants},
+    {"--remove-duplicates", "Merge equal types, decorations, capabilities and imports.",
+     .run = remove_duplicates},
+    {0},
+};

@@ -1,0 +1,142 @@
+/* --set-spec-const-default-value "ID:VALUE ...". A value is read as its constant's type. */
+#include "module/module.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+
+#define BLANKS " \t\n\v\f\r"
+
+typedef struct {
+    uint32_t id;
+    const char *value; /* not terminated */
+    size_t length;
+} Pair;
+
+/* Reads one pair and moves past it. False at the end of the text, or before a malformed pair. */
+static bool next_pair(const char **text, Pair *pair)
+{
+    *text += strspn(*text, BLANKS);
+    char *colon;
+    unsigned long long id = strtoull(*text, &colon, 0);
+    if (!isdigit((unsigned char)**text) || *colon != ':' || id > UINT32_MAX)
+        return false;
+    *pair = (Pair){(uint32_t)id, colon + 1, strcspn(colon + 1, BLANKS ":")};
+    if (!pair->length)
+        return false;
+    *text = pair->value + pair->length;
+    return true;
+}
+
+const char *check_spec_defaults(const char *pairs)
+{
+    Pair pair, later;
+    while (next_pair(&pairs, &pair))
+        for (const char *rest = pairs; next_pair(&rest, &later);)
+            if (later.id == pair.id)
+                return "it gives one id two values";
+    return *pairs ? "it must be pairs such as \"1:100 2:true\", with blanks between them" : NULL;
+}
+
+/* Hexadecimal gives the bits of a signed integer, as it does in assembly. */
+static bool parse_integer(const char *text, uint32_t width, bool is_signed, uint64_t *bits)
+{
+    bool is_negative = *text == '-';
+    const char *digits = text + (is_negative || *text == '+');
+    char *end;
+    errno = 0;
+    uint64_t magnitude = strtoull(digits, &end, 0);
+    if (!isdigit((unsigned char)*digits) || *end || errno || !width || width > 64)
+        return false;
+
+    uint64_t sign = (uint64_t)1 << (width - 1), all = sign - 1 + sign;
+    bool is_hexadecimal = tolower((unsigned char)digits[1]) == 'x';
+    if (is_negative ? !is_signed || magnitude > sign
+                    : magnitude > (is_signed && !is_hexadecimal ? sign - 1 : all))
+        return false;
+    *bits = is_negative ? 0 - magnitude : magnitude;
+    if (is_signed && *bits & sign)
+        *bits |= ~all;
+    return true;
+}
+
+/* Rounds towards zero, as the assembler does. */
+static bool half_bits(float value, uint64_t *bits)
+{
+    float magnitude = fabsf(value);
+    if (!(magnitude < 0x1p16f))
+        return false;
+    int exponent = magnitude < 0x1p-14f ? -14 : ilogbf(magnitude);
+    uint32_t significand = (uint32_t)ldexpf(magnitude, 10 - exponent);
+    *bits = (signbit(value) ? 0x8000u : 0) + ((uint32_t)(exponent + 14) << 10) + significand;
+    return true;
+}
+
+static bool parse_float(const char *text, const Inst *type, uint64_t *bits)
+{
+    char *end;
+    if (type->args[0] == 64) {
+        double value = strtod(text, &end);
+        memcpy(bits, &value, sizeof value);
+        return !*end && isfinite(value);
+    }
+    float value = strtof(text, &end);
+    uint32_t word;
+    memcpy(&word, &value, sizeof word);
+    if (*end || !isfinite(value))
+        return false;
+    if (type->count > 1) {
+        *bits = word >> 16;
+        return type->args[1] == SpvFPEncodingBFloat16KHR;
+    }
+    *bits = word;
+    return type->args[0] == 16 ? half_bits(value, bits) : type->args[0] == 32;
+}
+
+static bool set_default(Module *m, Inst *constant, const char *text)
+{
+    const Inst *type = def(m, constant->type);
+    if (constant->op == SpvOpSpecConstantTrue || constant->op == SpvOpSpecConstantFalse) {
+        bool value = strcmp(text, "true") == 0;
+        if (!value && strcmp(text, "false") != 0)
+            return false;
+        rewrite_inst(m, constant, value ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse,
+                     constant->args, 0);
+        return true;
+    }
+    if (constant->op != SpvOpSpecConstant)
+        return false;
+
+    uint64_t bits;
+    bool fits = type->op == SpvOpTypeInt
+                    ? parse_integer(text, type->args[0], type->args[1], &bits)
+                    : type->op == SpvOpTypeFloat && parse_float(text, type, &bits);
+    if (fits)
+        rewrite_inst(m, constant, SpvOpSpecConstant,
+                     (const uint32_t[]){(uint32_t)bits, (uint32_t)(bits >> 32)},
+                     type->args[0] > 32 ? 2 : 1);
+    return fits;
+}
+
+void set_spec_defaults(Module *m, const char *pairs)
+{
+    Vec(const char *) values = {0};
+    Map value_by_id = {0};
+    for (Pair pair; next_pair(&pairs, &pair);) {
+        vec_push(&m->scratch, values, arena_text(&m->scratch, pair.value, pair.length));
+        map_set(&m->scratch, &value_by_id, pair_key(1, pair.id), values.count);
+    }
+
+    for_each_in(m->globals, inst) {
+        if (!has_decoration(m, inst->id, SpvDecorationSpecId))
+            continue;
+        uint32_t id = decoration_value(m, inst->id, SpvDecorationSpecId, 0);
+        uint32_t found = map_get(&value_by_id, pair_key(1, id));
+        if (found && !set_default(m, inst, values.items[found - 1]))
+            report_warning(m, NULL, "spec-value-ignored",
+                           "specialization constant %u keeps its default, because '%s' is not a "
+                           "value of its type",
+                           id, values.items[found - 1]);
+    }
+}

@@ -1,0 +1,177 @@
+/* Instructions that only some stages can run: one pass reports them, the other replaces them. */
+#include "module/module.h"
+#include "module/stages.h"
+
+enum {
+    STAGES_WITH_DERIVATIVES = STAGE_FRAGMENT | STAGES_WITH_QUADS,
+    STAGES_WITH_BARRIERS = STAGE_TESSELLATION_CONTROL | STAGES_WORKGROUP,
+};
+
+typedef struct {
+    Stages stages;
+    const char *remedy;
+} Rule;
+
+static bool is_derivative(uint32_t op)
+{
+    return op >= SpvOpDPdx && op <= SpvOpFwidthCoarse;
+}
+
+static bool computes_level_of_detail(uint32_t op)
+{
+    switch (op) {
+    case SpvOpImageSampleImplicitLod:
+    case SpvOpImageSampleDrefImplicitLod:
+    case SpvOpImageSampleProjImplicitLod:
+    case SpvOpImageSampleProjDrefImplicitLod:
+    case SpvOpImageSparseSampleImplicitLod:
+    case SpvOpImageSparseSampleDrefImplicitLod:
+    case SpvOpImageSparseSampleProjImplicitLod:
+    case SpvOpImageSparseSampleProjDrefImplicitLod:
+    case SpvOpImageQueryLod:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static Stages stages_for_opcode(uint32_t op)
+{
+    switch (op) {
+    case SpvOpKill:
+    case SpvOpTerminateInvocation:
+    case SpvOpDemoteToHelperInvocation:
+    case SpvOpIsHelperInvocationEXT:
+    case SpvOpBeginInvocationInterlockEXT:
+    case SpvOpEndInvocationInterlockEXT:
+        return STAGE_FRAGMENT;
+    case SpvOpEmitVertex:
+    case SpvOpEndPrimitive:
+    case SpvOpEmitStreamVertex:
+    case SpvOpEndStreamPrimitive:
+        return STAGE_GEOMETRY;
+    case SpvOpTraceRayKHR:
+        return STAGES_TRACING;
+    case SpvOpExecuteCallableKHR:
+        return STAGES_CALLING;
+    case SpvOpReportIntersectionKHR:
+        return STAGE_INTERSECTION;
+    case SpvOpIgnoreIntersectionKHR:
+    case SpvOpTerminateRayKHR:
+        return STAGE_ANY_HIT;
+    case SpvOpEmitMeshTasksEXT:
+        return STAGE_TASK | STAGE_TASK << QUADS_SHIFT;
+    case SpvOpSetMeshOutputsEXT:
+        return STAGE_MESH | STAGE_MESH << QUADS_SHIFT;
+    default:
+        return STAGES_ALL;
+    }
+}
+
+static bool is_workgroup_barrier(const Module *m, const Inst *inst)
+{
+    uint32_t scope;
+    return inst->op == SpvOpControlBarrier && constant_index(m, arg(m, inst, 0), &scope)
+           && scope == SpvScopeWorkgroup;
+}
+
+static bool is_early_barrier(const Module *m, const Inst *inst)
+{
+    return inst->op == SpvOpControlBarrier && m->version < SPIRV_VERSION(1, 3);
+}
+
+static bool uses_workgroup_variable(const Module *m, const Inst *inst)
+{
+    const Inst *variable = inst->count && is_id_arg(inst, 0) ? arg_def(m, inst, 0) : NULL;
+    return variable && is_variable(variable) && variable->args[0] == SpvStorageClassWorkgroup;
+}
+
+/* As lenient as the validator, so that no valid module is refused. */
+static Rule rule_for(const Module *m, const Inst *inst)
+{
+    bool vulkan = m->settings.targets_vulkan;
+    if (computes_level_of_detail(inst->op))
+        return (Rule){STAGES_WITH_DERIVATIVES,
+                      "it needs derivatives, so give the level or the gradients explicitly, as "
+                      "SampleLevel and SampleGrad do"};
+    if (is_derivative(inst->op))
+        return (Rule){STAGE_FRAGMENT | STAGES_WORKGROUP,
+                      "the stage has no neighbouring invocations, so compute the derivative "
+                      "another way"};
+    if (is_early_barrier(m, inst) || (vulkan && is_workgroup_barrier(m, inst)))
+        return (Rule){STAGES_WITH_BARRIERS,
+                      "the stage has no workgroup to wait for, so remove the barrier"};
+    if (vulkan && uses_workgroup_variable(m, inst))
+        return (Rule){STAGES_WORKGROUP,
+                      "the stage has no groupshared memory, so use a static variable or a buffer"};
+    return (Rule){stages_for_opcode(inst->op),
+                  "keep it out of the code that this stage's entry point reaches"};
+}
+
+static void check_function(Module *m, const Function *fn, Stages callers)
+{
+    for_each_block(fn, block) {
+        for_each_inst(block, inst) {
+            Rule rule = rule_for(m, inst);
+            Stages unable = callers & ~(rule.stages | STAGE_OTHER);
+            if (unable)
+                report_error(m, inst, "invalid-in-stage", "%s cannot run in the %s stage: %s",
+                             opcode_name(inst->op), stage_name(unable), rule.remedy);
+        }
+    }
+}
+
+void check_stage_instructions(Module *m)
+{
+    const Stages *callers = find_calling_stages(m);
+    for_each_function(m, fn)
+        if (callers[fn->header.id])
+            check_function(m, fn, callers[fn->header.id]);
+}
+
+/* The value that spirv-opt leaves, which stands out in a debugger. */
+static Id placeholder(Module *m, Id type)
+{
+    if (op_of(m, type) != SpvOpTypeStruct)
+        return scalar_width(m, type) ? splat_constant(m, type, 0xdeadbeefdeadbeefu)
+                                     : null_constant(m, type);
+    uint32_t count = element_count(m, type);
+    Id *members = arena_array(&m->scratch, Id, count);
+    for (uint32_t i = 0; i < count; i++)
+        members[i] = placeholder(m, element_type(m, type, i));
+    return composite_constant(m, type, members, count);
+}
+
+static void replace_in_function(Module *m, const Function *fn, Stages callers)
+{
+    for_each_block(fn, block) {
+        for_each_inst(block, inst) {
+            Stages able = STAGES_ALL;
+            if (is_derivative(inst->op) || computes_level_of_detail(inst->op))
+                able = STAGES_WITH_DERIVATIVES;
+            else if (is_early_barrier(m, inst))
+                able = STAGES_WITH_BARRIERS;
+            if (callers & (able | STAGE_OTHER))
+                continue;
+            report_warning(m, inst, "opcode-replaced",
+                           "removing %s, which cannot run in the %s stage", opcode_name(inst->op),
+                           stage_name(callers));
+            if (inst->id)
+                replace_inst(m, inst, placeholder(m, inst->type));
+            else
+                remove_inst(m, inst);
+        }
+    }
+}
+
+void replace_invalid_opcodes(Module *m)
+{
+    /* Any stage may call a library's functions. */
+    Stages present = module_stages(m);
+    if (!present || has_capability(m, SpvCapabilityLinkage))
+        return;
+    const Stages *callers = find_calling_stages(m);
+    for_each_function(m, fn)
+        if (!fn->frozen)
+            replace_in_function(m, fn, callers[fn->header.id] ? callers[fn->header.id] : present);
+}

@@ -1,0 +1,103 @@
+#include "module/stages.h"
+
+static const struct {
+    SpvExecutionModel model;
+    Stages stage;
+    char name[24];
+} models[] = {
+    {SpvExecutionModelVertex, STAGE_VERTEX, "vertex"},
+    {SpvExecutionModelTessellationControl, STAGE_TESSELLATION_CONTROL, "tessellation control"},
+    {SpvExecutionModelTessellationEvaluation, STAGE_TESSELLATION_EVALUATION,
+     "tessellation evaluation"},
+    {SpvExecutionModelGeometry, STAGE_GEOMETRY, "geometry"},
+    {SpvExecutionModelFragment, STAGE_FRAGMENT, "fragment"},
+    {SpvExecutionModelRayGenerationKHR, STAGE_RAY_GENERATION, "ray generation"},
+    {SpvExecutionModelIntersectionKHR, STAGE_INTERSECTION, "intersection"},
+    {SpvExecutionModelAnyHitKHR, STAGE_ANY_HIT, "any-hit"},
+    {SpvExecutionModelClosestHitKHR, STAGE_CLOSEST_HIT, "closest-hit"},
+    {SpvExecutionModelMissKHR, STAGE_MISS, "miss"},
+    {SpvExecutionModelCallableKHR, STAGE_CALLABLE, "callable"},
+    {SpvExecutionModelGLCompute, STAGE_COMPUTE, "compute"},
+    {SpvExecutionModelTaskEXT, STAGE_TASK, "task"},
+    {SpvExecutionModelTaskNV, STAGE_TASK, "task"},
+    {SpvExecutionModelMeshEXT, STAGE_MESH, "mesh"},
+    {SpvExecutionModelMeshNV, STAGE_MESH, "mesh"},
+};
+
+Stages stage_of_model(SpvExecutionModel model)
+{
+    for (uint32_t i = 0; i < COUNT_OF(models); i++)
+        if (models[i].model == model)
+            return models[i].stage;
+    return STAGE_OTHER;
+}
+
+const char *stage_name(Stages stages)
+{
+    stages |= (stages & STAGES_WITH_QUADS) >> QUADS_SHIFT;
+    for (uint32_t i = 0; i < COUNT_OF(models); i++)
+        if (models[i].stage & stages)
+            return models[i].name;
+    return "kernel";
+}
+
+/* Marks the entry points' functions that have a derivative group. */
+static uint32_t mark_derivative_groups(Module *m)
+{
+    uint32_t mark = new_mark(m);
+    for_each_in(m->modes, mode) {
+        bool has_quads = mode->op == SpvOpExecutionMode
+                         && (mode->args[1] == SpvExecutionModeDerivativeGroupQuadsKHR
+                             || mode->args[1] == SpvExecutionModeDerivativeGroupLinearKHR);
+        if (has_quads && arg_def(m, mode, 0))
+            arg_def(m, mode, 0)->mark = mark;
+    }
+    return mark;
+}
+
+static Stages stage_of_entry(const Module *m, const EntryPoint *entry, uint32_t quads_mark)
+{
+    Stages stage = stage_of_model(entry->model);
+    const Inst *function = def(m, resolve(m, entry->function));
+    bool has_quads = stage & STAGES_WITHOUT_QUADS && function && function->mark == quads_mark;
+    return has_quads ? stage << QUADS_SHIFT : stage;
+}
+
+Stages module_stages(Module *m)
+{
+    uint32_t quads_mark = mark_derivative_groups(m);
+    Stages stages = 0;
+    for (uint32_t i = 0; i < m->entry_points.count; i++)
+        stages |= stage_of_entry(m, &m->entry_points.items[i], quads_mark);
+    return stages;
+}
+
+static void pass_to_callees(const Module *m, const Function *fn, Stages *callers)
+{
+    for_each_block(fn, block)
+        for_each_inst(block, inst)
+            if (inst->op == SpvOpFunctionCall)
+                callers[arg(m, inst, 0)] |= callers[fn->header.id];
+}
+
+const Stages *find_calling_stages(Module *m)
+{
+    Stages *callers = arena_array(&m->scratch, Stages, m->bound);
+    uint32_t quads_mark = mark_derivative_groups(m);
+    FunctionVec roots = {0};
+    for (uint32_t i = 0; i < m->entry_points.count; i++) {
+        const EntryPoint *entry = &m->entry_points.items[i];
+        Function *fn = function_of(m, resolve(m, entry->function));
+        if (fn) {
+            callers[fn->header.id] |= stage_of_entry(m, entry, quads_mark);
+            vec_push(&m->scratch, roots, fn);
+        }
+    }
+    if (m->first_function == m->last_function)
+        return callers;
+
+    FunctionVec callees_first = functions_reached_from(m, roots.items, roots.count);
+    while (callees_first.count)
+        pass_to_callees(m, vec_pop(callees_first), callers);
+    return callers;
+}

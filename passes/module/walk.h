@@ -1,0 +1,41 @@
+/* Walks over a whole module that several passes of this folder share. */
+#ifndef SPVMEND_WALK_H
+#define SPVMEND_WALK_H
+
+#include "pass.h"
+
+/* Visits execution modes, sources, globals, parameters and code. `list` holds the instruction,
+ * and is NULL for a function or parameter. The visitor may remove the instruction. */
+typedef void Visitor(Module *m, InstList *list, Inst *inst, void *context);
+void visit_instructions(Module *m, Visitor *visit, void *context);
+
+/* By id, whether an instruction or a decoration refers to it. In scratch memory. */
+bool *find_used_ids(Module *m);
+
+/* Removes from all ids and members the decorations of these kinds. */
+void remove_decorations(Module *m, const uint32_t *kinds, uint32_t count);
+
+/* The name of an OpExtInstImport. */
+static inline const char *import_name(const Inst *import)
+{
+    return arg_text(import, 0);
+}
+
+static inline bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* Sets a bit of the memory-access or image-operands mask at `at`, which may be absent so far. */
+void add_mask_bit(Module *m, Inst *inst, uint32_t at, uint32_t bit);
+
+void insert_arg(Module *m, Inst *inst, uint32_t at, uint32_t word);
+
+/* For a pass that must change `at` to be right: fails the run if its function is frozen. */
+void require_changeable(Module *m, const Inst *at, const char *flag);
+
+/* Builds a GLSL.std.450 instruction. The first word is its number. */
+Id build_glsl(Builder *b, Id type, const uint32_t *words, uint32_t count);
+#define GLSL(b, type, ...) build_glsl(b, type, WORDS(__VA_ARGS__))
+
+#endif
