@@ -1,0 +1,15 @@
+#include "debug/debug.h"
+
+#include "debug/records.h"
+
+void mend_debug_info(Module *m)
+{
+    if (!def(m, m->debug_set))
+        return;
+    mend_declarations(m);
+    mend_positions(m);
+    for_each_function(m, fn)
+        if (fn->first && !fn->frozen)
+            mend_function_records(m, fn);
+    prune_debug_values(m);
+}

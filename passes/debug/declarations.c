@@ -1,0 +1,72 @@
+/* The records at module scope. Those of removed variables and functions stay, as types and
+ * scopes refer to them; DebugInfoNone takes the place of what is gone. */
+#include "debug/records.h"
+
+enum { GLOBAL_VARIABLE = RECORD_OPERANDS + 7, TEMPLATE_TARGET = RECORD_OPERANDS };
+
+/* The position of the enclosing scope, or 0. */
+static uint32_t parent_at(const Inst *record)
+{
+    switch (record->args[RECORD_NUMBER]) {
+    case DEBUG_LEXICAL_BLOCK:
+        return RECORD_OPERANDS + 3;
+    case DEBUG_TYPEDEF:
+    case DEBUG_TYPE_ENUM:
+    case DEBUG_TYPE_COMPOSITE:
+    case DEBUG_GLOBAL_VARIABLE:
+    case DEBUG_FUNCTION_DECLARATION:
+    case DEBUG_FUNCTION:
+    case DEBUG_LOCAL_VARIABLE:
+        return RECORD_OPERANDS + 5;
+    default:
+        return 0;
+    }
+}
+
+/* The scope that `id` is or stands for, or 0. */
+static Id scope_of(const Module *m, Id id)
+{
+    if (names_record(m, id, DEBUG_TYPE_TEMPLATE))
+        id = arg(m, def(m, id), TEMPLATE_TARGET);
+    bool is_scope =
+        names_record(m, id, DEBUG_COMPILATION_UNIT) || names_record(m, id, DEBUG_FUNCTION)
+        || names_record(m, id, DEBUG_LEXICAL_BLOCK) || names_record(m, id, DEBUG_TYPE_COMPOSITE)
+        || names_record(m, id, DEBUG_BLOCK_DISCRIMINATOR);
+    return is_scope ? id : 0;
+}
+
+static bool can_be_global_variable(const Module *m, Id id)
+{
+    uint32_t op = op_of(m, id);
+    bool is_value = (op >= SpvOpConstantTrue && op <= SpvOpSpecConstantOp);
+    return is_value || (op == SpvOpVariable && is_global(def(m, id)));
+}
+
+static void mend_declaration(Module *m, Inst *record, Id unit)
+{
+    for_each_id_arg(record, i)
+        if (!arg_def(m, record, i))
+            record->args[i] = debug_info_none(m);
+    if (is_debug_record(record, DEBUG_GLOBAL_VARIABLE)
+        && !can_be_global_variable(m, record->args[GLOBAL_VARIABLE]))
+        record->args[GLOBAL_VARIABLE] = debug_info_none(m);
+
+    uint32_t parent = parent_at(record);
+    if (parent && unit) {
+        Id scope = scope_of(m, record->args[parent]);
+        record->args[parent] = scope ? scope : unit;
+    }
+}
+
+void mend_declarations(Module *m)
+{
+    Id unit = 0;
+    for (const Inst *inst = m->globals.first; inst && !unit; inst = inst->next)
+        if (is_debug_record(inst, DEBUG_COMPILATION_UNIT))
+            unit = inst->id;
+    for_each_in(m->globals, inst)
+        if (is_debug(inst))
+            mend_declaration(m, inst, unit);
+    for (uint32_t i = 1; i < m->frames.count; i++)
+        m->frames.items[i].scope = scope_of(m, resolve(m, m->frames.items[i].scope));
+}

@@ -1,0 +1,169 @@
+/* Passes delete, move and replace what a record names without asking. A record is never dropped
+ * for that, as a debugger would go on showing the value before it: it says "unavailable". */
+#include "debug/records.h"
+
+enum { DEFINITION_FUNCTION = RECORD_OPERANDS + 1 };
+enum { OPERATION_DEREF = 0 };
+
+typedef struct {
+    Module *m;
+    Function *fn;
+    uint32_t seen; /* marks the instructions that precede the record, in structured order */
+    bool is_defined;
+} Walk;
+
+static bool is_available(const Walk *walk, const Inst *record, Id id)
+{
+    const Inst *value = def(walk->m, id);
+    if (!value || is_debug(value))
+        return value != NULL;
+    if (is_global(value))
+        return true;
+    if (value->mark != walk->seen)
+        return false;
+    return !value->block || value->block == record->block
+           || (record->block->cfg.reachable && value->block->cfg.reachable
+               && dominates(value->block, record->block));
+}
+
+/* Modules that can only load and store 8-bit or 16-bit types cannot have an OpUndef of them. */
+static bool has_limited_types(const Module *m)
+{
+    bool stores_words = has_capability(m, SpvCapabilityStorageBuffer16BitAccess)
+                        || has_capability(m, SpvCapabilityStoragePushConstant16)
+                        || has_capability(m, SpvCapabilityStorageInputOutput16);
+    bool stores_bytes = has_capability(m, SpvCapabilityStorageBuffer8BitAccess)
+                        || has_capability(m, SpvCapabilityStoragePushConstant8);
+    return stores_words || stores_bytes;
+}
+
+/* Of the value's own type where that is possible. Any OpUndef tells a debugger the same. */
+static Id unavailable(Module *m, Id type)
+{
+    type = resolve(m, type);
+    uint32_t op = op_of(m, type);
+    bool is_data = op >= SpvOpTypeBool && op <= SpvOpTypeStruct && !holds_opaque(m, type)
+                   && op != SpvOpTypeRuntimeArray && !is_block_type(m, type);
+    if (!is_data || (scalar_width(m, type) < 32 && op != SpvOpTypeBool && has_limited_types(m)))
+        type = uint_type(m);
+    return undefined_value(m, type);
+}
+
+static Id expression_of(Module *m, const Inst *record, const Id *operations, uint32_t count)
+{
+    Words words = {0};
+    append_words(&m->scratch, &words, WORDS(record->args[RECORD_SET], DEBUG_EXPRESSION));
+    append_words(&m->scratch, &words, operations, count);
+    return intern_global(m, SpvOpExtInst, record->type, words.items, words.count, 0);
+}
+
+static bool has_operations(const Module *m, const Inst *record)
+{
+    const Inst *expression = arg_def(m, record, RECORD_EXPRESSION);
+    return !expression || expression->count > RECORD_OPERANDS;
+}
+
+static void make_unavailable(Module *m, Inst *record)
+{
+    Id type = resolve(m, type_of(m, arg(m, record, RECORD_VALUE)));
+    bool is_address = record->args[RECORD_NUMBER] == DEBUG_DECLARE || has_operations(m, record);
+    if (is_address && op_of(m, type) == SpvOpTypePointer)
+        type = pointee_type(m, type);
+    record->args[RECORD_NUMBER] = DEBUG_VALUE;
+    record->args[RECORD_VALUE] = unavailable(m, type);
+    if (has_operations(m, record))
+        record->args[RECORD_EXPRESSION] = expression_of(m, record, NULL, 0);
+}
+
+/* DebugDeclare takes only variables and parameters, and inlining puts the argument in a
+ * parameter's place. DebugValue takes anything, and follows a pointer if told to. */
+static void declare_by_value(Module *m, Inst *record)
+{
+    if (has_operations(m, record)) {
+        make_unavailable(m, record);
+        return;
+    }
+    record->args[RECORD_NUMBER] = DEBUG_VALUE;
+    if (!is_pointer_type(m, resolve(m, type_of(m, arg(m, record, RECORD_VALUE)))))
+        return;
+    uint32_t deref = number_operand(m, record, OPERATION_DEREF);
+    Id operation = intern_global(m, SpvOpExtInst, record->type,
+                                 WORDS(record->args[RECORD_SET], DEBUG_OPERATION, deref), 0);
+    record->args[RECORD_EXPRESSION] = expression_of(m, record, &operation, 1);
+}
+
+/* DebugValue cannot take a computed index. All that can be said is that the part of the
+ * variable that the earlier indices select has changed. */
+static void mend_indices(const Walk *walk, Inst *record)
+{
+    Module *m = walk->m;
+    for (uint32_t i = RECORD_INDICES; i < record->count; i++) {
+        const Inst *index = arg_def(m, record, i);
+        bool is_declare = record->args[RECORD_NUMBER] == DEBUG_DECLARE;
+        if (index && index->op == SpvOpConstantNull) {
+            record->args[i] = uint_constant(m, 0);
+        } else if (!is_available(walk, record, record->args[i])
+                   || (!is_declare && index->op != SpvOpConstant && !is_debug(index))) {
+            remove_args(m, record, i, record->count - i);
+            record->args[RECORD_VALUE] = 0;
+            make_unavailable(m, record);
+        }
+    }
+}
+
+static void mend_variable_record(const Walk *walk, Inst *record)
+{
+    Module *m = walk->m;
+    Id value = arg(m, record, RECORD_VALUE);
+    uint32_t op = op_of(m, value);
+    if (!is_available(walk, record, value))
+        make_unavailable(m, record);
+    else if (record->args[RECORD_NUMBER] == DEBUG_DECLARE && op != SpvOpVariable
+             && op != SpvOpFunctionParameter)
+        declare_by_value(m, record);
+    mend_indices(walk, record);
+}
+
+/* A function has one definition, in its first block. Inlining brings the callee's along, and a
+ * copy of a function still names the original. */
+static void mend_definition(Walk *walk, Inst *record)
+{
+    Module *m = walk->m;
+    Function *fn = walk->fn;
+    if (walk->is_defined || m->frames.items[record->location.frame].call) {
+        remove_inst(m, record);
+        return;
+    }
+    walk->is_defined = true;
+    record->args[DEFINITION_FUNCTION] = fn->header.id;
+    if (record->block != fn->first) {
+        Builder b = builder_at_start(m, fn->first);
+        move_inst(fn->first, b.before, record);
+    }
+}
+
+static void mend_block(Walk *walk, const Block *block)
+{
+    for (Inst *inst = block->code.first, *next; inst; inst = next) {
+        next = inst->next;
+        if (!is_debug(inst))
+            inst->mark = walk->seen;
+        else if (inst->args[RECORD_NUMBER] == DEBUG_FUNCTION_DEFINITION)
+            mend_definition(walk, inst);
+        else if (is_debug_record(inst, DEBUG_VALUE) || is_debug_record(inst, DEBUG_DECLARE))
+            mend_variable_record(walk, inst);
+    }
+}
+
+void mend_function_records(Module *m, Function *fn)
+{
+    analyze_cfg(m, fn);
+    Walk walk = {.m = m, .fn = fn, .seen = new_mark(m)};
+    for (uint32_t i = 0; i < fn->params.count; i++)
+        fn->params.items[i]->mark = walk.seen;
+    for (uint32_t i = 0; i < fn->order.count; i++)
+        mend_block(&walk, fn->order.items[i]);
+    for_each_block(fn, block)
+        if (block->cfg.order == NOT_ORDERED)
+            mend_block(&walk, block);
+}

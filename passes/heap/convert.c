@@ -1,0 +1,362 @@
+/* Follows each pointer from a view's variable to its consumers, in dominance order. Chains are
+ * absorbed until they have picked one descriptor; the native access takes the place of the chain
+ * that completes the choice. */
+#include "heap/convert.h"
+
+#include "heap/native.h"
+#include "heap/slots.h"
+
+typedef struct {
+    NativeView native; /* only `view` is set before the first use */
+    bool is_checked, is_refused, is_written;
+} Source;
+
+typedef enum {
+    STAGE_CHOOSING,   /* the variable, or an array within it */
+    STAGE_DESCRIPTOR, /* an image, sampler or acceleration structure in the heap */
+    STAGE_BUFFER,     /* a buffer's contents, or a part of them */
+} Stage;
+
+/* What is known of a pointer that comes from a view. */
+typedef struct {
+    Source *source;
+    Stage stage;
+    Id rest, index; /* while choosing: the type left to index, and the flat index so far, or 0 */
+    bool non_uniform;
+    bool retyped; /* its type is no longer the one that its users were written for */
+} Place;
+
+typedef struct {
+    Module *m;
+    uint32_t mark; /* a pointer with this mark has the number of its place in `slot` */
+    Vec(Place) places;
+    Id heaps[2];
+    InstVec absorbed, merges;
+} Converter;
+
+static bool find_place(const Converter *c, Id pointer, Place *place)
+{
+    const Inst *inst = def(c->m, pointer);
+    if (!inst || inst->mark != c->mark)
+        return false;
+    *place = c->places.items[inst->slot];
+    return true;
+}
+
+static void set_place(Converter *c, Inst *pointer, Place place)
+{
+    pointer->mark = c->mark;
+    pointer->slot = c->places.count;
+    vec_push(&c->m->scratch, c->places, place);
+}
+
+/* A view is checked at its first use, so that an error has a place in the shader. */
+static bool prepare(Converter *c, Source *source, const Inst *user)
+{
+    View view = source->native.view;
+    if (!source->is_checked) {
+        source->is_checked = true;
+        source->is_refused = !check_view(c->m, &view, user);
+        if (source->is_refused)
+            return false;
+        HeapKind heap = view.heap == HEAP_SAMPLER ? HEAP_SAMPLER : HEAP_RESOURCE;
+        if (!c->heaps[heap])
+            c->heaps[heap] = heap_variable(c->m, heap);
+        source->native = declare_native_view(c->m, &view, c->heaps[heap]);
+    }
+    return !source->is_refused;
+}
+
+static void refuse_use(Converter *c, const Inst *user, Source *source)
+{
+    if (!source->is_refused)
+        report_error(c->m, user, "heap-unsupported-use",
+                     "%s uses a pointer from '%s' in a way that has no form with descriptor heaps; "
+                     "pass or select the index instead, and access the heap where it is needed",
+                     opcode_name(user->op), display_name(c->m, source->native.view.variable->id));
+    source->is_refused = true;
+}
+
+static void step_into_buffer(Converter *c, Inst *step, Place place)
+{
+    Module *m = c->m;
+    Id base = type_of(m, arg(m, step, 0));
+    Id pointee = step->count == 1 ? pointee_type(m, base) : pointee_type(m, step->type);
+    Id type = pointer_type(m, storage_class(m, base), pointee);
+    place.retyped = storage_class(m, step->type) != storage_class(m, type)
+                    || (step->count == 1 && place.retyped);
+    if (place.retyped)
+        set_type(m, step, type);
+    set_place(c, step, place);
+}
+
+/* `step` is an access chain or a copy, and `next` its first index that the choice left over. */
+static void complete_choice(Converter *c, Inst *step, uint32_t next, Place place)
+{
+    Module *m = c->m;
+    NativeView *native = &place.source->native;
+    Builder b = builder_before(m, step);
+    Id index = place.index ? place.index : uint_constant(m, 0);
+    Id pointer = build_slot_access(&b, native, index, place.non_uniform);
+
+    place.stage = is_buffer_kind(native->view.kind) ? STAGE_BUFFER : STAGE_DESCRIPTOR;
+    place.retyped = type_of(m, pointer) != step->type;
+    set_place(c, def(m, pointer), place);
+    if (next == step->count) {
+        replace_inst(m, step, pointer);
+    } else if (place.stage == STAGE_BUFFER) {
+        step->args[0] = pointer;
+        remove_args(m, step, 1, next - 1);
+        step_into_buffer(c, step, place);
+    } else {
+        refuse_use(c, step, place.source);
+    }
+}
+
+static void choose(Converter *c, Inst *step, Place place)
+{
+    Module *m = c->m;
+    Builder b = builder_before(m, step);
+    place.non_uniform |= has_decoration(m, step->id, SpvDecorationNonUniform);
+    uint32_t next = 1;
+    for (; next < step->count && is_array_type(m, place.rest); next++) {
+        Id index = arg(m, step, next);
+        if (!place.index) {
+            place.index = index;
+        } else if (op_of(m, place.rest) == SpvOpTypeArray) {
+            place.index = build_flat_index(&b, place.index, arg(m, def(m, place.rest), 1), index);
+        } else {
+            refuse_use(c, step, place.source);
+            return;
+        }
+        place.rest = element_type(m, place.rest, 0);
+    }
+    if (is_array_type(m, place.rest)) {
+        set_place(c, step, place);
+        vec_push(&m->scratch, c->absorbed, step);
+    } else {
+        complete_choice(c, step, next, place);
+    }
+}
+
+static void follow_step(Converter *c, Inst *step, Place place)
+{
+    if (place.stage == STAGE_CHOOSING) {
+        choose(c, step, place);
+    } else if (place.stage == STAGE_BUFFER) {
+        step_into_buffer(c, step, place);
+    } else if (step->count == 1) {
+        Id descriptor = arg(c->m, step, 0);
+        if (has_decoration(c->m, step->id, SpvDecorationNonUniform))
+            decorate(c->m, descriptor, SpvDecorationNonUniform);
+        replace_inst(c->m, step, descriptor);
+    } else {
+        refuse_use(c, step, place.source);
+    }
+}
+
+static void use_descriptor(Converter *c, Inst *user, Place place)
+{
+    Module *m = c->m;
+    if (user->op == SpvOpImageTexelPointer) {
+        rewrite_inst(m, user, SpvOpUntypedImageTexelPointerEXT,
+                     WORDS(place.source->native.contents, arg(m, user, 0), arg(m, user, 1),
+                           arg(m, user, 2)));
+        set_type(m, user, untyped_pointer_type(m, SpvStorageClassImage));
+    } else if (user->op != SpvOpLoad) {
+        refuse_use(c, user, place.source);
+    }
+}
+
+/* Loads and stores of a whole buffer whose struct was replaced by a copy. */
+static void convert_contents(Module *m, Inst *user, Id contents)
+{
+    Builder b = builder_before(m, user);
+    if (user->op == SpvOpStore) {
+        Id value = build_logical_copy(&b, contents, arg(m, user, 1));
+        user->args[1] = value;
+        return;
+    }
+    Id loaded = build(&b, SpvOpLoad, contents, user->args, user->count)->id;
+    set_decorations(m, loaded, decorations(m, user->id));
+    replace_inst(m, user, build_logical_copy(&b, user->type, loaded));
+}
+
+static bool passes_pointer_on(const Inst *user, uint32_t operand)
+{
+    switch (user->op) {
+    case SpvOpStore:
+        return operand == 1;
+    case SpvOpFunctionCall:
+    case SpvOpReturnValue:
+    case SpvOpPtrAccessChain:
+    case SpvOpRawAccessChainNV:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void use_buffer(Converter *c, Inst *user, uint32_t operand, Place place)
+{
+    Module *m = c->m;
+    Id pointee = pointee_type(m, type_of(m, arg(m, user, operand)));
+    bool has_new_struct = place.retyped && pointee == place.source->native.contents;
+    if (user->op != SpvOpLoad && user->op != SpvOpArrayLength)
+        place.source->is_written = true;
+    if ((place.retyped && passes_pointer_on(user, operand))
+        || (has_new_struct && user->op == SpvOpCopyMemory))
+        refuse_use(c, user, place.source);
+    else if (has_new_struct && (user->op == SpvOpLoad || user->op == SpvOpStore))
+        convert_contents(m, user, pointee);
+}
+
+static void convert_use(Converter *c, Inst *user, uint32_t operand, Place place)
+{
+    Module *m = c->m;
+    if (place.stage == STAGE_CHOOSING && !is_array_type(m, place.rest)) {
+        /* A single descriptor is used without a chain. */
+        Builder b = builder_before(m, user);
+        Id variable = arg(m, user, operand);
+        Inst *step = build(&b, SpvOpCopyObject, type_of(m, variable), &variable, 1);
+        user->args[operand] = step->id;
+        choose(c, step, place);
+        find_place(c, arg(m, user, operand), &place);
+    }
+    if (place.stage == STAGE_DESCRIPTOR)
+        use_descriptor(c, user, place);
+    else if (place.stage == STAGE_BUFFER)
+        use_buffer(c, user, operand, place);
+    else
+        refuse_use(c, user, place.source);
+}
+
+static bool is_merge(const Inst *inst)
+{
+    return inst && (inst->op == SpvOpPhi || inst->op == SpvOpSelect);
+}
+
+static void convert_inst(Converter *c, Inst *inst)
+{
+    Module *m = c->m;
+    if (is_merge(inst)) {
+        if (is_pointer_type(m, inst->type))
+            vec_push(&m->scratch, c->merges, inst);
+        return;
+    }
+    for_each_id_arg(inst, i) {
+        Place place;
+        if (!find_place(c, arg(m, inst, i), &place) || !prepare(c, place.source, inst))
+            continue;
+        if (i == 0 && (is_access_chain(inst) || inst->op == SpvOpCopyObject))
+            follow_step(c, inst, place);
+        else
+            convert_use(c, inst, i, place);
+        if (inst->op == SpvOpNop || inst->op == SpvOpUntypedImageTexelPointerEXT)
+            return;
+    }
+}
+
+/* A variable pointer may choose among heap buffers, but not between the heap and a binding. */
+static void check_merge(Converter *c, const Inst *merge)
+{
+    Module *m = c->m;
+    Source *source = NULL;
+    bool is_legal = true;
+    for_each_id_arg(merge, i) {
+        Id operand = arg(m, merge, i);
+        Place place;
+        if (find_place(c, operand, &place)) {
+            source = place.source;
+            source->is_written = true;
+            is_legal &= place.stage == STAGE_BUFFER && !place.retyped;
+        } else if (type_of(m, operand) == merge->type && def(m, operand)) {
+            const Inst *other = def(m, operand);
+            if (is_access_chain(other) && arg_def(m, other, 0))
+                other = arg_def(m, other, 0);
+            is_legal &= !is_variable(other);
+        }
+    }
+    if (source && !is_legal)
+        refuse_use(c, merge, source);
+}
+
+static void convert_block(Converter *c, Block *block)
+{
+    for_each_inst(block, inst)
+        if (!is_debug(inst))
+            convert_inst(c, inst);
+}
+
+static void convert_function(Converter *c, Function *fn)
+{
+    analyze_cfg(c->m, fn);
+    for (uint32_t i = 0; i < fn->order.count; i++)
+        convert_block(c, fn->order.items[i]);
+    for_each_block(fn, block)
+        if (block->cfg.order == NOT_ORDERED)
+            convert_block(c, block);
+}
+
+static void refuse_frozen_uses(Converter *c, const Function *fn)
+{
+    Place place;
+    for_each_block(fn, block)
+        for_each_inst(block, inst)
+            for_each_id_arg(inst, i)
+                if (!is_debug(inst) && find_place(c, arg(c->m, inst, i), &place))
+                    fail(c->m, inst, "heap-unknown-instruction",
+                         "a heap access cannot be converted, as its function holds an instruction "
+                         "that spvmend does not know; rebuild spvmend with newer SPIRV-Headers");
+}
+
+static void remove_view(Module *m, const Source *source)
+{
+    Inst *variable = source->native.view.variable;
+    if (is_pinned(m, variable->id))
+        fail(m, NULL, "heap-unknown-instruction",
+             "'%s' cannot become a heap, as an instruction that spvmend does not know may use it; "
+             "rebuild spvmend with newer SPIRV-Headers",
+             display_name(m, variable->id));
+    if (source->is_written)
+        allow_aliasing(m, &source->native);
+    remove_inst(m, variable);
+}
+
+/* -fspv-reflect makes a buffer name its counter, which may now be gone. */
+static void forget_removed_counters(Module *m)
+{
+    if (!may_have_decoration(m, SpvDecorationCounterBuffer))
+        return;
+    for_each_in(m->globals, inst) {
+        Id counter = decoration_value(m, inst->id, SpvDecorationCounterBuffer, 0);
+        if (counter && !def(m, resolve(m, counter)))
+            undecorate(m, inst->id, SpvDecorationCounterBuffer);
+    }
+}
+
+void convert_views(Module *m, const View *views, uint32_t count)
+{
+    Converter c = {.m = m, .mark = new_mark(m)};
+    Source *sources = arena_array(&m->scratch, Source, count);
+    for (uint32_t i = 0; i < count; i++) {
+        sources[i].native.view = views[i];
+        set_place(&c, views[i].variable,
+                  (Place){.source = &sources[i], .rest = bound_type(m, views[i].variable)});
+    }
+    for_each_function(m, fn) {
+        if (fn->frozen)
+            refuse_frozen_uses(&c, fn);
+        else if (fn->first)
+            convert_function(&c, fn);
+    }
+    for (uint32_t i = 0; i < c.merges.count; i++)
+        check_merge(&c, c.merges.items[i]);
+    stop_if_errors(m);
+
+    for (uint32_t i = 0; i < c.absorbed.count; i++)
+        remove_inst(m, c.absorbed.items[i]);
+    for (uint32_t i = 0; i < count; i++)
+        remove_view(m, &sources[i]);
+    forget_removed_counters(m);
+}

@@ -1,0 +1,112 @@
+/* The order of the steps, and the warnings about options that find nothing to do. */
+#include "heap/heap.h"
+
+#include "heap/convert.h"
+#include "heap/native.h"
+#include "heap/uniformity.h"
+
+typedef Vec(View) ViewVec;
+
+static ViewVec find_views(Module *m)
+{
+    ViewVec views = {0};
+    View view;
+    for_each_in(m->globals, inst)
+        if (find_view(m, inst, &view))
+            vec_push(&m->scratch, views, view);
+    return views;
+}
+
+/* The `binding` model is DXC's own counter array, left as it is. */
+static void drop_bound_counters(ViewVec *views)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < views->count; i++)
+        if (views->items[i].heap != HEAP_COUNTER)
+            views->items[kept++] = views->items[i];
+    views->count = kept;
+}
+
+static bool is_runtime_descriptor_array(const Module *m, const Inst *inst)
+{
+    return is_variable(inst) && op_of(m, bound_type(m, inst)) == SpvOpTypeRuntimeArray
+           && bound_kind(m, inst) && !is_native_heap(m, inst);
+}
+
+static void trim_runtime_arrays(Module *m)
+{
+    for_each_in(m->globals, inst)
+        if (is_runtime_descriptor_array(m, inst))
+            return;
+    remove_capability(m, SpvCapabilityRuntimeDescriptorArray);
+}
+
+/* Without names, a forgotten --counter-heap would leave a binding that nobody fills. */
+static void warn_of_unnamed_counters(Module *m)
+{
+    for_each_in(m->globals, inst) {
+        if (!is_runtime_descriptor_array(m, inst) || name_of(m, inst->id)
+            || bound_kind(m, inst) != DESCRIPTOR_STORAGE_BUFFER
+            || !is_counter_block(m, without_arrays(m, bound_type(m, inst))))
+            continue;
+        report_warning(m, NULL, "heap-counters-not-named",
+                       "a nameless array that looks like the heap's counters stays bound, against "
+                       "--heap-counters; if it is that array, add --counter-heap=%u:%u",
+                       decoration_value(m, inst->id, SpvDecorationDescriptorSet, 0),
+                       decoration_value(m, inst->id, SpvDecorationBinding, 0));
+        return;
+    }
+}
+
+static void finish_native_heaps(Module *m, bool was_native)
+{
+    assign_heap_strides(m);
+    if (m->settings.heap.trust_uniform_indices)
+        mark_uniform_accesses(m, was_native);
+}
+
+void lower_descriptor_heaps(Module *m)
+{
+    bool was_native = has_native_heap(m);
+    ViewVec views = find_views(m);
+    if (!views.count && !was_native) {
+        if (!had_emulated_heap(m))
+            report_warning(m, NULL, "heap-not-found",
+                           "--descriptor-heap finds no heap; if names were stripped, or the "
+                           "bindless arrays are the engine's own, name them with "
+                           "--resource-heap=SET:BINDING, --sampler-heap= and --counter-heap=");
+        return;
+    }
+
+    bool counters_stay_bound = m->settings.heap.counters == COUNTERS_BINDING;
+    if (counters_stay_bound)
+        drop_bound_counters(&views);
+    if (views.count) {
+        convert_views(m, views.items, views.count);
+        if (!counters_stay_bound)
+            warn_of_unnamed_counters(m);
+    }
+    if (!has_native_heap(m))
+        return;
+    finish_native_heaps(m, was_native);
+    remove_non_uniform_marks(m);
+    trim_runtime_arrays(m);
+}
+
+bool has_heap_options(const HeapSettings *settings)
+{
+    return settings->resource_stride || settings->sampler_stride || settings->binding_count
+           || settings->counters != COUNTERS_BINDING || settings->trust_uniform_indices;
+}
+
+void complete_native_heaps(Module *m)
+{
+    if (m->settings.heap.native)
+        return;
+    if (has_native_heap(m))
+        finish_native_heaps(m, true);
+    if (has_heap_options(&m->settings.heap) && find_views(m).count)
+        report_warning(m, NULL, "heap-left-emulated",
+                       "the heap options apply to native heaps, and this module's stay emulated; "
+                       "add --descriptor-heap to convert them");
+}

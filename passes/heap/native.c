@@ -1,0 +1,57 @@
+#include "heap/native.h"
+
+/* Id decorations are core in 1.2 and the StorageBuffer class in 1.3. Every device that has
+ * descriptor heaps takes 1.3, and nothing from an earlier version means something else in it. */
+void require_heap_version(Module *m)
+{
+    if (m->version < SPIRV_VERSION(1, 3))
+        m->version = SPIRV_VERSION(1, 3);
+}
+
+Id untyped_pointer_type(Module *m, SpvStorageClass storage)
+{
+    return intern_global(m, SpvOpTypeUntypedPointerKHR, 0, WORDS(storage), 0);
+}
+
+Id buffer_descriptor_type(Module *m, SpvStorageClass storage)
+{
+    return intern_global(m, SpvOpTypeBufferEXT, 0, WORDS(storage), 0);
+}
+
+Id descriptor_size(Module *m, Id type)
+{
+    return intern_global(m, SpvOpConstantSizeOfEXT, uint_type(m), WORDS(type), 0);
+}
+
+Id heap_variable(Module *m, HeapKind heap)
+{
+    bool for_samplers = heap == HEAP_SAMPLER;
+    uint32_t built_in = for_samplers ? SpvBuiltInSamplerHeapEXT : SpvBuiltInResourceHeapEXT;
+    for_each_in(m->globals, inst)
+        if (inst->op == SpvOpUntypedVariableKHR
+            && decoration_value(m, inst->id, SpvDecorationBuiltIn, SpvBuiltInMax) == built_in)
+            return inst->id;
+
+    require_heap_version(m);
+    add_capability(m, SpvCapabilityDescriptorHeapEXT);
+    add_extension(m, "SPV_EXT_descriptor_heap");
+    add_extension(m, "SPV_KHR_untyped_pointers");
+    Id type = untyped_pointer_type(m, SpvStorageClassUniformConstant);
+    Id id = add_global(m, SpvOpUntypedVariableKHR, type, WORDS(SpvStorageClassUniformConstant))->id;
+    decorate_with(m, id, SpvDecorationBuiltIn, built_in);
+    set_name(m, id, for_samplers ? "sampler_heap" : "resource_heap");
+    return id;
+}
+
+Inst *copy_struct(Module *m, Id type)
+{
+    const Inst *original = def(m, type);
+    resolve_args(m, original);
+    Inst *copy = add_global(m, SpvOpTypeStruct, 0, original->args, original->count);
+    set_decorations(m, copy->id, decorations(m, type));
+    if (name_of(m, type))
+        set_name(m, copy->id, name_of(m, type));
+    for (const MemberName *name = names_of(m, type)->members; name; name = name->next)
+        add_member_name(m, copy->id, name->member, name->text);
+    return copy;
+}

@@ -1,0 +1,26 @@
+/* The declarations of native heaps, and the layout of their arrays. */
+#ifndef SPVMEND_HEAP_NATIVE_H
+#define SPVMEND_HEAP_NATIVE_H
+
+#include "heap/descriptors.h"
+
+/* The built-in variable of the resource or sampler heap, declared on first use with all that it
+ * requires of the module. */
+Id heap_variable(Module *m, HeapKind heap);
+
+Id untyped_pointer_type(Module *m, SpvStorageClass storage);
+Id buffer_descriptor_type(Module *m, SpvStorageClass storage);
+
+/* The device's size of a descriptor of this type, as a specialization constant. */
+Id descriptor_size(Module *m, Id type);
+
+/* A new struct with the members, names and decorations of `type`. */
+Inst *copy_struct(Module *m, Id type);
+
+/* Raises the module's SPIR-V version as far as heap layouts need. */
+void require_heap_version(Module *m);
+
+/* Gives the default stride to each heap array that has none, and applies the stride options. */
+void assign_heap_strides(Module *m);
+
+#endif

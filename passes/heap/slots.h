@@ -1,0 +1,31 @@
+/* Builds the native access to one slot of a view, under every counter model. */
+#ifndef SPVMEND_HEAP_SLOTS_H
+#define SPVMEND_HEAP_SLOTS_H
+
+#include "heap/views.h"
+
+/* The types that a view's accesses share. Its arrays get their strides later, with all others. */
+typedef struct {
+    View view;
+    Id heap;
+    Id slots;            /* the array of descriptors, or the wrapper around it */
+    Id contents;         /* the image type, or the struct that a buffer holds */
+    Id block;            /* what OpBufferPointerEXT points to: `contents`, or the counter table */
+    uint32_t qualifiers; /* the decorations of each OpBufferPointerEXT */
+    InstVec buffer_pointers;
+} NativeView;
+
+NativeView declare_native_view(Module *m, const View *view, Id heap);
+
+/* `a * length + b`, for the indices of nested arrays. */
+Id build_flat_index(Builder *b, Id outer, Id length, Id inner);
+
+/* A pointer to the descriptor of element `index`, or for a buffer to its contents. Each new
+ * instruction is NonUniform if `non_uniform`. */
+Id build_slot_access(Builder *b, NativeView *native, Id index, bool non_uniform);
+
+/* One variable has become many OpBufferPointerEXT, and a driver may assume that no two of them
+ * overlap. Call this if the shader writes through any. */
+void allow_aliasing(Module *m, const NativeView *native);
+
+#endif

@@ -1,0 +1,252 @@
+/* Uniform is a claim about a value, so it goes only on what is the same in all invocations: the
+ * descriptor's pointer, its handle, and members at constant offsets. A pointer to `buffer[id]`
+ * is not uniform although its buffer is. */
+#include "heap/uniformity.h"
+
+#include "heap/descriptors.h"
+
+/* Left in a module whose marks are removed, so that a later run does not trust their absence. */
+#define MARKS_REMOVED "spvmend: NonUniform removed"
+
+#define NO_SOURCE UINT32_MAX
+
+/* Generator numbers from the Khronos registry. */
+enum { GENERATOR_GLSLANG = 8, GENERATOR_SHADERC = 13 };
+
+typedef struct {
+    Module *m;
+    uint32_t divergent, uniform; /* marks */
+    bool marks_travel;           /* some marked value is stored, passed or returned */
+} Uniformity;
+
+/* The operand that a step of a resource access continues, or NO_SOURCE if it is no such step. */
+static uint32_t access_source(const Module *m, const Inst *inst)
+{
+    switch (inst->op) {
+    case SpvOpUntypedAccessChainKHR:
+    case SpvOpUntypedInBoundsAccessChainKHR:
+    case SpvOpUntypedImageTexelPointerEXT:
+        return 1;
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+    case SpvOpBufferPointerEXT:
+    case SpvOpImageTexelPointer:
+    case SpvOpSampledImage:
+    case SpvOpImage:
+        return 0;
+    case SpvOpLoad:
+        return is_descriptor_type(m, inst->type) ? 0 : NO_SOURCE;
+    case SpvOpCopyObject:
+        return holds_opaque(m, inst->type) ? 0 : NO_SOURCE;
+    default:
+        return NO_SOURCE;
+    }
+}
+
+static bool is_divergent(const Uniformity *u, Id id)
+{
+    const Inst *inst = def(u->m, id);
+    return !inst || inst->mark == u->divergent || has_decoration(u->m, id, SpvDecorationNonUniform);
+}
+
+static void mark_divergent(const Uniformity *u, Inst *inst)
+{
+    if (inst && inst->block)
+        inst->mark = u->divergent;
+}
+
+/* Vulkan asks for NonUniform only on the consumer's operand, so earlier steps may lack it. */
+static void spread_marks_back(const Uniformity *u, const Block *block)
+{
+    Module *m = u->m;
+    for (Inst *inst = block->code.last; inst; inst = inst->prev) {
+        uint32_t source = access_source(m, inst);
+        if (source == NO_SOURCE || !is_divergent(u, inst->id))
+            continue;
+        mark_divergent(u, arg_def(m, inst, source));
+        if (inst->op == SpvOpSampledImage)
+            mark_divergent(u, arg_def(m, inst, 1));
+    }
+}
+
+static bool passes_marked_value(const Module *m, const Inst *inst)
+{
+    if (inst->op != SpvOpStore && inst->op != SpvOpFunctionCall && inst->op != SpvOpReturnValue)
+        return false;
+    for (uint32_t i = inst->op != SpvOpReturnValue; i < inst->count; i++)
+        if (is_id_arg(inst, i) && has_decoration(m, arg(m, inst, i), SpvDecorationNonUniform))
+            return true;
+    return false;
+}
+
+static bool do_marks_travel(const Module *m)
+{
+    for_each_function(m, fn)
+        for_each_block(fn, block)
+            for_each_inst(block, inst)
+                if (passes_marked_value(m, inst))
+                    return true;
+    return false;
+}
+
+static bool may_have_travelled(const Module *m, const Inst *inst)
+{
+    if (inst->op != SpvOpLoad)
+        return inst->op == SpvOpFunctionCall;
+    SpvStorageClass storage = storage_class(m, type_of(m, arg(m, inst, 0)));
+    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
+}
+
+/* An index stays suspect through arithmetic. One that is read from a resource starts anew. */
+static bool computes_divergent_value(const Uniformity *u, const Inst *inst)
+{
+    if (inst->op == SpvOpPhi || inst->op == SpvOpSelect)
+        return true;
+    if (may_have_travelled(u->m, inst))
+        return u->marks_travel;
+    if (!inst->id || inst->op == SpvOpLoad || effects_of(u->m, inst) & EFFECT_READS)
+        return false;
+    for_each_id_arg(inst, i)
+        if (is_divergent(u, arg(u->m, inst, i)))
+            return true;
+    return false;
+}
+
+static bool is_uniform(const Uniformity *u, const Inst *inst)
+{
+    if (!inst)
+        return false;
+    return inst->mark == u->uniform || is_bound_variable(u->m, inst) || is_native_heap(u->m, inst);
+}
+
+/* Whether the indices of a chain are all constant, or pick descriptors and are not suspect. */
+static bool has_uniform_indices(const Uniformity *u, const Inst *chain, uint32_t base)
+{
+    Module *m = u->m;
+    Id base_type = type_of(m, arg(m, chain, base));
+    bool among_descriptors = storage_class(m, base_type) == SpvStorageClassUniformConstant;
+    Id type = base ? arg(m, chain, CHAIN_BASE_TYPE) : pointee_type(m, base_type);
+    for (uint32_t i = base + 1; i < chain->count; i++) {
+        Id index = arg(m, chain, i);
+        bool picks_block = is_array_type(m, type) && is_block_type(m, without_arrays(m, type));
+        if (among_descriptors || picks_block ? is_divergent(u, index) : !is_constant(m, index))
+            return false;
+        type = picks_block ? element_type(m, type, 0) : 0;
+    }
+    return true;
+}
+
+static bool is_uniform_step(const Uniformity *u, const Inst *inst, uint32_t source)
+{
+    Module *m = u->m;
+    if (is_divergent(u, inst->id) || !is_uniform(u, arg_def(m, inst, source)))
+        return false;
+    if (is_access_chain(inst) || is_untyped_chain(inst))
+        return has_uniform_indices(u, inst, source);
+    if (inst->op == SpvOpSampledImage)
+        return is_uniform(u, arg_def(m, inst, 1));
+    return inst->op != SpvOpImageTexelPointer && inst->op != SpvOpUntypedImageTexelPointerEXT;
+}
+
+/* Gives the choice of a bound buffer a chain of its own, which can be Uniform. */
+static Inst *split_buffer_chain(const Uniformity *u, Inst *chain)
+{
+    Module *m = u->m;
+    const Inst *variable = arg_def(m, chain, 0);
+    if (!variable || !is_bound_variable(m, variable) || is_divergent(u, chain->id))
+        return NULL;
+    uint32_t depth = 0;
+    for (Id type = bound_type(m, variable); is_array_type(m, type); type = element_type(m, type, 0))
+        depth++;
+    if (depth == 0 || chain->count <= depth + 1)
+        return NULL;
+    resolve_args(m, chain);
+    Builder b = builder_before(m, chain);
+    Id buffer = build_chain(&b, variable->id, chain->args + 1, depth);
+    chain->args[0] = buffer;
+    remove_args(m, chain, 1, depth);
+    return def(m, buffer);
+}
+
+static void classify(const Uniformity *u, Inst *inst)
+{
+    Module *m = u->m;
+    uint32_t source = access_source(m, inst);
+    if (source == NO_SOURCE) {
+        if (computes_divergent_value(u, inst))
+            inst->mark = u->divergent;
+    } else if (is_uniform_step(u, inst, source)) {
+        inst->mark = u->uniform;
+        /* A buffer with a binding to itself needs no promise. */
+        const Inst *base = arg_def(m, inst, source);
+        if (!is_bound_variable(m, base) || is_array_type(m, bound_type(m, base)))
+            decorate(m, inst->id, SpvDecorationUniform);
+    }
+}
+
+static void mark_function(const Uniformity *u, Function *fn)
+{
+    analyze_cfg(u->m, fn);
+    for (uint32_t i = fn->order.count; i-- > 0;)
+        spread_marks_back(u, fn->order.items[i]);
+    for (uint32_t i = 0; u->marks_travel && i < fn->params.count; i++)
+        fn->params.items[i]->mark = u->divergent;
+    for (uint32_t i = 0; i < fn->order.count; i++) {
+        for_each_inst(fn->order.items[i], inst) {
+            Inst *buffer = is_access_chain(inst) ? split_buffer_chain(u, inst) : NULL;
+            if (buffer)
+                classify(u, buffer);
+            if (!is_debug(inst))
+                classify(u, inst);
+        }
+    }
+}
+
+/* Who removed marks that the source had, or NULL. */
+static const char *marks_lost_by(const Module *m, bool was_native)
+{
+    for_each_in(m->processes, process)
+        if (strcmp(arg_text(process, 0), MARKS_REMOVED) == 0)
+            return "an earlier run of --descriptor-heap";
+    /* On a heap access, glslang turns nonuniformEXT into the capability alone. */
+    uint32_t generator = m->generator >> 16;
+    bool is_glslang = generator == GENERATOR_GLSLANG || generator == GENERATOR_SHADERC;
+    if (is_glslang && was_native && has_capability(m, SpvCapabilityShaderNonUniform))
+        return "glslang";
+    return NULL;
+}
+
+void mark_uniform_accesses(Module *m, bool was_native)
+{
+    const char *culprit = marks_lost_by(m, was_native);
+    if (culprit) {
+        report_warning(m, NULL, "heap-marks-lost",
+                       "--trust-uniform-indices is not applied, as %s dropped the module's "
+                       "NonUniform marks; every access stays non-uniform, which is safe",
+                       culprit);
+        return;
+    }
+    Uniformity u = {.m = m, .divergent = new_mark(m), .marks_travel = do_marks_travel(m)};
+    u.uniform = new_mark(m);
+    for_each_function(m, fn)
+        if (fn->first && !fn->frozen)
+            mark_function(&u, fn);
+}
+
+void remove_non_uniform_marks(Module *m)
+{
+    bool removed = false;
+    for (Id id = 1; may_have_decoration(m, SpvDecorationNonUniform) && id < m->bound; id++) {
+        if (def(m, id) && has_decoration(m, id, SpvDecorationNonUniform)) {
+            undecorate(m, id, SpvDecorationNonUniform);
+            removed = true;
+        }
+    }
+    remove_capability(m, SpvCapabilityShaderNonUniform);
+    if (removed && !m->omit_names) {
+        Words text = {0};
+        append_text(&m->scratch, &text, MARKS_REMOVED);
+        list_insert(&m->processes, NULL,
+                    new_inst(m, SpvOpModuleProcessed, 0, text.items, text.count));
+    }
+}
