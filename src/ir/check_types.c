@@ -1,0 +1,401 @@
+/* The rules that need more than a signature: declarations, composites, memory and calls. */
+#include "ir/check_types.h"
+
+#include "ir/constants.h"
+#include "ir/diagnostics.h"
+#include "ir/edit.h"
+#include "ir/operands.h"
+#include "ir/signatures.h"
+#include "ir/types.h"
+
+typedef struct {
+    Module *m;
+    const Function *fn;
+    Map agreeing; /* pairs of aggregates, so that each is compared once */
+} Check;
+
+static Id arg_type(const Module *m, const Inst *inst, uint32_t i)
+{
+    return type_of(m, arg(m, inst, i));
+}
+
+static bool is_scalar_type(const Module *m, Id type)
+{
+    return op_of(m, type) >= SpvOpTypeBool && op_of(m, type) <= SpvOpTypeFloat;
+}
+
+static bool is_number_type(const Module *m, Id type)
+{
+    return op_of(m, type) >= SpvOpTypeBool && op_of(m, type) <= SpvOpTypeMatrix;
+}
+
+static bool is_integer(const Module *m, Id id)
+{
+    return op_of(m, type_of(m, id)) == SpvOpTypeInt || op_of(m, id) == OP_UNKNOWN;
+}
+
+static bool is_type(const Module *m, Id id)
+{
+    return op_of(m, id) == OP_UNKNOWN || declares_type(def(m, id));
+}
+
+static bool is_data_type(const Module *m, Id id)
+{
+    return is_type(m, id) && op_of(m, id) != SpvOpTypeVoid && op_of(m, id) != SpvOpTypeFunction;
+}
+
+/* Whether a value of one type may stand where the other is declared. Layouts may differ, and DXC
+ * mixes pointers to buffers with the buffers themselves. */
+static bool agree(Check *c, Id a, Id b)
+{
+    const Module *m = c->m;
+    if (a == b || !a || !b || op_of(m, a) == OP_UNKNOWN || op_of(m, b) == OP_UNKNOWN)
+        return true;
+    if (is_number_type(m, a) || is_number_type(m, b))
+        return false;
+    if (is_pointer_type(m, a) || is_pointer_type(m, b))
+        return true;
+    if (op_of(m, a) != op_of(m, b) || element_count(m, a) != element_count(m, b))
+        return false;
+    if (map_get(&c->agreeing, pair_key(a, b)))
+        return true;
+    uint32_t parts = op_of(m, a) == SpvOpTypeStruct ? element_count(m, a) : 1;
+    for (uint32_t i = 0; i < parts; i++)
+        if (!agree(c, element_type(m, a, i), element_type(m, b, i)))
+            return false;
+    map_set(&c->m->scratch, &c->agreeing, pair_key(a, b), 1);
+    return true;
+}
+
+static bool arg_is(Check *c, const Inst *inst, uint32_t i, Id type)
+{
+    return is_value(c->m, arg(c->m, inst, i)) && agree(c, arg_type(c->m, inst, i), type);
+}
+
+static bool args_are(Check *c, const Inst *inst, uint32_t first, uint32_t step, Id type)
+{
+    for (uint32_t i = first; i < inst->count; i += step)
+        if (!arg_is(c, inst, i, type))
+            return false;
+    return true;
+}
+
+static bool points_to(Check *c, Id pointer, Id type)
+{
+    const Module *m = c->m;
+    if (!is_pointer_type(m, type_of(m, pointer)))
+        return op_of(m, pointer) == OP_UNKNOWN;
+    return is_value(m, pointer) && agree(c, pointee_type(m, type_of(m, pointer)), type);
+}
+
+static bool vector_type_fits(const Module *m, Id component, uint32_t count)
+{
+    bool is_usual = (count >= 2 && count <= 4) || count == 8 || count == 16;
+    bool is_long = count && count <= LIMIT_OPERAND_WORDS;
+    return (is_scalar_type(m, component) || is_pointer_type(m, component))
+           && (is_usual || (is_long && has_capability(m, SpvCapabilityLongVectorEXT)));
+}
+
+static bool type_fits(const Module *m, const Inst *inst)
+{
+    const uint32_t *words = inst->args;
+    uint32_t length = 0;
+    switch (inst->op) {
+    case SpvOpTypeInt:
+        if (has_capability(m, SpvCapabilityArbitraryPrecisionIntegersINTEL))
+            return words[0] > 0;
+        return words[0] >= 4 && words[0] <= 64 && !(words[0] & (words[0] - 1)) && words[1] <= 1;
+    case SpvOpTypeFloat:
+        if (inst->count > 1)
+            return words[0] >= 4 && words[0] <= 64;
+        return words[0] == 16 || words[0] == 32 || words[0] == 64;
+    case SpvOpTypeVector:
+        return vector_type_fits(m, arg(m, inst, 0), words[1]);
+    case SpvOpTypeMatrix:
+        return op_of(m, arg(m, inst, 0)) == SpvOpTypeVector && words[1] >= 2 && words[1] <= 4;
+    case SpvOpTypeImage:
+        return is_type(m, arg(m, inst, 0));
+    case SpvOpTypeSampledImage:
+        return op_of(m, arg(m, inst, 0)) == SpvOpTypeImage;
+    case SpvOpTypeArray:
+        return is_data_type(m, arg(m, inst, 0)) && is_integer(m, arg(m, inst, 1))
+               && (!constant_index(m, arg(m, inst, 1), &length) || length);
+    case SpvOpTypeRuntimeArray:
+    case SpvOpTypeVectorIdEXT:
+    case SpvOpTypeCooperativeMatrixKHR:
+    case SpvOpTypeCooperativeMatrixNV:
+    case SpvOpTypeNodePayloadArrayAMDX:
+        return is_data_type(m, arg(m, inst, 0));
+    case SpvOpTypePointer:
+        return is_type(m, arg(m, inst, 1));
+    case SpvOpTypeStruct:
+    case SpvOpTypeFunction:
+        for (uint32_t i = 0; i < inst->count; i++)
+            if (!(inst->op == SpvOpTypeFunction && !i ? is_type : is_data_type)(m, arg(m, inst, i)))
+                return false;
+        return true;
+    default:
+        return true;
+    }
+}
+
+static bool vector_parts_fit(const Module *m, const Inst *inst)
+{
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < inst->count; i++) {
+        Id type = arg_type(m, inst, i);
+        if (is_open_type(m, type))
+            return is_value(m, arg(m, inst, i));
+        if (!is_value(m, arg(m, inst, i))
+            || component_type(m, type) != component_type(m, inst->type))
+            return false;
+        total += component_count(m, type);
+    }
+    return total == component_count(m, inst->type)
+           && (inst->op == SpvOpCompositeConstruct || total == inst->count);
+}
+
+static bool parts_fit(Check *c, const Inst *inst)
+{
+    const Module *m = c->m;
+    if (op_of(m, inst->type) == SpvOpTypeVector)
+        return vector_parts_fit(m, inst);
+    bool is_open = is_open_type(m, inst->type);
+    uint32_t count = element_count(m, inst->type);
+    bool is_counted = count || op_of(m, inst->type) != SpvOpTypeArray;
+    /* An instruction that we do not know may continue this one. */
+    bool is_continued = inst->next && inst->next->op == OP_UNKNOWN && inst->count < count;
+    if (!is_open && is_counted && !is_continued && inst->count != count)
+        return false;
+    for (uint32_t i = 0; i < inst->count; i++)
+        if (!arg_is(c, inst, i, is_open ? 0 : element_type(m, inst->type, i)))
+            return false;
+    return is_open || inst->count || op_of(m, inst->type) == SpvOpTypeStruct;
+}
+
+/* Whether the literal indices from operand `first` on lead from `type` to a `part`. */
+static bool path_fits(Check *c, const Inst *inst, uint32_t first, Id type, Id part)
+{
+    const Module *m = c->m;
+    for (uint32_t i = first; i < inst->count; i++) {
+        uint32_t count = element_count(m, type);
+        if (!type || op_of(m, type) == OP_UNKNOWN || m->has_unknown)
+            return true;
+        if (count && inst->args[i] >= count)
+            return false;
+        type = element_type(m, type, inst->args[i]);
+        if (!type)
+            return false;
+    }
+    return agree(c, type, part);
+}
+
+static bool shuffle_fits(const Module *m, const Inst *inst)
+{
+    Id left = arg_type(m, inst, 0), right = arg_type(m, inst, 1);
+    if (is_open_type(m, left) || is_open_type(m, right) || is_open_type(m, inst->type))
+        return true;
+    uint32_t available = component_count(m, left) + component_count(m, right);
+    for (uint32_t i = 2; i < inst->count; i++)
+        if (inst->args[i] >= available && inst->args[i] != UINT32_MAX)
+            return false;
+    Id component = component_type(m, inst->type);
+    return inst->count - 2u == component_count(m, inst->type)
+           && component_type(m, left) == component && component_type(m, right) == component;
+}
+
+static bool bitcast_fits(const Module *m, Id from, Id to)
+{
+    uint32_t from_bits = scalar_width(m, from) * component_count(m, from);
+    uint32_t to_bits = scalar_width(m, to) * component_count(m, to);
+    if (from_bits && to_bits)
+        return from_bits == to_bits;
+    return (from_bits || !is_number_type(m, from)) && (to_bits || !is_number_type(m, to));
+}
+
+/* `base` is the position of the pointer; `first` that of the first index into its pointee. */
+static bool chain_fits(Check *c, const Inst *inst, uint32_t base, uint32_t first)
+{
+    const Module *m = c->m;
+    if (!is_pointer_type(m, inst->type) || !points_to(c, arg(m, inst, base), 0))
+        return false;
+    for (uint32_t i = base + 1; i < inst->count; i++)
+        if (!is_integer(m, arg(m, inst, i)) || !is_value(m, arg(m, inst, i)))
+            return false;
+    if (m->has_unknown)
+        return true;
+    Id whole = base ? arg(m, inst, 0) : pointee_type(m, arg_type(m, inst, 0));
+    if (!whole || !is_type(m, whole) || first > inst->count)
+        return false;
+    Id part = indexed_type(m, whole, inst->args + first, inst->count - first);
+    Id declared = pointee_type(m, inst->type);
+    /* Legalization reports a chain that cannot index a resource, if it is ever used. */
+    if (!part)
+        return !base && !is_number_type(m, without_arrays(m, whole));
+    return agree(c, part, declared);
+}
+
+static bool variable_fits(Check *c, const Inst *inst)
+{
+    const Module *m = c->m;
+    bool is_typed = inst->op == SpvOpVariable;
+    if (op_of(m, inst->type) != (is_typed ? SpvOpTypePointer : SpvOpTypeUntypedPointerKHR))
+        return false;
+    if (!is_typed && inst->count < 2)
+        return true;
+    Id pointee = is_typed ? pointee_type(m, inst->type) : arg(m, inst, 1);
+    return is_type(m, pointee) && args_are(c, inst, is_typed ? 1 : 2, 1, pointee);
+}
+
+static bool call_fits(Check *c, const Inst *call)
+{
+    const Function *callee = function_of(c->m, arg(c->m, call, 0));
+    for (uint32_t i = 1; i < call->count; i++)
+        if (!arg_is(c, call, i, callee->params.items[i - 1]->type))
+            return false;
+    return agree(c, call->type, callee->header.type);
+}
+
+static bool select_fits(Check *c, const Inst *inst)
+{
+    const Module *m = c->m;
+    uint32_t choices = component_count(m, arg_type(m, inst, 0));
+    return args_are(c, inst, 1, 1, inst->type)
+           && (choices == 1 || choices == component_count(m, inst->type)
+               || is_open_type(m, inst->type));
+}
+
+static bool inst_fits(Check *c, const Inst *inst);
+
+static bool spec_operation_fits(Check *c, const Inst *inst)
+{
+    Inst operation = *inst;
+    operation.op = (uint16_t)inst->args[0];
+    operation.args++;
+    operation.count--;
+    bool is_computation = inst->args[0] == SpvOpCooperativeMatrixLengthKHR
+                          || inst->args[0] == SpvOpCooperativeMatrixLengthNV
+                          || (inst->args[0] >= SpvOpUntypedAccessChainKHR
+                              && inst->args[0] <= SpvOpUntypedInBoundsPtrAccessChainKHR)
+                          || (inst->args[0] >= SpvOpAccessChain && inst->args[0] <= SpvOpNot);
+    return is_computation && classify_operands(c->m, &operation) == OPERANDS_FINE
+           && inst_fits(c, &operation);
+}
+
+static bool inst_fits(Check *c, const Inst *inst)
+{
+    const Module *m = c->m;
+    Id type = inst->type;
+    if (!fits_signature(m, inst))
+        return false;
+    switch (inst->op) {
+    case SpvOpUndef:
+    case SpvOpConstantNull:
+        return op_of(m, type) != SpvOpTypeFunction;
+    case SpvOpConstantTrue:
+    case SpvOpConstantFalse:
+    case SpvOpSpecConstantTrue:
+    case SpvOpSpecConstantFalse:
+        return op_of(m, type) == SpvOpTypeBool;
+    case SpvOpConstant:
+    case SpvOpSpecConstant:
+        return is_scalar_type(m, type) && inst->count == (scalar_width(m, type) + 31) / 32;
+    case SpvOpSpecConstantOp:
+        return spec_operation_fits(c, inst);
+    case SpvOpConstantComposite:
+    case SpvOpSpecConstantComposite:
+    case SpvOpCompositeConstruct:
+        return parts_fit(c, inst);
+    case SpvOpConstantCompositeReplicateEXT:
+    case SpvOpSpecConstantCompositeReplicateEXT:
+    case SpvOpCompositeConstructReplicateEXT:
+        return !is_scalar_type(m, type) && arg_is(c, inst, 0, element_type(m, type, 0));
+    case SpvOpCompositeExtract:
+        return arg_is(c, inst, 0, 0) && path_fits(c, inst, 1, arg_type(m, inst, 0), type);
+    case SpvOpCompositeInsert:
+        return arg_is(c, inst, 0, 0) && arg_is(c, inst, 1, type)
+               && path_fits(c, inst, 2, type, arg_type(m, inst, 0));
+    case SpvOpVectorExtractDynamic:
+        return agree(c, element_type(m, arg_type(m, inst, 0), 0), type);
+    case SpvOpVectorShuffle:
+        return shuffle_fits(m, inst);
+    case SpvOpBitcast:
+        return bitcast_fits(m, arg_type(m, inst, 0), type);
+    case SpvOpCopyObject:
+    case SpvOpCopyLogical:
+        return arg_is(c, inst, 0, type);
+    case SpvOpSelect:
+        return select_fits(c, inst);
+    case SpvOpPhi:
+        return args_are(c, inst, 0, 2, type);
+    case SpvOpVariable:
+    case SpvOpUntypedVariableKHR:
+        return variable_fits(c, inst);
+    case SpvOpLoad:
+        return is_data_type(m, type) && points_to(c, arg(m, inst, 0), type);
+    case SpvOpStore:
+        return arg_is(c, inst, 1, 0) && points_to(c, arg(m, inst, 0), arg_type(m, inst, 1));
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+        return chain_fits(c, inst, 0, 1);
+    case SpvOpPtrAccessChain:
+    case SpvOpInBoundsPtrAccessChain:
+        return chain_fits(c, inst, 0, 2);
+    case SpvOpUntypedAccessChainKHR:
+    case SpvOpUntypedInBoundsAccessChainKHR:
+        return chain_fits(c, inst, 1, 2);
+    case SpvOpUntypedPtrAccessChainKHR:
+    case SpvOpUntypedInBoundsPtrAccessChainKHR:
+        return chain_fits(c, inst, 1, 3);
+    case SpvOpFunctionCall:
+        return call_fits(c, inst);
+    case SpvOpSwitch:
+        return is_value(m, arg(m, inst, 0)) && is_integer(m, arg(m, inst, 0));
+    case SpvOpReturn:
+        return op_of(m, c->fn->header.type) == SpvOpTypeVoid;
+    case SpvOpReturnValue:
+        return arg_is(c, inst, 0, c->fn->header.type);
+    default:
+        return inst->type || type_fits(m, inst);
+    }
+}
+
+static void check_inst(Check *c, const Inst *inst)
+{
+    if (is_debug(inst) || inst_fits(c, inst))
+        return;
+    if (inst->id)
+        malformed(c->m, "the types of %%%u = %s and its operands do not fit", inst->id,
+                  opcode_name(inst->op));
+    malformed(c->m, "the operands of an %s in %s have types that do not fit", opcode_name(inst->op),
+              c->fn ? display_name(c->m, c->fn->header.id) : "no function");
+}
+
+static bool header_fits(Check *c, const Function *fn)
+{
+    const Inst *type = arg_def(c->m, &fn->header, 1);
+    if (type->count != fn->params.count + 1)
+        return false;
+    for (uint32_t i = 0; i < fn->params.count; i++)
+        if (!agree(c, fn->params.items[i]->type, arg(c->m, type, i + 1)))
+            return false;
+    return agree(c, fn->header.type, arg(c->m, type, 0));
+}
+
+void check_types(Module *m)
+{
+    ArenaMark mark = arena_mark(&m->scratch);
+    Check c = {.m = m};
+    for_each_in(m->globals, inst)
+        check_inst(&c, inst);
+    for_each_function(m, fn) {
+        c.fn = fn;
+        if (!header_fits(&c, fn))
+            malformed(m, "function %s does not have the parameters and result of its type",
+                      display_name(m, fn->header.id));
+        for_each_block(fn, block)
+            for_each_inst(block, inst)
+                check_inst(&c, inst);
+    }
+    arena_rewind(&m->scratch, mark);
+}

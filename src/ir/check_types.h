@@ -1,0 +1,12 @@
+/* The typing rules that passes rely on, checked once so that they need not guard each operand. */
+#ifndef SPVMEND_CHECK_TYPES_H
+#define SPVMEND_CHECK_TYPES_H
+
+#include "ir/ir.h"
+
+/* Fails the run through malformed() if an operand does not have the shape that its instruction
+ * needs. Every id must be defined. It asks less than the validator does: before legalization,
+ * compilers emit pointers and resources whose types disagree, and those pass. */
+void check_types(Module *m);
+
+#endif
