@@ -10,13 +10,15 @@ compiles() {
 }
 
 system_will_do() {
-    compiles '#include <check.h>' '#include <vulkan/vulkan.h>' 'VkBindHeapInfoEXT heap;' &&
+    compiles '#include <check.h>' '#include <json-c/json.h>' '#include <vulkan/vulkan.h>' \
+        'VkBindHeapInfoEXT heap;' &&
         echo 'OpCapability DescriptorHeapEXT' | spirv-as - -o /dev/null &&
         printf '#version 460\n#extension GL_EXT_descriptor_heap : require\nvoid main() {}\n' |
         glslang --stdin -S comp -V --target-env vulkan1.3 -o /dev/null &&
         VK_LOADER_DRIVERS_SELECT='lvp*' vulkaninfo | grep VK_EXT_descriptor_heap
 }
 
-if [ ! -f "$private/include/check.h" ] && ! system_will_do >/dev/null 2>&1; then
+if [ "$(cat "$private/packages" 2>/dev/null)" != "$*" ] && ! system_will_do >/dev/null 2>&1; then
     "$(dirname "$0")/conda-install.sh" "$private" "$@"
+    echo "$*" >"$private/packages"
 fi

@@ -2,7 +2,7 @@
 
 TEST_PREFIX := $(DEPS)/test
 TEST_PACKAGES := $(SPIRV_TOOLS_PACKAGE) glslang=16.6 mesa-lavapipe=26.2 check=0.15.2 \
-                 libvulkan-loader=1.4.341 libvulkan-headers=1.4.341
+                 libvulkan-loader=1.4.341 libvulkan-headers=1.4.341 json-c=0.18
 TEST_TOOLS := $(BUILD)/test/tools-found
 TEST_ROOTS := $(TEST_PREFIX) $(VULKAN_SDK)
 TEST_CFLAGS := $(foreach root,$(TEST_ROOTS),-isystem $(root)/include)
@@ -16,7 +16,7 @@ UNIT_HELPERS := $(filter-out $(UNIT_SOURCES),$(wildcard test/unit/*.c))
 UNIT_PROGRAMS := $(patsubst test/unit/%.c,$(BUILD)/test/%,$(UNIT_SOURCES))
 UNIT_OBJECTS := $(call objects_of,$(UNIT_SOURCES) $(UNIT_HELPERS))
 
-$(TEST_TOOLS):
+$(TEST_TOOLS): scripts/make/test.mk
 	@mkdir -p $(@D)
 	@scripts/find-test-tools.sh '$(TEST_PREFIX)' $(TEST_PACKAGES)
 	@touch $@
@@ -44,3 +44,6 @@ test-tools: all $(BUILD)/test/run-shader $(UNIT_PROGRAMS)
 # ONLY is a regular expression for the tests' names.
 test: test-tools
 	@$(TEST_ENVIRONMENT) $(PYTHON) test/run.py '$(value ONLY)'
+
+# These use the names above, so they must be read after them.
+include $(wildcard scripts/make/test/*.mk)
