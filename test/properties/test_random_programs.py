@@ -4,10 +4,37 @@ SEEDS=a:b runs other seeds than the usual ones.
 """
 
 import os
+import random
+import re
 
 import kit
 
 SEEDS = range(*map(int, os.environ.get("SEEDS", "0:16").split(":")))
+
+OPTION_GROUPS = {"Files", "Descriptor heaps", "Output", "Validation", "Looking inside"}
+
+# For the flags that need a value. The runner knows its resources by set, binding and layout, so
+# these leave the interface as it is.
+VALUES = {
+    "--convert-to-sampled-image": ["5:0"],
+    "--loop-fission": ["1", "20"],
+    "--loop-fusion": ["20", "1000"],
+    "--loop-peeling-threshold": ["100", "10000"],
+    "--loop-unroll-partial": ["2", "3"],
+    "--modify-maximal-reconvergence": ["add", "remove"],
+    "--set-spec-const-default-value": ["0:3"],
+    "--struct-packing": ["Results:std430"],
+    "--switch-descriptorset": ["5:6"],
+}
+
+
+def pass_flags() -> list[str]:
+    flags = []
+    for group in kit.must(kit.SPVMEND, "--help").split("\n\n"):
+        if group.partition(":\n")[0] not in OPTION_GROUPS:
+            for name, needs_value in re.findall(r"^  (-[\w-]+)(=?)", group, re.MULTILINE):
+                flags += [f"{name}={value}" for value in VALUES[name]] if needs_value else [name]
+    return flags
 
 
 class RandomPrograms(kit.TestCase):
@@ -21,3 +48,10 @@ class RandomPrograms(kit.TestCase):
     @kit.for_each(SEEDS)
     def test_optimized(self, seed):
         self.check(seed, ["-O"], ["-Os"])
+
+    @kit.for_each(SEEDS)
+    def test_random_flags(self, seed):
+        flags, dice = pass_flags(), random.Random(seed)
+        self.assertIn("--merge-return", flags)
+        sequences = [dice.choices(flags, k=length) for length in (3, 8, 20)]
+        self.check(seed + 10_000, *sequences)
