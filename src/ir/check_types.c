@@ -10,7 +10,7 @@
 
 typedef struct {
     Module *m;
-    const Function *fn;
+    Id function;  /* 0 among the globals */
     Map agreeing; /* pairs of aggregates, so that each is compared once */
 } Check;
 
@@ -352,9 +352,9 @@ static bool inst_fits(Check *c, const Inst *inst)
     case SpvOpSwitch:
         return is_value(m, arg(m, inst, 0)) && is_integer(m, arg(m, inst, 0));
     case SpvOpReturn:
-        return op_of(m, c->fn->header.type) == SpvOpTypeVoid;
+        return op_of(m, type_of(m, c->function)) == SpvOpTypeVoid;
     case SpvOpReturnValue:
-        return arg_is(c, inst, 0, c->fn->header.type);
+        return arg_is(c, inst, 0, type_of(m, c->function));
     default:
         return inst->type || type_fits(m, inst);
     }
@@ -368,7 +368,7 @@ static void check_inst(Check *c, const Inst *inst)
         malformed(c->m, "the types of %%%u = %s and its operands do not fit", inst->id,
                   opcode_name(inst->op));
     malformed(c->m, "the operands of an %s in %s have types that do not fit", opcode_name(inst->op),
-              c->fn ? display_name(c->m, c->fn->header.id) : "no function");
+              c->function ? display_name(c->m, c->function) : "no function");
 }
 
 static bool header_fits(Check *c, const Function *fn)
@@ -389,7 +389,7 @@ void check_types(Module *m)
     for_each_in(m->globals, inst)
         check_inst(&c, inst);
     for_each_function(m, fn) {
-        c.fn = fn;
+        c.function = fn->header.id;
         if (!header_fits(&c, fn))
             malformed(m, "function %s does not have the parameters and result of its type",
                       display_name(m, fn->header.id));
