@@ -15,7 +15,14 @@ Id evaluate(Module *m, const Inst *inst);
 /* Identities of integer, float, logical, conversion, select and GLSL.std.450 operations. */
 Id fold_algebra(Builder *b, Inst *inst);
 
+/* Whether the instruction has two operands, which may change places. */
+bool is_commutative(const Inst *inst);
+
 /* Extracts, inserts, shuffles, constructs and copies. */
 Id fold_composite(Builder *b, Inst *inst);
+
+/* Replaces the values that stay constant around loops, and leaves their branches to be folded.
+ * Returns whether there were any. */
+bool propagate_constants(Module *m, Function *fn);
 
 #endif

@@ -1,0 +1,126 @@
+/* Puts an instruction's operands in canonical order, and hands it to its family of folds. */
+#include "fold/algebra.h"
+#include "fold/fold.h"
+
+static bool commutes(uint32_t op)
+{
+    switch (op) {
+    case SpvOpIAdd:
+    case SpvOpFAdd:
+    case SpvOpIMul:
+    case SpvOpFMul:
+    case SpvOpDot:
+    case SpvOpIAddCarry:
+    case SpvOpUMulExtended:
+    case SpvOpSMulExtended:
+    case SpvOpBitwiseOr:
+    case SpvOpBitwiseXor:
+    case SpvOpBitwiseAnd:
+    case SpvOpLogicalOr:
+    case SpvOpLogicalAnd:
+    case SpvOpLogicalEqual:
+    case SpvOpLogicalNotEqual:
+    case SpvOpIEqual:
+    case SpvOpINotEqual:
+    case SpvOpFOrdEqual:
+    case SpvOpFUnordEqual:
+    case SpvOpFOrdNotEqual:
+    case SpvOpFUnordNotEqual:
+    case GLSL(UMin):
+    case GLSL(SMin):
+    case GLSL(NMin):
+    case GLSL(UMax):
+    case GLSL(SMax):
+    case GLSL(NMax):
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool is_commutative(const Inst *inst)
+{
+    return commutes(inst->op);
+}
+
+/* A constant goes on the right, so that the folds need look for it only there. */
+static Id order_operands(const Fold *f)
+{
+    Term t = f->is;
+    if (!is_constant(f->m, t.x) || !t.y || is_constant(f->m, t.y))
+        return 0;
+    uint32_t op = commutes(t.op) ? t.op : mirrored_comparison(t.op);
+    return op ? BECOME(f, op, t.y, t.x) : 0;
+}
+
+static Id fold_by_family(const Fold *f)
+{
+    switch (f->is.op) {
+    case SpvOpSNegate:
+    case SpvOpIAdd:
+    case SpvOpISub:
+    case SpvOpFNegate:
+    case SpvOpFAdd:
+    case SpvOpFSub:
+        return fold_sum(f);
+    case SpvOpIMul:
+        return fold_integer_product(f);
+    case SpvOpUDiv:
+    case SpvOpSDiv:
+    case SpvOpUMod:
+    case SpvOpSRem:
+    case SpvOpSMod:
+        return fold_integer_division(f);
+    case SpvOpFMul:
+    case SpvOpFDiv:
+    case SpvOpVectorTimesScalar:
+        return fold_float_product(f);
+    case SpvOpTranspose:
+    case SpvOpMatrixTimesScalar:
+    case SpvOpVectorTimesMatrix:
+    case SpvOpMatrixTimesVector:
+    case SpvOpDot:
+        return fold_linear_algebra(f);
+    case SpvOpNot:
+    case SpvOpBitwiseAnd:
+    case SpvOpBitwiseOr:
+    case SpvOpBitwiseXor:
+    case SpvOpLogicalAnd:
+    case SpvOpLogicalOr:
+        return fold_bitwise(f);
+    case SpvOpShiftLeftLogical:
+    case SpvOpShiftRightLogical:
+    case SpvOpShiftRightArithmetic:
+        return fold_shift(f);
+    case SpvOpAny:
+    case SpvOpAll:
+    case SpvOpLogicalNot:
+    case SpvOpLogicalEqual:
+    case SpvOpLogicalNotEqual:
+        return fold_logical(f);
+    case SpvOpSelect:
+        return fold_select(f);
+    case SpvOpBitcast:
+    case SpvOpUConvert:
+    case SpvOpSConvert:
+    case SpvOpFConvert:
+        return fold_conversion(f);
+    default:
+        if (f->is.op >= SpvOpIEqual && f->is.op <= SpvOpSLessThanEqual)
+            return fold_comparison(f);
+        return f->is.op >= OP_LIMIT ? fold_extended(f) : 0;
+    }
+}
+
+Id fold_algebra(Builder *b, Inst *inst)
+{
+    Fold f;
+    if (!start_fold(&f, b->m, inst))
+        return 0;
+    Id result = order_operands(&f);
+    if (!result)
+        result = fold_sign_casts(&f);
+    if (!result)
+        result = fold_by_family(&f);
+    return result ? result : fold_into_select(&f);
+}

@@ -1,0 +1,75 @@
+/* What the families of algebraic folds share. Each returns what fold.h describes.
+ *
+ * A fold cannot see who else uses an operand, so it never builds an instruction: it turns the
+ * one at hand into a single other one, and leaves the operands to die if they can. */
+#ifndef SPVMEND_ALGEBRA_H
+#define SPVMEND_ALGEBRA_H
+
+#include "fold/evaluate.h"
+
+/* An operation and its first operands. Absent ones are 0. */
+typedef struct {
+    uint32_t op;
+    Id x, y, z;
+} Term;
+
+typedef struct {
+    Module *m;
+    Inst *inst;
+    Term is;
+    Shape shape; /* of the result */
+    bool relaxed_precision;
+} Fold;
+
+/* False if the instruction is no numeric operation, or must stay as it is. */
+bool start_fold(Fold *f, Module *m, Inst *inst);
+
+/* How `id` is computed. OpNop if that must not be merged into the instruction at hand. */
+Term term(const Fold *f, Id id);
+
+/* Rewrites the instruction as another operation. */
+Id become(const Fold *f, uint32_t op, const uint32_t *operands, uint32_t count);
+#define BECOME(f, op, ...) become(f, op, WORDS(__VA_ARGS__))
+
+/* The result is `id`, which may differ from it in signedness. */
+Id same_as(const Fold *f, Id id);
+
+/* A constant of the result's type. */
+Id splat(const Fold *f, uint64_t bits);
+
+/* Whether `id` is a constant with these bits, or this integer or float, in every lane. */
+bool has_bits(const Fold *f, Id id, uint64_t bits);
+bool is_number(const Fold *f, Id id, int number);
+
+/* x op y, in the shape of x. `result` may be either operand. */
+bool combine(uint32_t op, const Value *x, const Value *y, Value *result);
+
+/* Whether the comparison holds between two constants, in every lane. */
+bool always(const Fold *f, uint32_t comparison, Id x, Id y);
+
+/* The scalar that a vector repeats, or 0. */
+Id repeated_scalar(const Fold *f, Id vector);
+
+/* A mask that covers every bit that any lane of an integer may have. */
+uint64_t possible_bits(const Fold *f, Id id);
+
+/* The comparison that holds with its operands exchanged, or when it does not. 0 if `op` is none. */
+uint32_t mirrored_comparison(uint32_t op);
+uint32_t inverse_comparison(uint32_t op);
+
+Id fold_sum(const Fold *f);
+Id fold_integer_product(const Fold *f);
+Id fold_integer_division(const Fold *f);
+Id fold_float_product(const Fold *f);
+Id fold_linear_algebra(const Fold *f);
+Id fold_bitwise(const Fold *f);
+Id fold_shift(const Fold *f);
+Id fold_comparison(const Fold *f);
+Id fold_logical(const Fold *f);
+Id fold_select(const Fold *f);
+Id fold_into_select(const Fold *f);
+Id fold_conversion(const Fold *f);
+Id fold_sign_casts(const Fold *f);
+Id fold_extended(const Fold *f);
+
+#endif

@@ -1,0 +1,77 @@
+/* Conversions that undo each other, and casts of signedness that nothing needs. */
+#include "fold/algebra.h"
+
+static Shape shape_of_value(const Fold *f, Id id)
+{
+    return shape_of(f->m, type_of(f->m, id));
+}
+
+static Id fold_bitcast(const Fold *f)
+{
+    if (type_of(f->m, f->is.x) == f->inst->type)
+        return same_as(f, f->is.x);
+    Term x = term(f, f->is.x);
+    return x.op == SpvOpBitcast && shape_of_value(f, x.x).kind ? same_as(f, x.x) : 0;
+}
+
+Id fold_conversion(const Fold *f)
+{
+    Term t = f->is;
+    if (t.op == SpvOpBitcast)
+        return fold_bitcast(f);
+    Term x = term(f, t.x);
+    bool is_float = t.op == SpvOpFConvert;
+    if (is_float ? x.op != SpvOpFConvert : x.op != SpvOpUConvert && x.op != SpvOpSConvert)
+        return 0;
+
+    Shape source = shape_of_value(f, x.x);
+    uint32_t middle = shape_of_value(f, t.x).width;
+    uint32_t target = f->shape.width;
+    if (source.kind == NUMBER_NONE || middle == 0)
+        return 0;
+    if (source.width == target)
+        return middle > target ? same_as(f, x.x) : 0;
+    bool only_truncates = !is_float && target < middle && target < source.width;
+    bool widens_first = source.width < middle && x.op == t.op;
+    return only_truncates || widens_first ? BECOME(f, t.op, x.x) : 0;
+}
+
+/* The opcode alone says how these read their integers, so SPIR-V lets the types differ. */
+static bool ignores_signedness(uint32_t op)
+{
+    switch (op) {
+    case SpvOpConvertSToF:
+    case SpvOpConvertUToF:
+    case SpvOpUConvert:
+    case SpvOpSConvert:
+    case SpvOpSNegate:
+    case SpvOpIAdd:
+    case SpvOpISub:
+    case SpvOpIMul:
+    case SpvOpSDiv:
+    case SpvOpSRem:
+    case SpvOpSMod:
+        return true;
+    default:
+        return (op >= SpvOpIEqual && op <= SpvOpSLessThanEqual)
+               || (op >= SpvOpShiftRightLogical && op <= SpvOpNot);
+    }
+}
+
+static Id without_sign_cast(const Fold *f, Id id)
+{
+    if (op_of(f->m, id) != SpvOpBitcast)
+        return id;
+    Term cast = term(f, id);
+    Shape shape = shape_of_value(f, id);
+    return shape.kind && same_shape(shape, shape_of_value(f, cast.x)) ? cast.x : id;
+}
+
+Id fold_sign_casts(const Fold *f)
+{
+    Term t = f->is;
+    if (!ignores_signedness(t.op))
+        return 0;
+    Id operands[] = {without_sign_cast(f, t.x), without_sign_cast(f, t.y)};
+    return operands[0] != t.x || operands[1] != t.y ? become(f, t.op, operands, t.y ? 2 : 1) : 0;
+}

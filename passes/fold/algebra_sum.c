@@ -1,0 +1,152 @@
+/* Sums, differences and negations, of integers and floats alike. */
+#include "fold/algebra.h"
+
+#include <math.h>
+
+typedef struct {
+    uint32_t add, subtract, negate, multiply;
+} Operators;
+
+/* `offset + base`, or `offset - base`. */
+typedef struct {
+    Id base;
+    bool negated;
+    Value offset;
+} Sum;
+
+static bool as_sum(const Fold *f, const Operators *ops, Term t, Sum *sum)
+{
+    if (t.op != ops->negate && t.op != ops->add && t.op != ops->subtract)
+        return false;
+    bool from_constant = t.op == ops->subtract && is_constant(f->m, t.x);
+    Value constant;
+    if (t.op != ops->negate && !read_value(f->m, from_constant ? t.x : t.y, &constant))
+        return false;
+
+    *sum = (Sum){from_constant ? t.y : t.x, from_constant || t.op == ops->negate,
+                 splat_value(f->shape, 0)};
+    return t.op == ops->negate
+           || combine(from_constant ? ops->add : t.op, &sum->offset, &constant, &sum->offset);
+}
+
+/* Adding a huge float and taking it away again is a way to round, not a mistake. */
+static bool rounds_on_purpose(const Fold *f, const Value *offset)
+{
+    if (f->shape.kind != NUMBER_FLOAT)
+        return false;
+    Arithmetic a = {.width = f->shape.width};
+    double limit = ldexp(1, (int)mantissa_bits(f->relaxed_precision ? 16 : a.width) / 2);
+    for (uint32_t i = 0; i < lane_count(offset->shape); i++)
+        if (fabs(decode_float(&a, offset->lanes[i])) > limit)
+            return true;
+    return false;
+}
+
+static Id merge_offsets(const Fold *f, const Operators *ops)
+{
+    Sum outer;
+    Sum inner;
+    if (!as_sum(f, ops, f->is, &outer) || !as_sum(f, ops, term(f, outer.base), &inner)
+        || rounds_on_purpose(f, &inner.offset)
+        || !combine(outer.negated ? ops->subtract : ops->add, &outer.offset, &inner.offset,
+                    &outer.offset))
+        return 0;
+
+    bool negated = outer.negated != inner.negated;
+    if (is_splat(&outer.offset) && outer.offset.lanes[0] == 0)
+        return negated ? BECOME(f, ops->negate, inner.base) : same_as(f, inner.base);
+    Id offset = value_constant(f->m, f->inst->type, &outer.offset);
+    return negated ? BECOME(f, ops->subtract, offset, inner.base)
+                   : BECOME(f, ops->add, inner.base, offset);
+}
+
+static Id fold_negation(const Fold *f, const Operators *ops)
+{
+    Term x = term(f, f->is.x);
+    if (x.op == ops->subtract)
+        return BECOME(f, ops->subtract, x.y, x.x);
+
+    /* Integer division is not among these: it rounds, and the lowest number has no negation. */
+    Value factor;
+    if (x.op != ops->multiply && x.op != SpvOpFDiv && x.op != SpvOpVectorTimesScalar)
+        return 0;
+    Id *constant = is_constant(f->m, x.y) ? &x.y : &x.x;
+    if (!read_value(f->m, *constant, &factor) || !combine(ops->negate, &factor, &factor, &factor))
+        return 0;
+    *constant = value_constant(f->m, type_of(f->m, *constant), &factor);
+    return BECOME(f, x.op, x.x, x.y);
+}
+
+/* x * c + x and x * c + x * d, and the same differences, are one multiplication. */
+static Id merge_multiples(const Fold *f, Term x, Term y)
+{
+    uint64_t left = 1;
+    uint64_t right = 1;
+    Id first = x.op == SpvOpIMul && splat_bits(f->m, x.y, &left) ? x.x : f->is.x;
+    Id second = y.op == SpvOpIMul && splat_bits(f->m, y.y, &right) ? y.x : f->is.y;
+    if (first != second || f->is.x == f->is.y)
+        return 0;
+    return BECOME(f, SpvOpIMul, first,
+                  splat(f, f->is.op == SpvOpIAdd ? left + right : left - right));
+}
+
+static Id fold_addition(const Fold *f, const Operators *ops)
+{
+    Term t = f->is;
+    Term x = term(f, t.x);
+    Term y = term(f, t.y);
+    if (x.op == ops->subtract && x.y == t.y && !is_constant(f->m, t.y))
+        return same_as(f, x.x);
+    if (y.op == ops->subtract && y.y == t.x)
+        return same_as(f, y.x);
+    if (y.op == ops->negate)
+        return BECOME(f, ops->subtract, t.x, y.x);
+    if (x.op == ops->negate)
+        return BECOME(f, ops->subtract, t.y, x.x);
+    return t.op == SpvOpIAdd ? merge_multiples(f, x, y) : 0;
+}
+
+static Id fold_subtraction(const Fold *f, const Operators *ops)
+{
+    Term t = f->is;
+    Term y = term(f, t.y);
+    if (is_number(f, t.x, 0))
+        return BECOME(f, ops->negate, t.y);
+    if (y.op == ops->negate)
+        return BECOME(f, ops->add, t.x, y.x);
+
+    /* With floats, what follows is how shaders find a rounding error or test for infinity. */
+    if (t.op != SpvOpISub)
+        return 0;
+    Term x = term(f, t.x);
+    if (t.x == t.y)
+        return splat(f, 0);
+    if (x.op == SpvOpIAdd && (x.x == t.y || x.y == t.y))
+        return same_as(f, x.x == t.y ? x.y : x.x);
+    if (y.op == SpvOpIAdd && (y.x == t.x || y.y == t.x))
+        return BECOME(f, SpvOpSNegate, y.x == t.x ? y.y : y.x);
+    if (x.op == SpvOpISub && x.x == t.y)
+        return BECOME(f, SpvOpSNegate, x.y);
+    if (y.op == SpvOpISub && y.x == t.x)
+        return same_as(f, y.y);
+    if (x.op == SpvOpIAdd && y.op == SpvOpIAdd && x.x == y.x)
+        return BECOME(f, SpvOpISub, x.y, y.y);
+    return merge_multiples(f, x, y);
+}
+
+Id fold_sum(const Fold *f)
+{
+    static const Operators integers = {SpvOpIAdd, SpvOpISub, SpvOpSNegate, SpvOpIMul};
+    static const Operators floats = {SpvOpFAdd, SpvOpFSub, SpvOpFNegate, SpvOpFMul};
+    const Operators *ops = f->shape.kind == NUMBER_FLOAT ? &floats : &integers;
+    if (is_number(f, f->is.y, 0))
+        return same_as(f, f->is.x);
+    Id merged = merge_offsets(f, ops);
+    if (merged)
+        return merged;
+    if (f->is.op == ops->negate)
+        return fold_negation(f, ops);
+    if (f->is.op == ops->add)
+        return fold_addition(f, ops);
+    return f->is.op == ops->subtract ? fold_subtraction(f, ops) : 0;
+}

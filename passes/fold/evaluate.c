@@ -1,0 +1,117 @@
+/* Constant folding: reads the operands, and hands them to the family of the operation. */
+#include "fold/evaluate.h"
+#include "fold/fold.h"
+
+static bool is_packing(uint32_t op)
+{
+    return op == SpvOpBitcast || (op >= GLSL(PackSnorm4x8) && op <= GLSL(UnpackDouble2x32));
+}
+
+static bool is_geometry(uint32_t op)
+{
+    return op == SpvOpTranspose || (op >= SpvOpVectorTimesMatrix && op <= SpvOpDot)
+           || (op >= GLSL(Length) && op <= GLSL(Refract));
+}
+
+static bool has_two_results(uint32_t op)
+{
+    return op >= SpvOpIAddCarry && op <= SpvOpSMulExtended;
+}
+
+bool is_lanewise(uint32_t op)
+{
+    return !is_packing(op) && !is_geometry(op) && op != SpvOpAny && op != SpvOpAll;
+}
+
+static bool evaluate_lanes(const Operation *operation, Value *result)
+{
+    Lane lane = {.op = operation->op, .strict = operation->strict, .result = result->shape};
+    for (uint32_t i = 0; i < lane_count(result->shape); i++) {
+        for (uint32_t k = 0; k < operation->count; k++) {
+            const Value *operand = operation->operands[k];
+            uint32_t lanes = lane_count(operand->shape);
+            if (lanes != 1 && lanes != lane_count(result->shape))
+                return false;
+            lane.shapes[k] = operand->shape;
+            lane.operands[k] = operand->lanes[lanes == 1 ? 0 : i];
+        }
+        bool is_float = lane.shapes[0].kind == NUMBER_FLOAT;
+        if (!(is_float ? evaluate_float : evaluate_integer)(&lane, &result->lanes[i]))
+            return false;
+        result->lanes[i] &= low_bits(result->shape.width);
+    }
+    return true;
+}
+
+bool evaluate_operation(const Operation *operation, Value *result)
+{
+    if (is_lanewise(operation->op))
+        return evaluate_lanes(operation, result);
+    if (is_packing(operation->op))
+        return evaluate_packing(operation, result);
+    if (is_geometry(operation->op))
+        return evaluate_geometry(operation, result);
+
+    const Value *flags = operation->operands[0];
+    *result =
+        splat_value(result->shape, is_splat(flags) ? flags->lanes[0] : operation->op == SpvOpAny);
+    return true;
+}
+
+static Id evaluate_two_results(Module *m, Id type, Operation operation)
+{
+    if (op_of(m, type) != SpvOpTypeStruct || element_count(m, type) != 2 || operation.count != 2)
+        return 0;
+    Id half = element_type(m, type, 0);
+    const Value *x = operation.operands[0];
+    const Value *y = operation.operands[1];
+    Value low = {.shape = shape_of(m, half)};
+    Value high = low;
+    if (!same_shape(x->shape, low.shape) || !same_shape(y->shape, low.shape))
+        return 0;
+
+    for (uint32_t i = 0; i < lane_count(high.shape); i++)
+        high.lanes[i] = high_half(operation.op, x->lanes[i], y->lanes[i], high.shape.width);
+    if (operation.op == SpvOpIAddCarry)
+        operation.op = SpvOpIAdd;
+    else
+        operation.op = operation.op == SpvOpISubBorrow ? SpvOpISub : SpvOpIMul;
+    if (!evaluate_lanes(&operation, &low))
+        return 0;
+    Id halves[] = {value_constant(m, half, &low), value_constant(m, half, &high)};
+    return composite_constant(m, type, halves, 2);
+}
+
+static Id evaluate_constants(Module *m, const Inst *inst, uint32_t op)
+{
+    Value operands[MAX_OPERANDS];
+    Operation operation = {.op = op, .count = inst->count - first_operand(op)};
+    Value result = {.shape = shape_of(m, inst->type)};
+    bool has_floats = result.shape.kind == NUMBER_FLOAT;
+    for (uint32_t k = 0; k < operation.count; k++) {
+        if (!read_value(m, arg(m, inst, first_operand(op) + k), &operands[k]))
+            return 0;
+        operation.operands[k] = &operands[k];
+        has_floats |= operands[k].shape.kind == NUMBER_FLOAT;
+    }
+    if (has_two_results(op))
+        return evaluate_two_results(m, inst->type, operation);
+    if (result.shape.kind == NUMBER_NONE || is_storage_only(m, result.shape)
+        || has_decoration(m, inst->id, SpvDecorationSaturatedConversion))
+        return 0;
+
+    operation.strict = has_floats && is_strict(m, inst);
+    return evaluate_operation(&operation, &result) ? value_constant(m, inst->type, &result) : 0;
+}
+
+Id evaluate(Module *m, const Inst *inst)
+{
+    uint32_t op = operation_of(m, inst);
+    uint32_t first = first_operand(op);
+    if (!is_numeric_operation(op) || inst->count <= first || inst->count > first + MAX_OPERANDS)
+        return 0;
+    for (uint32_t i = first; i < inst->count; i++)
+        if (!is_constant(m, arg(m, inst, i)))
+            return 0;
+    return evaluate_constants(m, inst, op);
+}

@@ -1,0 +1,95 @@
+/* Constants as plain numbers, and the operations that the folds know. */
+#ifndef SPVMEND_VALUE_H
+#define SPVMEND_VALUE_H
+
+#include "pass.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+enum { MAX_LANES = 16, MAX_OPERANDS = 4 };
+
+typedef enum { NUMBER_NONE, NUMBER_BOOL, NUMBER_INTEGER, NUMBER_FLOAT } NumberKind;
+
+/* A scalar, vector or matrix type, without its signedness. A bool is one bit wide. */
+typedef struct {
+    uint8_t kind, width, rows, columns;
+} Shape;
+
+/* Zero-extended bits, column by column. */
+typedef struct {
+    Shape shape;
+    uint64_t lanes[MAX_LANES];
+} Value;
+
+/* NUMBER_NONE for other types, and for floats that are not IEEE 754's. */
+Shape shape_of(const Module *m, Id type);
+
+static inline uint32_t lane_count(Shape shape)
+{
+    return (uint32_t)shape.rows * shape.columns;
+}
+
+static inline bool same_shape(Shape a, Shape b)
+{
+    return a.kind == b.kind && a.width == b.width && a.rows == b.rows && a.columns == b.columns;
+}
+
+/* The storage capabilities let a module load, convert and store narrow numbers, and no more. */
+bool is_storage_only(const Module *m, Shape shape);
+
+/* False unless every lane is a constant. */
+bool read_value(const Module *m, Id id, Value *value);
+Id value_constant(Module *m, Id type, const Value *value);
+Value splat_value(Shape shape, uint64_t bits);
+bool is_splat(const Value *value);
+
+/* The bits of a constant whose lanes are all equal. False for anything else. */
+bool splat_bits(const Module *m, Id id, uint64_t *bits);
+
+static inline uint64_t low_bits(uint64_t count)
+{
+    return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
+}
+
+static inline uint64_t sign_bit(uint32_t width)
+{
+    return low_bits(width) ^ low_bits(width) >> 1;
+}
+
+static inline int64_t as_signed(uint64_t bits, uint32_t width)
+{
+    return bits & sign_bit(width) ? -(int64_t)(~bits & low_bits(width)) - 1 : (int64_t)bits;
+}
+
+/* The bits that it takes to write the number: 0 for 0. */
+uint32_t bit_length(uint64_t bits);
+
+static inline bool is_power_of_two(uint64_t bits)
+{
+    return bits && !(bits & (bits - 1));
+}
+
+/* An operation is an opcode or a GLSL.std.450 instruction, in one range of numbers. */
+#define GLSL(name) (OP_LIMIT + GLSLstd450##name)
+
+static inline uint32_t operation_of(const Module *m, const Inst *inst)
+{
+    if (inst->op != SpvOpExtInst || ext_set_of(m, inst) != SET_GLSL)
+        return inst->op;
+    return inst->args[1] < GLSLstd450Count ? OP_LIMIT + inst->args[1] : inst->op;
+}
+
+static inline uint32_t first_operand(uint32_t operation)
+{
+    return operation >= OP_LIMIT ? 2 : 0;
+}
+
+/* Whether the operation computes numbers from numbers and does nothing else. */
+static inline bool is_numeric_operation(uint32_t op)
+{
+    return (op >= SpvOpConvertFToU && op <= SpvOpQuantizeToF16)
+           || (op >= SpvOpBitcast && op <= SpvOpBitCount) || op == SpvOpTranspose
+           || (op >= OP_LIMIT && (op < GLSL(InterpolateAtCentroid) || op >= GLSL(NMin)));
+}
+
+#endif
