@@ -57,6 +57,8 @@ uint64_t possible_bits(const Fold *f, Id id);
 uint32_t mirrored_comparison(uint32_t op);
 uint32_t inverse_comparison(uint32_t op);
 
+bool comparison_holds(uint32_t comparison, uint32_t width, uint64_t x, uint64_t y);
+
 Id fold_sum(const Fold *f);
 Id fold_integer_product(const Fold *f);
 Id fold_integer_division(const Fold *f);

@@ -48,8 +48,9 @@ uint32_t inverse_comparison(uint32_t op)
     return partner(pairs, COUNT_OF(pairs), op);
 }
 
-static bool holds(uint32_t comparison, Shape shape, uint64_t x, uint64_t y)
+bool comparison_holds(uint32_t comparison, uint32_t width, uint64_t x, uint64_t y)
 {
+    Shape shape = {NUMBER_INTEGER, (uint8_t)width, 1, 1};
     uint64_t result = 0;
     Lane lane = {.op = comparison, .shapes = {shape, shape}, .operands = {x, y}};
     return evaluate_integer(&lane, &result) && result;
@@ -83,7 +84,7 @@ Id fold_comparison(const Fold *f)
     if (shape.kind != NUMBER_INTEGER)
         return 0;
     if (t.x == t.y)
-        return splat(f, holds(t.op, shape, 0, 0));
+        return splat(f, comparison_holds(t.op, shape.width, 0, 0));
 
     uint64_t constant;
     if (!splat_bits(f->m, t.y, &constant))
@@ -96,9 +97,9 @@ Id fold_comparison(const Fold *f)
     uint64_t possible = possible_bits(f, t.x);
     uint64_t sign = sign_bit(shape.width);
     const uint64_t ends[] = {possible, possible & sign, possible & ~sign};
-    bool at_zero = holds(t.op, shape, 0, constant);
+    bool at_zero = comparison_holds(t.op, shape.width, 0, constant);
     for (uint32_t i = 0; i < COUNT_OF(ends); i++)
-        if (holds(t.op, shape, ends[i], constant) != at_zero)
+        if (comparison_holds(t.op, shape.width, ends[i], constant) != at_zero)
             return 0;
     return splat(f, at_zero);
 }

@@ -154,7 +154,7 @@ static bool evaluate_bits(const Lane *lane, uint64_t *result)
     }
 }
 
-static bool is_signed_order(uint32_t op)
+bool is_signed_order(uint32_t op)
 {
     return op == SpvOpSLessThan || op == SpvOpSLessThanEqual || op == SpvOpSGreaterThan
            || op == SpvOpSGreaterThanEqual || op == GLSL(SMin) || op == GLSL(SMax)
