@@ -6,7 +6,7 @@
 #include "heap/descriptors.h"
 
 /* Left in a module whose marks are removed, so that a later run does not trust their absence. */
-#define MARKS_REMOVED "spvmend: NonUniform removed"
+#define MARKS_REMOVED "spvmend: divergence marks removed"
 
 #define NO_SOURCE UINT32_MAX
 
