@@ -59,6 +59,19 @@ uint32_t inverse_comparison(uint32_t op);
 
 bool comparison_holds(uint32_t comparison, uint32_t width, uint64_t x, uint64_t y);
 
+/* Whether the opcode alone says how it reads its integers, so that their types may differ. */
+bool ignores_signedness(uint32_t op);
+Id without_sign_cast(const Fold *f, Id id);
+
+/* Adding a huge float and taking it away again is a way to round, not a mistake. */
+bool rounds_on_purpose(const Fold *f, const Value *offset);
+
+/* A merged float factor must not overflow or vanish where the two steps did not. */
+bool is_moderate_factor(const Fold *f, const Value *factor);
+
+/* Whether each lane of a float is a power of two. */
+bool scales_exactly(const Value *factor);
+
 Id fold_sum(const Fold *f);
 Id fold_integer_product(const Fold *f);
 Id fold_integer_division(const Fold *f);

@@ -36,8 +36,7 @@ Id fold_conversion(const Fold *f)
     return only_truncates || widens_first ? BECOME(f, t.op, x.x) : 0;
 }
 
-/* The opcode alone says how these read their integers, so SPIR-V lets the types differ. */
-static bool ignores_signedness(uint32_t op)
+bool ignores_signedness(uint32_t op)
 {
     switch (op) {
     case SpvOpConvertSToF:
@@ -58,7 +57,7 @@ static bool ignores_signedness(uint32_t op)
     }
 }
 
-static Id without_sign_cast(const Fold *f, Id id)
+Id without_sign_cast(const Fold *f, Id id)
 {
     if (op_of(f->m, id) != SpvOpBitcast)
         return id;

@@ -101,8 +101,7 @@ static bool as_scaling(const Fold *f, Term t, Scaling *s)
     return read_value(f->m, constant_first ? t.x : t.y, &s->constant);
 }
 
-/* A merged factor must not overflow or vanish where the two steps did not. */
-static bool is_moderate(const Fold *f, const Value *factor)
+bool is_moderate_factor(const Fold *f, const Value *factor)
 {
     Arithmetic a = {.width = factor->shape.width};
     Arithmetic narrowest = {.width = f->relaxed_precision ? 16 : a.width};
@@ -130,7 +129,7 @@ static Id merge_factors(const Fold *f)
     bool second_divides = (outer.divides_by_constant || inner_divides) && !divides;
     if (!combine(first_divides ? SpvOpFDiv : SpvOpFMul, &factor, &first->constant, &factor)
         || !combine(second_divides ? SpvOpFDiv : SpvOpFMul, &factor, &second->constant, &factor)
-        || !is_moderate(f, &factor))
+        || !is_moderate_factor(f, &factor))
         return 0;
 
     bool scalar_base = type_of(f->m, inner.base) != f->inst->type;
@@ -142,17 +141,22 @@ static Id merge_factors(const Fold *f)
     return BECOME(f, divides ? SpvOpFDiv : SpvOpFMul, inner.base, constant);
 }
 
+bool scales_exactly(const Value *factor)
+{
+    for (uint32_t i = 0; i < lane_count(factor->shape); i++)
+        if (factor->lanes[i] & low_bits(mantissa_bits(factor->shape.width)))
+            return false;
+    return true;
+}
+
 /* Any other reciprocal would change the result and save nothing. */
 static Id multiply_by_exact_reciprocal(const Fold *f)
 {
     Value divisor;
-    if (!read_value(f->m, f->is.y, &divisor))
+    if (!read_value(f->m, f->is.y, &divisor) || !scales_exactly(&divisor))
         return 0;
-    for (uint32_t i = 0; i < lane_count(divisor.shape); i++)
-        if (divisor.lanes[i] & low_bits(mantissa_bits(f->shape.width)))
-            return 0;
     Value factor = splat_value(f->shape, float_one(f));
-    if (!combine(SpvOpFDiv, &factor, &divisor, &factor) || !is_moderate(f, &factor))
+    if (!combine(SpvOpFDiv, &factor, &divisor, &factor) || !is_moderate_factor(f, &factor))
         return 0;
     return BECOME(f, SpvOpFMul, f->is.x, value_constant(f->m, f->inst->type, &factor));
 }

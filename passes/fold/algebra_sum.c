@@ -29,8 +29,7 @@ static bool as_sum(const Fold *f, const Operators *ops, Term t, Sum *sum)
            || combine(from_constant ? ops->add : t.op, &sum->offset, &constant, &sum->offset);
 }
 
-/* Adding a huge float and taking it away again is a way to round, not a mistake. */
-static bool rounds_on_purpose(const Fold *f, const Value *offset)
+bool rounds_on_purpose(const Fold *f, const Value *offset)
 {
     if (f->shape.kind != NUMBER_FLOAT)
         return false;

@@ -21,6 +21,10 @@ bool is_commutative(const Inst *inst);
 /* Extracts, inserts, shuffles, constructs and copies. */
 Id fold_composite(Builder *b, Inst *inst);
 
+/* The rewrites that pay only where an operand has no other use. Dead code must have been removed,
+ * and is left behind. Returns whether anything changed. */
+bool combine_instructions(Module *m, Function *fn);
+
 /* Replaces the values that stay constant around loops, and leaves their branches to be folded.
  * Returns whether there were any. */
 bool propagate_constants(Module *m, Function *fn);

@@ -1,0 +1,31 @@
+/* Rewrites that pay only if an operand dies with them, and so need use counts. They may build
+ * instructions, but never more than die. */
+#ifndef SPVMEND_COMBINE_H
+#define SPVMEND_COMBINE_H
+
+#include "fold/algebra.h"
+
+typedef struct {
+    Fold fold;
+    /* A marked instruction has its uses in `slot`, each worth one of the weights below. */
+    uint32_t mark;
+} Combination;
+
+/* A use that would take an integer of either signedness, and any other. Both counts saturate. */
+enum { SIGNLESS_USE = 1, TYPED_USE = 1 << 16 };
+
+/* Whether only the instruction at hand uses `id`, from the same block. */
+bool is_private(const Combination *c, Id id);
+
+/* How a private operand is computed. OpNop for any other. */
+Term private_term(const Combination *c, Id id);
+
+/* A new instruction before the one at hand, with its precision and one use. */
+Id build_operand(const Combination *c, uint32_t op, Id type, const uint32_t *args, uint32_t count);
+
+/* These return what fold.h describes. */
+Id combine_arithmetic(const Combination *c);
+Id combine_shifts(const Combination *c);
+Id combine_lanes(const Combination *c);
+
+#endif
