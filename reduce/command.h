@@ -1,0 +1,30 @@
+/* The test's command line: filling in its paths, leaving out flags, and showing it. */
+#ifndef SPVMEND_REDUCE_COMMAND_H
+#define SPVMEND_REDUCE_COMMAND_H
+
+#include "options.h"
+
+typedef struct {
+    TextVec words;          /* with {input}, and {output} where the symptoms need it */
+    const char *shell_text; /* or NULL. If set, there are no words. */
+} Command;
+
+Command make_command(Arena *arena, const Options *options);
+
+/* The same command for another working folder: paths that exist from here become absolute. */
+Command anchored_command(Arena *arena, Command command);
+const char *absolute_path(Arena *arena, const char *path);
+
+/* Ends with NULL. */
+const char **command_arguments(Arena *arena, Command command, const char *input,
+                               const char *output);
+
+/* As a user would type it. */
+const char *command_text(Arena *arena, Command command, const char *input, const char *output);
+const char *shell_quoted(Arena *arena, const char *word);
+
+/* Only spvmend's flags count: we cannot know what another program would do without one. */
+uint32_t count_flags(Command command);
+Command without_flags(Arena *arena, Command command, uint32_t first, uint32_t count);
+
+#endif

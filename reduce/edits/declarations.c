@@ -1,0 +1,187 @@
+/* Edits of what a module declares: debug information, decorations, modes and capabilities.
+ * Each is one deleted instruction, so the listing serves for any module, however odd. */
+#include "edits.h"
+
+/* DebugPrintf is non-semantic too, but it is code. */
+static bool imports_debug(const Listing *listing, const Statement *s)
+{
+    if (!s || s->op != SpvOpExtInstImport)
+        return false;
+    ExtSet set = ext_set_named(declared_name(listing, s));
+    return set == SET_SHADER_DEBUG || set == SET_OPENCL_DEBUG || set == SET_OLD_DEBUG;
+}
+
+static bool is_ext_inst(const Statement *s)
+{
+    return s->op == SpvOpExtInst || s->op == SpvOpExtInstWithForwardRefsKHR;
+}
+
+static bool is_debug_statement(const Listing *listing, const Statement *s)
+{
+    switch (s->op) {
+    case SpvOpName:
+    case SpvOpMemberName:
+    case SpvOpSource:
+    case SpvOpSourceContinued:
+    case SpvOpSourceExtension:
+    case SpvOpModuleProcessed:
+    case SpvOpLine:
+    case SpvOpNoLine:
+        return true;
+    default:
+        return is_ext_inst(s) && imports_debug(listing, definition_of(listing, word_of(s, 3)));
+    }
+}
+
+static void find_debug(Attempt *a)
+{
+    find_statements(a, is_debug_statement);
+}
+
+const Edit remove_debug = {"debug information", find_debug,  drop_site, NULL,
+                           RISK_SLIGHT,         EDIT_LISTING};
+
+static bool is_no_name(const Listing *listing, const Statement *s)
+{
+    return is_debug_statement(listing, s) && s->op != SpvOpName;
+}
+
+/* Two sites, as debug information is seldom needed in part, but a few names often are. */
+static void find_debug_layers(Attempt *a)
+{
+    add_site(a, NULL, SpvOpName);
+    add_site(a, NULL, 0);
+}
+
+static void drop_debug_layer(Attempt *a, Site site)
+{
+    for (uint32_t i = 0; i < a->listing->statements.count; i++) {
+        Statement *s = &a->listing->statements.items[i];
+        s->is_dropped |= site.index ? s->op == site.index : is_no_name(a->listing, s);
+    }
+}
+
+const Edit strip_debug = {"debug information", find_debug_layers, drop_debug_layer, NULL,
+                          RISK_NONE,           EDIT_LISTING};
+
+static void find_unused_imports(Attempt *a)
+{
+    const Listing *listing = a->listing;
+    Map used = {0};
+    for (uint32_t i = 0; i < listing->statements.count; i++) {
+        const Statement *s = &listing->statements.items[i];
+        const uint8_t *roles = roles_of(listing, s);
+        for (uint32_t k = 1; k < s->count; k++)
+            if (roles[k] == ROLE_ID && s->words[k] && s->op != SpvOpName)
+                map_set(a->arena, &used, s->words[k], true);
+    }
+    for (uint32_t i = 0; i < listing->statements.count; i++) {
+        const Statement *s = &listing->statements.items[i];
+        if ((s->op == SpvOpExtInstImport || s->op == SpvOpString) && s->id
+            && !map_get(&used, s->id))
+            add_site(a, NULL, i);
+    }
+}
+
+const Edit remove_imports = {"strings and imports", find_unused_imports, drop_site, NULL, RISK_NONE,
+                             EDIT_LISTING};
+
+/* The decoration that a statement applies, or SpvDecorationMax. */
+static uint32_t decoration_in(const Statement *s)
+{
+    switch (s->op) {
+    case SpvOpDecorate:
+    case SpvOpDecorateId:
+    case SpvOpDecorateString:
+        return word_of(s, 2);
+    case SpvOpMemberDecorate:
+    case SpvOpMemberDecorateIdEXT:
+    case SpvOpMemberDecorateString:
+        return word_of(s, 3);
+    default:
+        return SpvDecorationMax;
+    }
+}
+
+/* What no rule asks for, and non-semantic instructions of other sets than the debug ones. */
+static bool is_hint(const Listing *listing, const Statement *s)
+{
+    const Statement *import = is_ext_inst(s) ? definition_of(listing, word_of(s, 3)) : NULL;
+    if (import)
+        return ext_set_named(declared_name(listing, import)) == SET_NON_SEMANTIC;
+    uint32_t kind = decoration_in(s);
+    return kind == SpvDecorationUserSemantic || kind == SpvDecorationUserTypeGOOGLE
+           || kind == SpvDecorationCounterBuffer || kind == SpvDecorationRelaxedPrecision
+           || kind == SpvDecorationNoContraction;
+}
+
+static void find_hints(Attempt *a)
+{
+    find_statements(a, is_hint);
+}
+
+const Edit remove_reflection = {"reflection", find_hints, drop_site, NULL, RISK_NONE, EDIT_LISTING};
+
+static bool is_decoration(const Listing *listing, const Statement *s)
+{
+    (void)listing;
+    return decoration_in(s) != SpvDecorationMax;
+}
+
+static void find_decorations(Attempt *a)
+{
+    find_statements(a, is_decoration);
+}
+
+const Edit remove_decorations = {"decorations", find_decorations, drop_site,
+                                 NULL,          RISK_GUESS,       EDIT_LISTING};
+
+static bool is_mode(const Listing *listing, const Statement *s)
+{
+    (void)listing;
+    return s->op == SpvOpExecutionMode || s->op == SpvOpExecutionModeId;
+}
+
+static void find_modes(Attempt *a)
+{
+    find_statements(a, is_mode);
+}
+
+const Edit remove_modes = {"execution modes", find_modes,  drop_site, NULL,
+                           RISK_GUESS,        EDIT_LISTING};
+
+/* The validator stops at its first complaint, so in a module that it rejects anyway it may never
+ * reach the instruction that needs a capability. Those that an opcode asks for are not offered,
+ * unless another one would do. */
+static void find_capabilities(Attempt *a)
+{
+    const Listing *listing = a->listing;
+    Map needed = {0};
+    for (uint32_t i = 0; i < listing->statements.count; i++) {
+        const GrammarEntry *entry = find_opcode(listing->statements.items[i].op);
+        if (entry && entry->capability_count == 1)
+            map_set(a->arena, &needed, pair_key(1, grammar_lists[entry->capabilities]), true);
+    }
+    for (uint32_t i = 0; i < listing->statements.count; i++) {
+        const Statement *s = &listing->statements.items[i];
+        if (s->op == SpvOpCapability && !map_get(&needed, pair_key(1, word_of(s, 1))))
+            add_site(a, NULL, i);
+    }
+}
+
+const Edit remove_capabilities = {"capabilities", find_capabilities, drop_site,
+                                  NULL,           RISK_GUESS,        EDIT_LISTING};
+
+static bool is_extension(const Listing *listing, const Statement *s)
+{
+    (void)listing;
+    return s->op == SpvOpExtension;
+}
+
+static void find_extensions(Attempt *a)
+{
+    find_statements(a, is_extension);
+}
+
+const Edit remove_extensions = {"extensions", find_extensions, drop_site,
+                                NULL,         RISK_GUESS,      EDIT_LISTING};

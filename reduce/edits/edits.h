@@ -1,0 +1,135 @@
+/* The ways to make a module smaller. An edit lists the sites where it applies, always in the
+ * same order, and is then applied to a run of them, first to last. An earlier site may have
+ * taken a later one away.
+ *
+ * An edit may remove a definition that still has users: mend_uses sees to those. None may call
+ * the optimizer, which may be what is at fault. */
+#ifndef SPVMEND_REDUCE_EDITS_H
+#define SPVMEND_REDUCE_EDITS_H
+
+#include "ir/cfg_edit.h"
+#include "listing.h"
+
+typedef struct {
+    Inst *inst; /* NULL in a listing */
+    uint32_t index;
+} Site;
+
+/* One try at a smaller module. */
+typedef struct {
+    Module *m;        /* empty for an edit of the listing */
+    Listing *listing; /* NULL for an edit of the IR */
+    Arena *arena;
+    Id only_function; /* 0 for all */
+    Vec(Site) sites;
+
+    Map chosen;   /* notes from `apply` to itself and to `finish` */
+    Map reshaped; /* the functions whose branches changed */
+    bool *is_nullable;
+    uint32_t first_new_id;
+    bool reuse_values; /* mend with an earlier value rather than with a constant */
+} Attempt;
+
+/* How sure an edit is to keep a module valid. */
+typedef enum {
+    RISK_NONE,
+    RISK_SLIGHT, /* rare modules break, and the validator catches those */
+    RISK_GUESS,  /* only the validator can tell */
+} Risk;
+
+enum {
+    EDIT_LISTING = 1,   /* works on the words as they stand, and not on the IR */
+    EDIT_LOCAL = 2,     /* can keep to one function */
+    EDIT_ONE_WAY = 4,   /* need not shrink the module, as it never brings a site back */
+    EDIT_DESPERATE = 8, /* a guess worth making even without the validator */
+};
+
+typedef struct {
+    const char *name;
+    void (*find)(Attempt *a);
+    void (*apply)(Attempt *a, Site site);
+    void (*finish)(Attempt *a); /* may be NULL */
+    Risk risk;
+    uint32_t traits;
+} Edit;
+
+/* functions.c */
+extern const Edit remove_entry_points, remove_uncalled_functions, remove_functions,
+    remove_parameters, remove_results, inline_calls, promote_functions;
+
+/* branches.c */
+extern const Edit skip_constructs, take_busy_branches, take_idle_branches, remove_cases,
+    remove_back_edges, remove_unreachable_blocks, join_blocks;
+
+/* values.c */
+extern const Edit remove_dead_code, remove_instructions, reuse_values, forward_operands,
+    forward_stores, remove_optional_operands;
+
+/* globals.c */
+extern const Edit remove_unused_globals, remove_variables, narrow_variables, zero_constants,
+    merge_constants, compact_ids;
+
+/* members.c */
+extern const Edit remove_members;
+
+/* declarations.c */
+extern const Edit strip_debug, remove_debug, remove_imports, remove_reflection, remove_decorations,
+    remove_modes, remove_capabilities, remove_extensions;
+
+/* verbatim.c */
+extern const Edit rewrite_module, cut_functions, cut_constructs, cut_instructions, cut_values;
+
+/* secrets.c */
+extern const Edit replace_text, blank_text, round_floats, zero_numbers, round_numbers;
+
+/* The strings that --anonymize would still like to replace, each as `OpName "text"`. */
+typedef Vec(const char *) Secrets;
+Secrets secrets_in(Arena *arena, const Listing *listing);
+
+static inline void add_site(Attempt *a, Inst *inst, uint32_t index)
+{
+    vec_push(a->arena, a->sites, (Site){inst, index});
+}
+
+static inline Statement *statement_at(const Attempt *a, Site site)
+{
+    return &a->listing->statements.items[site.index];
+}
+
+static inline bool may_edit(const Attempt *a, const Function *fn)
+{
+    return !fn->frozen && (!a->only_function || a->only_function == fn->header.id);
+}
+
+static inline void note_reshaped(Attempt *a, Function *fn)
+{
+    invalidate_cfg(fn);
+    map_set(a->arena, &a->reshaped, fn->header.id, true);
+}
+
+/* These add a site for each match. A block's site is its label. */
+void find_instructions(Attempt *a, bool (*matches)(Attempt *a, const Inst *inst));
+void find_blocks(Attempt *a, bool (*matches)(const Module *m, const Block *block));
+void find_globals(Attempt *a, bool (*matches)(Attempt *a, const Inst *inst));
+void find_statements(Attempt *a, bool (*matches)(const Listing *listing, const Statement *s));
+
+/* `apply` for the edits that only delete. */
+void remove_site(Attempt *a, Site site);
+void drop_site(Attempt *a, Site site);
+
+/* `apply` for the edits that act in `finish`. The key in `chosen` is the id and the index. */
+void choose_part(Attempt *a, Site site);
+
+/* mend.c */
+void find_nullable_types(Attempt *a);
+Id zero_of(Attempt *a, Id type); /* 0 if the type has no constants */
+void mend_uses(Attempt *a);
+
+/* liveness.c. The result is indexed by id. With `all_code`, every instruction counts as needed. */
+bool *find_live_ids(Attempt *a, bool all_code);
+
+/* Removes the globals that were live before the edit and no longer are. What was dead before
+ * stays, since the fault may lie in it. */
+void sweep_orphans(Attempt *a, const bool *was_live);
+
+#endif

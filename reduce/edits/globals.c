@@ -1,0 +1,147 @@
+/* Edits of variables, types and constants. */
+#include "edits.h"
+#include "ir/constants.h"
+#include "ir/decorations.h"
+#include "ir/types.h"
+
+static void find_unused(Attempt *a)
+{
+    const bool *is_live = find_live_ids(a, true);
+    for_each_in(a->m->globals, inst)
+        if (inst->id && !is_live[inst->id])
+            add_site(a, inst, 0);
+}
+
+const Edit remove_unused_globals = {"unused globals", find_unused, remove_site, NULL, RISK_NONE, 0};
+
+static bool is_free_variable(Attempt *a, const Inst *inst)
+{
+    return is_variable(inst) && !is_pinned(a->m, inst->id);
+}
+
+static void find_variables(Attempt *a)
+{
+    if (!a->only_function)
+        find_globals(a, is_free_variable);
+    find_instructions(a, is_free_variable);
+}
+
+const Edit remove_variables = {"variables", find_variables, remove_site,
+                               NULL,        RISK_SLIGHT,    EDIT_LOCAL};
+
+/* Whether what a chain selects from a variable could be a variable by itself. */
+static bool selects_whole_object(Attempt *a, const Inst *chain)
+{
+    const Module *m = a->m;
+    if (!is_access_chain(chain) || op_of(m, arg(m, chain, 0)) != SpvOpVariable
+        || op_of(m, chain->type) != SpvOpTypePointer || is_pinned(m, chain->id))
+        return false;
+    Id part = pointee_type(m, chain->type);
+    switch (storage_class(m, chain->type)) {
+    case SpvStorageClassFunction:
+    case SpvStorageClassPrivate:
+    case SpvStorageClassWorkgroup:
+        return true;
+    default:
+        return is_descriptor_type(m, part) || is_block_type(m, part);
+    }
+}
+
+static void find_object_chains(Attempt *a)
+{
+    find_instructions(a, selects_whole_object);
+}
+
+static Id add_variable_like(Module *m, const Inst *original, Id type)
+{
+    Inst *variable = new_inst(m, SpvOpVariable, type, WORDS(storage_class(m, type)));
+    set_decorations(m, variable->id, decorations(m, original->id));
+    if (name_of(m, original->id))
+        set_name(m, variable->id, name_of(m, original->id));
+    if (original->block) {
+        insert_inst(original->block, original->block->code.first, variable);
+    } else {
+        variable->flags |= INST_GLOBAL;
+        list_insert(&m->globals, NULL, variable);
+    }
+    return variable->id;
+}
+
+static void narrow_variable(Attempt *a, Site site)
+{
+    Inst *chain = site.inst;
+    const Inst *base = arg_def(a->m, chain, 0);
+    uint64_t key = pair_key(base->id, chain->type);
+    if (!map_get(&a->chosen, key))
+        map_set(a->arena, &a->chosen, key, add_variable_like(a->m, base, chain->type));
+    replace_inst(a->m, chain, map_get(&a->chosen, key));
+}
+
+const Edit narrow_variables = {
+    "access chains", find_object_chains, narrow_variable, NULL, RISK_SLIGHT, 0};
+
+static bool is_elaborate_constant(Attempt *a, const Inst *inst)
+{
+    return a->is_nullable[inst->type]
+           && (inst->op == SpvOpConstantComposite || inst->op == SpvOpUndef
+               || is_spec_constant(a->m, inst->id));
+}
+
+static void find_elaborate_constants(Attempt *a)
+{
+    find_globals(a, is_elaborate_constant);
+}
+
+/* An integer that is not yet known may be an array's length, which must not be zero. */
+static void make_plain(Attempt *a, Site site)
+{
+    Module *m = a->m;
+    Inst *inst = site.inst;
+    bool may_be_length = inst->op != SpvOpUndef && op_of(m, inst->type) == SpvOpTypeInt;
+    replace_inst(m, inst,
+                 may_be_length ? scalar_constant(m, inst->type, 1) : zero_of(a, inst->type));
+}
+
+static void merge_equal_types(Attempt *a)
+{
+    reintern_globals(a->m);
+}
+
+const Edit zero_constants = {
+    "constants", find_elaborate_constants, make_plain, merge_equal_types, RISK_GUESS, EDIT_ONE_WAY};
+
+/* Each scalar constant can give way to the first of its type. */
+static void find_later_constants(Attempt *a)
+{
+    Map first = {0};
+    for_each_in(a->m->globals, inst) {
+        if (inst->op != SpvOpConstant || is_pinned(a->m, inst->id))
+            continue;
+        if (map_get(&first, inst->type))
+            add_site(a, inst, map_get(&first, inst->type));
+        else
+            map_set(a->arena, &first, inst->type, inst->id);
+    }
+}
+
+static void replace_site(Attempt *a, Site site)
+{
+    replace_inst(a->m, site.inst, site.index);
+}
+
+const Edit merge_constants = {"constants",       find_later_constants, replace_site,
+                              merge_equal_types, RISK_GUESS,           0};
+
+static void find_gaps(Attempt *a)
+{
+    if (!a->m->has_unknown)
+        add_site(a, NULL, 0);
+}
+
+static void close_gaps(Attempt *a, Site site)
+{
+    (void)site;
+    a->m->compact_ids = true;
+}
+
+const Edit compact_ids = {"ids", find_gaps, close_gaps, NULL, RISK_NONE, EDIT_ONE_WAY};

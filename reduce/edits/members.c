@@ -1,0 +1,211 @@
+/* Removes the struct members that no instruction selects. */
+#include "edits.h"
+#include "ir/constants.h"
+#include "ir/decorations.h"
+#include "ir/types.h"
+
+/* The operands of an instruction that select a part of `type`. */
+typedef struct {
+    Id type;
+    uint32_t first;
+} Path;
+
+static Id pointee_of(const Module *m, Id pointer)
+{
+    Id type = type_of(m, pointer);
+    return is_pointer_type(m, type) ? pointee_type(m, type) : 0;
+}
+
+static Path path_of(const Module *m, const Inst *inst)
+{
+    switch (inst->op) {
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+    case SpvOpArrayLength:
+        return (Path){pointee_of(m, arg(m, inst, 0)), 1};
+    case SpvOpPtrAccessChain:
+    case SpvOpInBoundsPtrAccessChain:
+        return (Path){pointee_of(m, arg(m, inst, 0)), 2};
+    case SpvOpUntypedAccessChainKHR:
+    case SpvOpUntypedInBoundsAccessChainKHR:
+    case SpvOpUntypedArrayLengthKHR:
+        return (Path){arg(m, inst, 0), 2};
+    case SpvOpUntypedPtrAccessChainKHR:
+    case SpvOpUntypedInBoundsPtrAccessChainKHR:
+        return (Path){arg(m, inst, 0), 3};
+    case SpvOpCompositeExtract:
+        return (Path){type_of(m, arg(m, inst, 0)), 1};
+    case SpvOpCompositeInsert:
+        return (Path){inst->type, 2};
+    default:
+        return (Path){0};
+    }
+}
+
+/* Calls `visit` for each member on the instruction's path, and stores the index that it gives. */
+static void walk_path(Attempt *a, Inst *inst, uint32_t (*visit)(Attempt *, Id, uint32_t))
+{
+    Module *m = a->m;
+    Path path = path_of(m, inst);
+    for (uint32_t i = path.first; path.type && i < inst->count; i++) {
+        uint32_t index = 0;
+        if (op_of(m, path.type) == SpvOpTypeStruct) {
+            index = inst->args[i];
+            if (is_id_arg(inst, i) && !constant_index(m, arg(m, inst, i), &index))
+                return;
+            uint32_t moved = visit(a, path.type, index);
+            if (moved != index)
+                inst->args[i] = is_id_arg(inst, i)
+                                    ? scalar_constant(m, type_of(m, arg(m, inst, i)), moved)
+                                    : moved;
+        }
+        path.type = element_type(m, path.type, index);
+    }
+}
+
+static uint32_t note_selected(Attempt *a, Id type, uint32_t member)
+{
+    map_set(a->arena, &a->chosen, pair_key(type, member), true);
+    return member;
+}
+
+static bool lists_members(const Inst *inst)
+{
+    return inst->op == SpvOpCompositeConstruct || inst->op == SpvOpConstantComposite
+           || inst->op == SpvOpSpecConstantComposite;
+}
+
+/* Other instructions, such as OpIAddCarry and OpCopyLogical, dictate their result's members. */
+static bool takes_any_struct(const Inst *inst)
+{
+    switch (inst->op) {
+    case SpvOpLoad:
+    case SpvOpPhi:
+    case SpvOpSelect:
+    case SpvOpUndef:
+    case SpvOpCopyObject:
+    case SpvOpFunctionCall:
+    case SpvOpCompositeExtract:
+    case SpvOpCompositeInsert:
+        return true;
+    default:
+        return lists_members(inst);
+    }
+}
+
+/* Marks the types that must keep their members, and notes the members that are selected. */
+static void survey_structs(Attempt *a, uint32_t fixed)
+{
+    Module *m = a->m;
+    for_each_function(m, fn)
+        for_each_block(fn, block)
+            for_each_inst(block, inst) {
+                walk_path(a, inst, note_selected);
+                if (!is_aggregate_type(m, inst->type) || takes_any_struct(inst))
+                    continue;
+                def(m, inst->type)->mark = fixed;
+                if (inst->op == SpvOpCopyLogical && type_of(m, arg(m, inst, 0)))
+                    def(m, type_of(m, arg(m, inst, 0)))->mark = fixed;
+            }
+    for (const Inst *type = m->globals.last; type; type = type->prev)
+        if (type->mark == fixed)
+            for_each_id_arg(type, i)
+                arg_def(m, type, i)->mark = fixed;
+}
+
+static void find_members(Attempt *a)
+{
+    uint32_t fixed = new_mark(a->m);
+    survey_structs(a, fixed);
+    for_each_in(a->m->globals, type) {
+        if (type->op != SpvOpTypeStruct || type->mark == fixed || is_pinned(a->m, type->id))
+            continue;
+        uint32_t earlier = a->sites.count;
+        for (uint32_t i = type->count; i-- > 0;)
+            if (!map_get(&a->chosen, pair_key(type->id, i)))
+                add_site(a, type, i);
+        /* Many consumers refuse an empty struct. */
+        if (type->count && a->sites.count - earlier == type->count)
+            a->sites.count--;
+    }
+    a->chosen = (Map){0};
+}
+
+/* Once the members are numbered, `chosen` holds 1 for one that goes, or its new index plus 2. */
+enum { GONE = UINT32_MAX - 1 };
+
+static uint32_t new_index(Attempt *a, Id type, uint32_t member)
+{
+    uint32_t entry = map_get(&a->chosen, pair_key(type, member));
+    if (!entry)
+        return member;
+    return entry == 1 ? GONE : entry - 2;
+}
+
+static void number_members(Attempt *a, const Inst *type)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < type->count; i++)
+        if (!map_get(&a->chosen, pair_key(type->id, i)))
+            map_set(a->arena, &a->chosen, pair_key(type->id, i), 2 + kept++);
+}
+
+static void drop_operands(Attempt *a, Inst *inst, Id type)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < inst->count; i++)
+        if (new_index(a, type, i) != GONE)
+            inst->args[kept++] = inst->args[i];
+    remove_args(a->m, inst, kept, inst->count - kept);
+}
+
+static void move_annotations(Attempt *a, Id type)
+{
+    Module *m = a->m;
+    const DecorationSet *set = decoration_set(m, type);
+    Decoration *items = arena_array(a->arena, Decoration, set->count);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < set->count; i++) {
+        items[kept] = set->items[i];
+        items[kept].member = new_index(a, type, set->items[i].member);
+        kept += items[kept].member != GONE;
+    }
+    set_decorations(m, type, intern_decorations(m, items, kept));
+
+    if (!m->ids[type].names)
+        return;
+    Names *names = names_of(m, type);
+    const MemberName *name = names->members;
+    names->members = names->last_member = NULL;
+    for (; name; name = name->next)
+        if (new_index(a, type, name->member) != GONE)
+            add_member_name(m, type, new_index(a, type, name->member), name->text);
+}
+
+static void drop_members(Attempt *a)
+{
+    Module *m = a->m;
+    for_each_in(m->globals, type)
+        if (type->op == SpvOpTypeStruct)
+            number_members(a, type);
+
+    for_each_function(m, fn)
+        for_each_block(fn, block)
+            for_each_inst(block, inst)
+                if (lists_members(inst))
+                    drop_operands(a, inst, inst->type);
+                else
+                    walk_path(a, inst, new_index);
+
+    for_each_in(m->globals, inst)
+        if (lists_members(inst)) {
+            drop_operands(a, inst, inst->type);
+        } else if (inst->op == SpvOpTypeStruct) {
+            drop_operands(a, inst, inst->id);
+            move_annotations(a, inst->id);
+        }
+    reintern_globals(m);
+}
+
+const Edit remove_members = {"struct members", find_members, choose_part,
+                             drop_members,     RISK_SLIGHT,  0};

@@ -1,0 +1,36 @@
+/* The command line of spvmend-reduce. */
+#ifndef SPVMEND_REDUCE_OPTIONS_H
+#define SPVMEND_REDUCE_OPTIONS_H
+
+#include "tools/tools.h"
+
+typedef Vec(const char *) TextVec;
+
+/* What makes a run of the command interesting. With none of them, it is exit status 0. */
+typedef struct {
+    bool crashes, hangs;
+    TextVec prints;
+    const char *invalid_output; /* text that the validator's complaint must hold, maybe "" */
+} Symptoms;
+
+typedef struct {
+    const char *input, *output;
+    TextVec command;
+    Symptoms symptoms;
+    double timeout; /* 0 to derive it from the first run */
+    uint32_t jobs, step_limit, target_function;
+    const char *temp_file_prefix; /* NULL for a private folder */
+    bool anonymize, fail_on_validation_error, skip_validation;
+    ValidatorOptions validator;
+} Options;
+
+/* Returns false if it has answered --help or --version. A mistake fails the run. */
+bool parse_options(Arena *arena, int argc, char **argv, Options *options);
+
+static inline bool has_symptoms(const Symptoms *symptoms)
+{
+    return symptoms->crashes || symptoms->hangs || symptoms->prints.count
+           || symptoms->invalid_output;
+}
+
+#endif

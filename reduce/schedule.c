@@ -1,0 +1,126 @@
+/* The order of the edits. Test runs are what costs, so the edits that remove most for one run come
+ * first, and each starts by cutting coarsely: fine cuts wait until little is left. */
+#include "messages.h"
+#include "search.h"
+
+enum { FIRST_PIECES = 16, PIECES_GROWTH = 4 };
+
+/* Each list ends with NULL. */
+static const Edit *const broad_edits[] = {&strip_debug, &remove_reflection, NULL};
+
+static const Edit *const code_edits[] = {
+    &remove_entry_points,
+    &remove_uncalled_functions,
+    &remove_functions,
+    &remove_unreachable_blocks,
+    &remove_dead_code,
+    &remove_variables,
+    &skip_constructs,
+    &remove_instructions,
+    &remove_cases,
+    &take_busy_branches,
+    &take_idle_branches,
+    &remove_back_edges,
+    &remove_results,
+    &remove_parameters,
+    &inline_calls,
+    &promote_functions,
+    &join_blocks,
+    &forward_stores,
+    &forward_operands,
+    &reuse_values,
+    &remove_unused_globals,
+    &narrow_variables,
+    &remove_members,
+    &remove_optional_operands,
+    &zero_constants,
+    &merge_constants,
+    NULL,
+};
+
+static const Edit *const verbatim_edits[] = {&cut_functions, &cut_constructs, &cut_instructions,
+                                             &cut_values, NULL};
+
+/* An extension can go only after its capabilities. */
+static const Edit *const declaration_edits[] = {
+    &remove_debug, &remove_imports,      &remove_decorations,
+    &remove_modes, &remove_capabilities, &remove_extensions,
+    NULL};
+
+static const Edit *const anonymizing_edits[] = {&replace_text, &blank_text,    &zero_numbers,
+                                                &round_floats, &round_numbers, NULL};
+
+typedef struct {
+    Search *search;
+    bool is_in_ir; /* the fault has survived the reader and the writer */
+    bool has_told;
+} Schedule;
+
+static bool search_each(Search *search, const Edit *const *edits)
+{
+    bool improved = false;
+    for (; *edits; edits++)
+        improved |= search_edit(search, *edits);
+    return improved;
+}
+
+static bool has_unknown_opcodes(Search *search)
+{
+    Listing listing = read_listing(&search->batch, search->best.module);
+    bool found = false;
+    for (uint32_t i = 0; i < listing.statements.count; i++)
+        found |= !find_opcode(listing.statements.items[i].op);
+    arena_destroy(&search->batch);
+    return found;
+}
+
+static bool run_round(Schedule *schedule)
+{
+    Search *search = schedule->search;
+    bool improved = search_flags(search);
+    improved |= search_each(search, broad_edits);
+
+    if (!schedule->is_in_ir)
+        schedule->is_in_ir =
+            changes_nothing(search, &rewrite_module) || search_edit(search, &rewrite_module);
+    if (!schedule->is_in_ir && !schedule->has_told && !must_stop(search)) {
+        say(SEVERITY_NOTE, NULL,
+            "the fault does not survive reading and rewriting the module, so instructions are "
+            "only deleted where they stand, for as long as that is so");
+        schedule->has_told = true;
+    }
+    if (schedule->is_in_ir)
+        improved |= search_each(search, code_edits);
+    if (!schedule->is_in_ir || has_unknown_opcodes(search))
+        improved |= search_each(search, verbatim_edits);
+
+    improved |= search_each(search, declaration_edits);
+    if (search->options->anonymize)
+        improved |= search_each(search, anonymizing_edits);
+    return improved;
+}
+
+static void run_rounds(Schedule *schedule)
+{
+    Search *search = schedule->search;
+    for (bool improved = true; (improved || search->stopped_short) && !must_stop(search);) {
+        if (search->stopped_short && search->most_pieces < UINT32_MAX / PIECES_GROWTH)
+            search->most_pieces *= PIECES_GROWTH;
+        search->stopped_short = false;
+        improved = run_round(schedule);
+    }
+}
+
+void reduce(Search *search)
+{
+    Schedule schedule = {.search = search};
+    search->most_pieces = FIRST_PIECES;
+    run_rounds(&schedule);
+
+    /* The fault may lie in a global whose last user could go, if only the global stayed. */
+    search->keeps_orphans = true;
+    run_rounds(&schedule);
+    search->keeps_orphans = false;
+    if (schedule.is_in_ir)
+        search_edit(search, &compact_ids);
+}
