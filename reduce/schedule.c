@@ -6,49 +6,53 @@
 enum { FIRST_PIECES = 16, PIECES_GROWTH = 4 };
 
 /* Each list ends with NULL. */
-static const Edit *const broad_edits[] = {&strip_debug, &remove_reflection, NULL};
+static const Edit *const broad_edits[] = {&strip_debug_edit, &remove_reflection_edit, NULL};
 
 static const Edit *const code_edits[] = {
-    &remove_entry_points,
-    &remove_uncalled_functions,
-    &remove_functions,
-    &remove_unreachable_blocks,
-    &remove_dead_code,
-    &remove_variables,
-    &skip_constructs,
-    &remove_instructions,
-    &remove_cases,
-    &take_busy_branches,
-    &take_idle_branches,
-    &remove_back_edges,
-    &remove_results,
-    &remove_parameters,
-    &inline_calls,
-    &promote_functions,
-    &join_blocks,
-    &forward_stores,
-    &forward_operands,
-    &reuse_values,
-    &remove_unused_globals,
-    &narrow_variables,
-    &remove_members,
-    &remove_optional_operands,
-    &zero_constants,
-    &merge_constants,
+    &remove_entry_points_edit,
+    &remove_uncalled_functions_edit,
+    &remove_functions_edit,
+    &remove_unreachable_blocks_edit,
+    &remove_dead_code_edit,
+    &remove_variables_edit,
+    &skip_constructs_edit,
+    &remove_instructions_edit,
+    &remove_cases_edit,
+    &take_busy_branches_edit,
+    &take_idle_branches_edit,
+    &remove_back_edges_edit,
+    &remove_results_edit,
+    &remove_parameters_edit,
+    &inline_calls_edit,
+    &promote_functions_edit,
+    &join_blocks_edit,
+    &forward_stores_edit,
+    &forward_operands_edit,
+    &reuse_values_edit,
+    &remove_unused_globals_edit,
+    &narrow_variables_edit,
+    &remove_members_edit,
+    &remove_optional_operands_edit,
+    &zero_constants_edit,
+    &merge_constants_edit,
     NULL,
 };
 
-static const Edit *const verbatim_edits[] = {&cut_functions, &cut_constructs, &cut_instructions,
-                                             &cut_values, NULL};
+static const Edit *const verbatim_edits[] = {&cut_functions_edit, &cut_constructs_edit,
+                                             &cut_instructions_edit, &cut_values_edit, NULL};
 
 /* An extension can go only after its capabilities. */
-static const Edit *const declaration_edits[] = {
-    &remove_debug, &remove_imports,      &remove_decorations,
-    &remove_modes, &remove_capabilities, &remove_extensions,
-    NULL};
+static const Edit *const declaration_edits[] = {&remove_debug_edit,
+                                                &remove_imports_edit,
+                                                &remove_decorations_edit,
+                                                &remove_modes_edit,
+                                                &remove_capabilities_edit,
+                                                &remove_extensions_edit,
+                                                NULL};
 
-static const Edit *const anonymizing_edits[] = {&replace_text, &blank_text,    &zero_numbers,
-                                                &round_floats, &round_numbers, NULL};
+static const Edit *const anonymizing_edits[] = {&replace_text_edit,  &blank_text_edit,
+                                                &zero_numbers_edit,  &round_floats_edit,
+                                                &round_numbers_edit, NULL};
 
 typedef struct {
     Search *search;
@@ -81,8 +85,8 @@ static bool run_round(Schedule *schedule)
     improved |= search_each(search, broad_edits);
 
     if (!schedule->is_in_ir)
-        schedule->is_in_ir =
-            changes_nothing(search, &rewrite_module) || search_edit(search, &rewrite_module);
+        schedule->is_in_ir = changes_nothing(search, &rewrite_module_edit)
+                             || search_edit(search, &rewrite_module_edit);
     if (!schedule->is_in_ir && !schedule->has_told && !must_stop(search)) {
         say(SEVERITY_NOTE, NULL,
             "the fault does not survive reading and rewriting the module, so instructions are "
@@ -122,5 +126,5 @@ void reduce(Search *search)
     run_rounds(&schedule);
     search->keeps_orphans = false;
     if (schedule.is_in_ir)
-        search_edit(search, &compact_ids);
+        search_edit(search, &compact_ids_edit);
 }

@@ -38,8 +38,8 @@ static void skip_construct(Attempt *a, Site site)
     jump_to_merge(a, site.inst->block, site.inst->block->merge);
 }
 
-const Edit skip_constructs = {"constructs", find_constructs, skip_construct,
-                              NULL,         RISK_SLIGHT,     EDIT_LOCAL};
+const Edit skip_constructs_edit = {"constructs", find_constructs, skip_construct,
+                                   NULL,         RISK_SLIGHT,     EDIT_LOCAL};
 
 static bool is_fork(const Module *m, const Block *block)
 {
@@ -110,10 +110,10 @@ static void take_branch(Attempt *a, Site site)
     jump(a, site.inst->block, def(a->m, site.index)->block);
 }
 
-const Edit take_busy_branches = {"branches", find_busy_branches, take_branch,
-                                 NULL,       RISK_SLIGHT,        EDIT_LOCAL};
-const Edit take_idle_branches = {"branches", find_idle_branches, take_branch,
-                                 NULL,       RISK_SLIGHT,        EDIT_LOCAL};
+const Edit take_busy_branches_edit = {"branches", find_busy_branches, take_branch,
+                                      NULL,       RISK_SLIGHT,        EDIT_LOCAL};
+const Edit take_idle_branches_edit = {"branches", find_idle_branches, take_branch,
+                                      NULL,       RISK_SLIGHT,        EDIT_LOCAL};
 
 /* A case is its literal and its label, and the literal of a 64-bit selector takes two words. */
 static uint32_t case_words(const Inst *branch)
@@ -141,7 +141,7 @@ static void remove_case(Attempt *a, Site site)
     note_reshaped(a, branch->block->function);
 }
 
-const Edit remove_cases = {"cases", find_cases, remove_case, NULL, RISK_SLIGHT, EDIT_LOCAL};
+const Edit remove_cases_edit = {"cases", find_cases, remove_case, NULL, RISK_SLIGHT, EDIT_LOCAL};
 
 static bool repeats(const Module *m, const Block *block)
 {
@@ -161,7 +161,7 @@ static void run_once(Attempt *a, Site site)
     jump_to_merge(a, def(a->m, site.index)->block, site.inst->block->merge);
 }
 
-const Edit remove_back_edges = {"loops", find_loops, run_once, NULL, RISK_SLIGHT, EDIT_LOCAL};
+const Edit remove_back_edges_edit = {"loops", find_loops, run_once, NULL, RISK_SLIGHT, EDIT_LOCAL};
 
 static bool leads_unreachable_code(const Module *m, const Block *entry)
 {
@@ -182,7 +182,7 @@ static void tidy_body(Attempt *a, Site site)
     note_reshaped(a, site.inst->block->function);
 }
 
-const Edit remove_unreachable_blocks = {
+const Edit remove_unreachable_blocks_edit = {
     "unreachable blocks", find_bodies, tidy_body, NULL, RISK_NONE, EDIT_LOCAL};
 
 static bool runs_on(const Module *m, const Block *block)
@@ -221,4 +221,4 @@ static void join_next(Attempt *a, Site site)
     invalidate_cfg(block->function);
 }
 
-const Edit join_blocks = {"blocks", find_joints, join_next, NULL, RISK_NONE, EDIT_LOCAL};
+const Edit join_blocks_edit = {"blocks", find_joints, join_next, NULL, RISK_NONE, EDIT_LOCAL};

@@ -38,8 +38,8 @@ static void find_debug(Attempt *a)
     find_statements(a, is_debug_statement);
 }
 
-const Edit remove_debug = {"debug information", find_debug,  drop_site, NULL,
-                           RISK_SLIGHT,         EDIT_LISTING};
+const Edit remove_debug_edit = {"debug information", find_debug,  drop_site, NULL,
+                                RISK_SLIGHT,         EDIT_LISTING};
 
 static bool is_no_name(const Listing *listing, const Statement *s)
 {
@@ -61,8 +61,8 @@ static void drop_debug_layer(Attempt *a, Site site)
     }
 }
 
-const Edit strip_debug = {"debug information", find_debug_layers, drop_debug_layer, NULL,
-                          RISK_NONE,           EDIT_LISTING};
+const Edit strip_debug_edit = {"debug information", find_debug_layers, drop_debug_layer, NULL,
+                               RISK_NONE,           EDIT_LISTING};
 
 static void find_unused_imports(Attempt *a)
 {
@@ -83,8 +83,8 @@ static void find_unused_imports(Attempt *a)
     }
 }
 
-const Edit remove_imports = {"strings and imports", find_unused_imports, drop_site, NULL, RISK_NONE,
-                             EDIT_LISTING};
+const Edit remove_imports_edit = {
+    "strings and imports", find_unused_imports, drop_site, NULL, RISK_NONE, EDIT_LISTING};
 
 /* The decoration that a statement applies, or SpvDecorationMax. */
 static uint32_t decoration_in(const Statement *s)
@@ -120,7 +120,8 @@ static void find_hints(Attempt *a)
     find_statements(a, is_hint);
 }
 
-const Edit remove_reflection = {"reflection", find_hints, drop_site, NULL, RISK_NONE, EDIT_LISTING};
+const Edit remove_reflection_edit = {"reflection", find_hints, drop_site,
+                                     NULL,         RISK_NONE,  EDIT_LISTING};
 
 static bool is_decoration(const Listing *listing, const Statement *s)
 {
@@ -133,8 +134,8 @@ static void find_decorations(Attempt *a)
     find_statements(a, is_decoration);
 }
 
-const Edit remove_decorations = {"decorations", find_decorations, drop_site,
-                                 NULL,          RISK_GUESS,       EDIT_LISTING};
+const Edit remove_decorations_edit = {"decorations", find_decorations, drop_site,
+                                      NULL,          RISK_GUESS,       EDIT_LISTING};
 
 static bool is_mode(const Listing *listing, const Statement *s)
 {
@@ -147,8 +148,8 @@ static void find_modes(Attempt *a)
     find_statements(a, is_mode);
 }
 
-const Edit remove_modes = {"execution modes", find_modes,  drop_site, NULL,
-                           RISK_GUESS,        EDIT_LISTING};
+const Edit remove_modes_edit = {"execution modes", find_modes,  drop_site, NULL,
+                                RISK_GUESS,        EDIT_LISTING};
 
 /* The validator stops at its first complaint, so in a module that it rejects anyway it may never
  * reach the instruction that needs a capability. Those that an opcode asks for are not offered,
@@ -169,8 +170,8 @@ static void find_capabilities(Attempt *a)
     }
 }
 
-const Edit remove_capabilities = {"capabilities", find_capabilities, drop_site,
-                                  NULL,           RISK_GUESS,        EDIT_LISTING};
+const Edit remove_capabilities_edit = {"capabilities", find_capabilities, drop_site,
+                                       NULL,           RISK_GUESS,        EDIT_LISTING};
 
 static bool is_extension(const Listing *listing, const Statement *s)
 {
@@ -183,5 +184,5 @@ static void find_extensions(Attempt *a)
     find_statements(a, is_extension);
 }
 
-const Edit remove_extensions = {"extensions", find_extensions, drop_site,
-                                NULL,         RISK_GUESS,      EDIT_LISTING};
+const Edit remove_extensions_edit = {"extensions", find_extensions, drop_site,
+                                     NULL,         RISK_GUESS,      EDIT_LISTING};

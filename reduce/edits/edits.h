@@ -54,33 +54,35 @@ typedef struct {
 } Edit;
 
 /* functions.c */
-extern const Edit remove_entry_points, remove_uncalled_functions, remove_functions,
-    remove_parameters, remove_results, inline_calls, promote_functions;
+extern const Edit remove_entry_points_edit, remove_uncalled_functions_edit, remove_functions_edit,
+    remove_parameters_edit, remove_results_edit, inline_calls_edit, promote_functions_edit;
 
 /* branches.c */
-extern const Edit skip_constructs, take_busy_branches, take_idle_branches, remove_cases,
-    remove_back_edges, remove_unreachable_blocks, join_blocks;
+extern const Edit skip_constructs_edit, take_busy_branches_edit, take_idle_branches_edit,
+    remove_cases_edit, remove_back_edges_edit, remove_unreachable_blocks_edit, join_blocks_edit;
 
 /* values.c */
-extern const Edit remove_dead_code, remove_instructions, reuse_values, forward_operands,
-    forward_stores, remove_optional_operands;
+extern const Edit remove_dead_code_edit, remove_instructions_edit, reuse_values_edit,
+    forward_operands_edit, forward_stores_edit, remove_optional_operands_edit;
 
 /* globals.c */
-extern const Edit remove_unused_globals, remove_variables, narrow_variables, zero_constants,
-    merge_constants, compact_ids;
+extern const Edit remove_unused_globals_edit, remove_variables_edit, narrow_variables_edit,
+    zero_constants_edit, merge_constants_edit, compact_ids_edit;
 
 /* members.c */
-extern const Edit remove_members;
+extern const Edit remove_members_edit;
 
 /* declarations.c */
-extern const Edit strip_debug, remove_debug, remove_imports, remove_reflection, remove_decorations,
-    remove_modes, remove_capabilities, remove_extensions;
+extern const Edit strip_debug_edit, remove_debug_edit, remove_imports_edit, remove_reflection_edit,
+    remove_decorations_edit, remove_modes_edit, remove_capabilities_edit, remove_extensions_edit;
 
 /* verbatim.c */
-extern const Edit rewrite_module, cut_functions, cut_constructs, cut_instructions, cut_values;
+extern const Edit rewrite_module_edit, cut_functions_edit, cut_constructs_edit,
+    cut_instructions_edit, cut_values_edit;
 
 /* secrets.c */
-extern const Edit replace_text, blank_text, round_floats, zero_numbers, round_numbers;
+extern const Edit replace_text_edit, blank_text_edit, round_floats_edit, zero_numbers_edit,
+    round_numbers_edit;
 
 /* The strings that --anonymize would still like to replace, each as `OpName "text"`. */
 typedef Vec(const char *) Secrets;

@@ -57,8 +57,8 @@ static void drop_entry_points(Attempt *a)
     }
 }
 
-const Edit remove_entry_points = {"entry points",    find_entry_points, choose_entry_point,
-                                  drop_entry_points, RISK_SLIGHT,       0};
+const Edit remove_entry_points_edit = {"entry points",    find_entry_points, choose_entry_point,
+                                       drop_entry_points, RISK_SLIGHT,       0};
 
 static void find_uncalled_functions(Attempt *a)
 {
@@ -88,9 +88,9 @@ static void drop_function(Attempt *a, Site site)
     remove_function(a->m, function_of(a->m, site.inst->id));
 }
 
-const Edit remove_uncalled_functions = {
+const Edit remove_uncalled_functions_edit = {
     "uncalled functions", find_uncalled_functions, drop_function, NULL, RISK_NONE, 0};
-const Edit remove_functions = {"functions", find_helpers, drop_function, NULL, RISK_NONE, 0};
+const Edit remove_functions_edit = {"functions", find_helpers, drop_function, NULL, RISK_NONE, 0};
 
 static void find_parameters(Attempt *a)
 {
@@ -135,8 +135,8 @@ static void drop_parameters(Attempt *a)
     }
 }
 
-const Edit remove_parameters = {"parameters",    find_parameters, choose_part,
-                                drop_parameters, RISK_SLIGHT,     0};
+const Edit remove_parameters_edit = {"parameters",    find_parameters, choose_part,
+                                     drop_parameters, RISK_SLIGHT,     0};
 
 static void find_results(Attempt *a)
 {
@@ -171,8 +171,8 @@ static void call_for_nothing(Attempt *a)
         }
 }
 
-const Edit remove_results = {"return values",  find_results, return_nothing,
-                             call_for_nothing, RISK_SLIGHT,  0};
+const Edit remove_results_edit = {"return values",  find_results, return_nothing,
+                                  call_for_nothing, RISK_SLIGHT,  0};
 
 /* The one block that returns, if it lies in no construct and so can branch to the caller. */
 static Block *plain_exit(Module *m, Function *fn)
@@ -253,7 +253,7 @@ static void inline_call(Attempt *a, Site site)
     remove_function(m, callee);
 }
 
-const Edit inline_calls = {"calls", find_only_calls, inline_call, NULL, RISK_SLIGHT, 0};
+const Edit inline_calls_edit = {"calls", find_only_calls, inline_call, NULL, RISK_SLIGHT, 0};
 
 /* A helper that takes and gives nothing can replace the only entry point's function. */
 static void find_entry_candidates(Attempt *a)
@@ -279,5 +279,5 @@ static void make_entry_point(Attempt *a, Site site)
     entry->function = site.inst->id;
 }
 
-const Edit promote_functions = {
+const Edit promote_functions_edit = {
     "outer functions", find_entry_candidates, make_entry_point, NULL, RISK_SLIGHT, 0};

@@ -12,7 +12,8 @@ static void find_unused(Attempt *a)
             add_site(a, inst, 0);
 }
 
-const Edit remove_unused_globals = {"unused globals", find_unused, remove_site, NULL, RISK_NONE, 0};
+const Edit remove_unused_globals_edit = {
+    "unused globals", find_unused, remove_site, NULL, RISK_NONE, 0};
 
 static bool is_free_variable(Attempt *a, const Inst *inst)
 {
@@ -26,8 +27,8 @@ static void find_variables(Attempt *a)
     find_instructions(a, is_free_variable);
 }
 
-const Edit remove_variables = {"variables", find_variables, remove_site,
-                               NULL,        RISK_SLIGHT,    EDIT_LOCAL};
+const Edit remove_variables_edit = {"variables", find_variables, remove_site,
+                                    NULL,        RISK_SLIGHT,    EDIT_LOCAL};
 
 /* Whether what a chain selects from a variable could be a variable by itself. */
 static bool selects_whole_object(Attempt *a, const Inst *chain)
@@ -77,7 +78,7 @@ static void narrow_variable(Attempt *a, Site site)
     replace_inst(a->m, chain, map_get(&a->chosen, key));
 }
 
-const Edit narrow_variables = {
+const Edit narrow_variables_edit = {
     "access chains", find_object_chains, narrow_variable, NULL, RISK_SLIGHT, 0};
 
 static bool is_elaborate_constant(Attempt *a, const Inst *inst)
@@ -107,7 +108,7 @@ static void merge_equal_types(Attempt *a)
     reintern_globals(a->m);
 }
 
-const Edit zero_constants = {
+const Edit zero_constants_edit = {
     "constants", find_elaborate_constants, make_plain, merge_equal_types, RISK_GUESS, EDIT_ONE_WAY};
 
 /* Each scalar constant can give way to the first of its type. */
@@ -129,8 +130,8 @@ static void replace_site(Attempt *a, Site site)
     replace_inst(a->m, site.inst, site.index);
 }
 
-const Edit merge_constants = {"constants",       find_later_constants, replace_site,
-                              merge_equal_types, RISK_GUESS,           0};
+const Edit merge_constants_edit = {"constants",       find_later_constants, replace_site,
+                                   merge_equal_types, RISK_GUESS,           0};
 
 static void find_gaps(Attempt *a)
 {
@@ -144,4 +145,4 @@ static void close_gaps(Attempt *a, Site site)
     a->m->compact_ids = true;
 }
 
-const Edit compact_ids = {"ids", find_gaps, close_gaps, NULL, RISK_NONE, EDIT_ONE_WAY};
+const Edit compact_ids_edit = {"ids", find_gaps, close_gaps, NULL, RISK_NONE, EDIT_ONE_WAY};

@@ -207,5 +207,5 @@ static void drop_members(Attempt *a)
     reintern_globals(m);
 }
 
-const Edit remove_members = {"struct members", find_members, choose_part,
-                             drop_members,     RISK_SLIGHT,  0};
+const Edit remove_members_edit = {"struct members", find_members, choose_part,
+                                  drop_members,     RISK_SLIGHT,  0};

@@ -81,8 +81,8 @@ static void use_stand_in(Attempt *a, Site site)
     set_text(a, s, next_secret(a->listing, s, 1), text);
 }
 
-const Edit replace_text = {"text", find_secrets, use_stand_in,
-                           NULL,   RISK_SLIGHT,  EDIT_LISTING | EDIT_ONE_WAY};
+const Edit replace_text_edit = {"text", find_secrets, use_stand_in,
+                                NULL,   RISK_SLIGHT,  EDIT_LISTING | EDIT_ONE_WAY};
 
 /* Debug lines and columns must lie within the source text, so this keeps its shape. */
 static void use_blanks(Attempt *a, Site site)
@@ -96,8 +96,8 @@ static void use_blanks(Attempt *a, Site site)
     set_text(a, s, at, text);
 }
 
-const Edit blank_text = {"text", find_secrets, use_blanks,
-                         NULL,   RISK_SLIGHT,  EDIT_LISTING | EDIT_ONE_WAY};
+const Edit blank_text_edit = {"text", find_secrets, use_blanks,
+                              NULL,   RISK_SLIGHT,  EDIT_LISTING | EDIT_ONE_WAY};
 
 /* The bits of 1 in the type of a numeric constant, or 0 for any other statement. */
 static uint64_t one_for(const Listing *listing, const Statement *s)
@@ -158,9 +158,9 @@ static void use_one(Attempt *a, Site site)
 }
 
 /* Any float is as valid as another, but an integer may be a length, a member or a scope. */
-const Edit round_floats = {"numbers", find_floats, use_one,
-                           NULL,      RISK_NONE,   EDIT_LISTING | EDIT_ONE_WAY};
-const Edit zero_numbers = {"numbers", find_numbers, use_zero,
-                           NULL,      RISK_GUESS,   EDIT_LISTING | EDIT_ONE_WAY};
-const Edit round_numbers = {"numbers", find_numbers, use_one,
-                            NULL,      RISK_GUESS,   EDIT_LISTING | EDIT_ONE_WAY};
+const Edit round_floats_edit = {"numbers", find_floats, use_one,
+                                NULL,      RISK_NONE,   EDIT_LISTING | EDIT_ONE_WAY};
+const Edit zero_numbers_edit = {"numbers", find_numbers, use_zero,
+                                NULL,      RISK_GUESS,   EDIT_LISTING | EDIT_ONE_WAY};
+const Edit round_numbers_edit = {"numbers", find_numbers, use_one,
+                                 NULL,      RISK_GUESS,   EDIT_LISTING | EDIT_ONE_WAY};

@@ -13,8 +13,8 @@ static void find_removable(Attempt *a)
     find_instructions(a, is_removable);
 }
 
-const Edit remove_instructions = {"instructions", find_removable, remove_site,
-                                  NULL,           RISK_SLIGHT,    EDIT_LOCAL};
+const Edit remove_instructions_edit = {"instructions", find_removable, remove_site,
+                                       NULL,           RISK_SLIGHT,    EDIT_LOCAL};
 
 static void find_dead_code(Attempt *a)
 {
@@ -27,8 +27,8 @@ static void find_dead_code(Attempt *a)
     a->sites.count = kept;
 }
 
-const Edit remove_dead_code = {"dead code", find_dead_code, remove_site,
-                               NULL,        RISK_NONE,      EDIT_LOCAL};
+const Edit remove_dead_code_edit = {"dead code", find_dead_code, remove_site,
+                                    NULL,        RISK_NONE,      EDIT_LOCAL};
 
 static bool is_value(Attempt *a, const Inst *inst)
 {
@@ -42,7 +42,7 @@ static void find_values(Attempt *a)
     find_instructions(a, is_value);
 }
 
-const Edit reuse_values = {"values", find_values, remove_site, NULL, RISK_GUESS, EDIT_LOCAL};
+const Edit reuse_values_edit = {"values", find_values, remove_site, NULL, RISK_GUESS, EDIT_LOCAL};
 
 /* An operand that could stand for the result, a computed one if possible. 0 if there is none. */
 static Id like_operand(const Module *m, const Inst *inst)
@@ -74,8 +74,8 @@ static void forward_operand(Attempt *a, Site site)
         replace_inst(a->m, site.inst, operand);
 }
 
-const Edit forward_operands = {"operations", find_like_operands, forward_operand,
-                               NULL,         RISK_SLIGHT,        EDIT_LOCAL};
+const Edit forward_operands_edit = {"operations", find_like_operands, forward_operand,
+                                    NULL,         RISK_SLIGHT,        EDIT_LOCAL};
 
 static void find_reloads_in(Attempt *a, Function *fn)
 {
@@ -112,7 +112,8 @@ static void forward_store(Attempt *a, Site site)
         replace_inst(a->m, site.inst, value);
 }
 
-const Edit forward_stores = {"loads", find_reloads, forward_store, NULL, RISK_SLIGHT, EDIT_LOCAL};
+const Edit forward_stores_edit = {"loads", find_reloads, forward_store,
+                                  NULL,    RISK_SLIGHT,  EDIT_LOCAL};
 
 /* Where the operands that may be left out begin, or 0. */
 static uint32_t optional_operands_at(const Inst *inst)
@@ -146,5 +147,5 @@ static void drop_optional_operands(Attempt *a, Site site)
     remove_args(a->m, site.inst, at, site.inst->count - at);
 }
 
-const Edit remove_optional_operands = {
+const Edit remove_optional_operands_edit = {
     "operands", find_optional_operands, drop_optional_operands, NULL, RISK_GUESS, EDIT_LOCAL};

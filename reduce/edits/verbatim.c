@@ -17,8 +17,8 @@ static void change_nothing(Attempt *a, Site site)
 }
 
 /* The way back to the IR, if the fault survives it. */
-const Edit rewrite_module = {"form", find_module, change_nothing,
-                             NULL,   RISK_SLIGHT, EDIT_LOCAL | EDIT_ONE_WAY};
+const Edit rewrite_module_edit = {"form", find_module, change_nothing,
+                                  NULL,   RISK_SLIGHT, EDIT_LOCAL | EDIT_ONE_WAY};
 
 static void find_functions(Attempt *a)
 {
@@ -33,8 +33,8 @@ static void find_functions(Attempt *a)
     }
 }
 
-const Edit cut_functions = {"functions", find_functions, drop_site,
-                            NULL,        RISK_SLIGHT,    EDIT_LISTING};
+const Edit cut_functions_edit = {"functions", find_functions, drop_site,
+                                 NULL,        RISK_SLIGHT,    EDIT_LISTING};
 
 static bool opens_construct(const Listing *listing, const Statement *s)
 {
@@ -57,8 +57,8 @@ static void cut_construct(Attempt *a, Site site)
         s->is_dropped = true;
 }
 
-const Edit cut_constructs = {"constructs", find_constructs, cut_construct,
-                             NULL,         RISK_GUESS,      VERBATIM};
+const Edit cut_constructs_edit = {"constructs", find_constructs, cut_construct,
+                                  NULL,         RISK_GUESS,      VERBATIM};
 
 /* The other edits see to the rest, or nothing can be done without it. */
 static bool is_loose(const Listing *listing, const Statement *s)
@@ -86,7 +86,8 @@ static void find_loose(Attempt *a)
     find_statements(a, is_loose);
 }
 
-const Edit cut_instructions = {"instructions", find_loose, drop_site, NULL, RISK_GUESS, VERBATIM};
+const Edit cut_instructions_edit = {"instructions", find_loose, drop_site,
+                                    NULL,           RISK_GUESS, VERBATIM};
 
 static bool is_plain_value(const Listing *listing, const Statement *s)
 {
@@ -109,4 +110,4 @@ static void make_null(Attempt *a, Site site)
     splice_statement(a->listing, s, 3, s->count - 3, s->words, 0);
 }
 
-const Edit cut_values = {"values", find_plain_values, make_null, NULL, RISK_GUESS, VERBATIM};
+const Edit cut_values_edit = {"values", find_plain_values, make_null, NULL, RISK_GUESS, VERBATIM};
