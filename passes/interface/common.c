@@ -1,0 +1,288 @@
+#include "interface/common.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+bool is_bound(const Module *m, const Inst *inst)
+{
+    return is_variable(inst) && has_decoration(m, inst->id, SpvDecorationBinding)
+           && has_decoration(m, inst->id, SpvDecorationDescriptorSet);
+}
+
+uint64_t binding_key(uint32_t set, uint32_t binding)
+{
+    return ~pair_key(set, binding);
+}
+
+uint64_t binding_key_of(const Module *m, Id variable)
+{
+    return binding_key(decoration_value(m, variable, SpvDecorationDescriptorSet, 0),
+                       decoration_value(m, variable, SpvDecorationBinding, 0));
+}
+
+Id target_type(const Module *m, Id pointer)
+{
+    Id type = type_of(m, pointer);
+    return op_of(m, type) == SpvOpTypePointer ? pointee_type(m, type) : 0;
+}
+
+/* The only other opaque part that a bound variable can have is a runtime array, which comes last.
+ */
+bool holds_resource(const Module *m, Id type)
+{
+    while (op_of(m, type = without_arrays(m, type)) == SpvOpTypeStruct && holds_opaque(m, type)) {
+        uint32_t member = 0;
+        while (member < element_count(m, type) && !holds_opaque(m, element_type(m, type, member)))
+            member++;
+        type = element_type(m, type, member);
+    }
+    return is_descriptor_type(m, type);
+}
+
+Map listed_variables(Module *m)
+{
+    Map listed = {0};
+    for (uint32_t e = 0; e < m->entry_points.count; e++) {
+        const Words *interface = &m->entry_points.items[e].interface;
+        for (uint32_t i = 0; i < interface->count; i++)
+            map_set(&m->scratch, &listed, resolve(m, interface->items[i]), true);
+    }
+    return listed;
+}
+
+void list_beside(Module *m, const Words *(*added)(void *user, Id variable), void *user)
+{
+    for (uint32_t e = 0; e < m->entry_points.count; e++) {
+        Words *interface = &m->entry_points.items[e].interface;
+        for (uint32_t i = 0, count = interface->count; i < count; i++) {
+            const Words *more = added(user, resolve(m, interface->items[i]));
+            if (more && more->count)
+                append_words(&m->arena, interface, more->items, more->count);
+        }
+    }
+}
+
+static void collect_code(Module *m, const Block *block, InstVec *code, InstVec *phis)
+{
+    for_each_inst(block, inst) {
+        InstVec *list = inst->op == SpvOpPhi ? phis : code;
+        if (!is_debug(inst))
+            vec_push(&m->scratch, *list, inst);
+    }
+}
+
+InstVec code_in_order(Module *m, Function *fn)
+{
+    InstVec code = {0}, phis = {0};
+    if (!fn->first)
+        return code;
+
+    analyze_cfg(m, fn);
+    for (uint32_t i = 0; i < fn->order.count; i++)
+        if (fn->order.items[i]->cfg.reachable)
+            collect_code(m, fn->order.items[i], &code, &phis);
+    for_each_block(fn, block)
+        if (block->cfg.order == NOT_ORDERED || !block->cfg.reachable)
+            collect_code(m, block, &code, &phis);
+    for (uint32_t i = 0; i < phis.count; i++)
+        vec_push(&m->scratch, code, phis.items[i]);
+    return code;
+}
+
+void require_editable(Module *m, const Inst *inst)
+{
+    if (is_pinned(m, inst->id) || (inst->block && inst->block->function->frozen))
+        fail(m, inst, "interface-unknown-instruction",
+             "the interface cannot be changed, because an instruction that spvmend does not know "
+             "may depend on it; update spvmend, or drop the flag");
+}
+
+void remove_if_unused(Module *m, Function *fn, const InstVec *candidates)
+{
+    if (!candidates->count)
+        return;
+
+    uint32_t mark = new_mark(m);
+    for (uint32_t i = 0; i < candidates->count; i++) {
+        candidates->items[i]->mark = mark;
+        candidates->items[i]->slot = 0;
+    }
+    for_each_block(fn, block)
+        for_each_inst(block, user)
+            for_each_id_arg(user, i) {
+                Inst *used = arg_def(m, user, i);
+                if (used && used->mark == mark && !is_debug(user))
+                    used->slot++;
+            }
+
+    for (uint32_t n = candidates->count; n-- > 0;) {
+        Inst *inst = candidates->items[n];
+        if (inst->slot || inst->op == SpvOpNop)
+            continue;
+        for_each_id_arg(inst, i) {
+            Inst *used = arg_def(m, inst, i);
+            if (used && used->mark == mark)
+                used->slot--;
+        }
+        remove_inst(m, inst);
+    }
+}
+
+typedef struct {
+    Module *m;
+    uint32_t mark;
+    InstVec pending;
+} TypeUses;
+
+static bool is_disposable(const Module *m, const Inst *inst)
+{
+    if (is_pinned(m, inst->id))
+        return false;
+    switch (inst->op) {
+    case SpvOpUndef:
+    case SpvOpConstantNull:
+        return holds_opaque(m, inst->type);
+    case SpvOpTypeFunction:
+    case SpvOpTypeStruct:
+    case SpvOpTypeArray:
+    case SpvOpTypeRuntimeArray:
+    case SpvOpTypePointer:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void note_use(TypeUses *uses, Id id)
+{
+    Inst *inst = def(uses->m, resolve(uses->m, id));
+    if (inst && inst->mark != uses->mark && is_global(inst) && is_disposable(uses->m, inst)) {
+        inst->mark = uses->mark;
+        vec_push(&uses->m->scratch, uses->pending, inst);
+    }
+}
+
+static void note_operands(TypeUses *uses, const Inst *inst)
+{
+    if (is_debug(inst))
+        return;
+    note_use(uses, inst->type);
+    for_each_id_arg(inst, i)
+        note_use(uses, arg(uses->m, inst, i));
+}
+
+void remove_unused_types(Module *m)
+{
+    TypeUses uses = {.m = m, .mark = new_mark(m)};
+    for_each_in(m->globals, inst)
+        if (!is_disposable(m, inst))
+            note_operands(&uses, inst);
+    for_each_in(m->trailer, inst)
+        note_operands(&uses, inst);
+    for_each_function(m, fn) {
+        note_operands(&uses, &fn->header);
+        for_each_block(fn, block)
+            for_each_inst(block, inst)
+                note_operands(&uses, inst);
+    }
+    while (uses.pending.count)
+        note_operands(&uses, vec_pop(uses.pending));
+
+    InstVec unused = {0};
+    for_each_in(m->globals, inst)
+        if (inst->mark != uses.mark && is_disposable(m, inst))
+            vec_push(&m->scratch, unused, inst);
+    for (uint32_t i = 0; i < unused.count; i++)
+        remove_inst(m, unused.items[i]);
+}
+
+void carry_members(Module *m, Id from, Id to, const uint32_t *positions, uint32_t count)
+{
+    const DecorationSet *set = decoration_set(m, from);
+    Decoration *kept = arena_array(&m->scratch, Decoration, set->count);
+    uint32_t kept_count = 0;
+    for (uint32_t i = 0; i < set->count; i++) {
+        Decoration item = set->items[i];
+        if (item.member != NO_MEMBER) {
+            if (item.member >= count || positions[item.member] == REMOVED_MEMBER)
+                continue;
+            item.member = positions[item.member];
+        }
+        kept[kept_count++] = item;
+    }
+    set_decorations(m, to, intern_decorations(m, kept, kept_count));
+
+    Names *names = names_of(m, from);
+    const MemberName *members = names->members;
+    if (from == to)
+        names->members = names->last_member = NULL;
+    else if (names->text)
+        set_name(m, to, names->text);
+    for (const MemberName *name = members; name; name = name->next)
+        if (name->member < count && positions[name->member] != REMOVED_MEMBER)
+            add_member_name(m, to, positions[name->member], name->text);
+}
+
+/* Appends the memory operands at `at` without the `unwanted` bit, and returns where they end. */
+static uint32_t append_memory_operands(Module *m, const Inst *copy, uint32_t at, uint32_t unwanted,
+                                       Words *out)
+{
+    const uint32_t with_argument =
+        SpvMemoryAccessAlignedMask | SpvMemoryAccessMakePointerAvailableMask
+        | SpvMemoryAccessMakePointerVisibleMask | SpvMemoryAccessAliasScopeINTELMaskMask
+        | SpvMemoryAccessNoAliasINTELMaskMask;
+    if (at >= copy->count)
+        return at;
+
+    uint32_t mask = copy->args[at++];
+    vec_push(&m->scratch, *out, mask & ~unwanted);
+    for (uint32_t bit = 1; bit && at < copy->count; bit <<= 1) {
+        if (!(mask & with_argument & bit))
+            continue;
+        if (bit != unwanted)
+            vec_push(&m->scratch, *out, copy->args[at]);
+        at++;
+    }
+    return at;
+}
+
+Inst *expand_copy_memory(Module *m, Inst *copy)
+{
+    Id target = arg(m, copy, 0), source = arg(m, copy, 1);
+    Id type = target_type(m, source) ? target_type(m, source) : target_type(m, target);
+    if (!type)
+        malformed(m, "OpCopyMemory has no typed pointer");
+
+    Words load_args = {0}, store_args = {0};
+    append_words(&m->scratch, &load_args, WORDS(source));
+    append_words(&m->scratch, &store_args, WORDS(target, 0));
+
+    /* One set of operands serves both pointers; of two, the first is the target's. */
+    uint32_t end =
+        append_memory_operands(m, copy, 2, SpvMemoryAccessMakePointerVisibleMask, &store_args);
+    append_memory_operands(m, copy, end < copy->count ? end : 2,
+                           SpvMemoryAccessMakePointerAvailableMask, &load_args);
+
+    Builder b = builder_before(m, copy);
+    Inst *load = build(&b, SpvOpLoad, type, load_args.items, load_args.count);
+    store_args.items[1] = load->id;
+    rewrite_inst(m, copy, SpvOpStore, store_args.items, store_args.count);
+    return load;
+}
+
+bool parse_number_pair(const char **text, int base, uint32_t pair[2])
+{
+    const char *next = *text;
+    for (int i = 0; i < 2; i++) {
+        if ((i == 1 && *next++ != ':') || !isdigit((unsigned char)*next))
+            return false;
+        char *end;
+        unsigned long long number = strtoull(next, &end, base);
+        if (number > UINT32_MAX)
+            return false;
+        pair[i] = (uint32_t)number;
+        next = end;
+    }
+    *text = next;
+    return true;
+}

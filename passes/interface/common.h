@@ -1,0 +1,54 @@
+/* What several of the interface passes need. */
+#ifndef SPVMEND_INTERFACE_COMMON_H
+#define SPVMEND_INTERFACE_COMMON_H
+
+#include "interface/interface.h"
+
+#define REMOVED_MEMBER UINT32_MAX
+
+/* The position of the variable in a DebugGlobalVariable. */
+enum { GLOBAL_RECORD_VARIABLE = 9 };
+
+/* A variable with a descriptor set and a binding. */
+bool is_bound(const Module *m, const Inst *inst);
+
+/* A set and a binding as the key of a Map. */
+uint64_t binding_key(uint32_t set, uint32_t binding);
+uint64_t binding_key_of(const Module *m, Id variable);
+
+/* What a typed pointer points to, or 0 for any other id. */
+Id target_type(const Module *m, Id pointer);
+
+/* Whether the type is or contains an image, sampler or acceleration structure. */
+bool holds_resource(const Module *m, Id type);
+
+/* Whether an entry point lists the id. The map lives in scratch memory. */
+Map listed_variables(Module *m);
+
+/* Where an entry point lists a variable, also lists what `added` returns for it, unless NULL. */
+void list_beside(Module *m, const Words *(*added)(void *user, Id variable), void *user);
+
+/* A function's instructions without its debug records, each after those that it uses. Phis, which
+ * cannot keep that order, come last. */
+InstVec code_in_order(Module *m, Function *fn);
+
+/* Fails the run if an instruction that we do not know may depend on `inst` as it is. */
+void require_editable(Module *m, const Inst *inst);
+
+/* `candidates` are pure, lie in `fn`, and come after the candidates that they use. */
+void remove_if_unused(Module *m, Function *fn, const InstVec *candidates);
+
+/* Aggregate, pointer and function types. Vulkan forbids even an unused struct of resources. */
+void remove_unused_types(Module *m);
+
+/* Gives struct `to`, which may be `from`, the names and decorations of `from`. Member i becomes
+ * member `positions[i]`, unless that is REMOVED_MEMBER. */
+void carry_members(Module *m, Id from, Id to, const uint32_t *positions, uint32_t count);
+
+/* Turns an OpCopyMemory into an OpStore, and returns the OpLoad before it. */
+Inst *expand_copy_memory(Module *m, Inst *copy);
+
+/* Reads "A:B" and moves `*text` past it. Numbers are written as in C if `base` is 0. */
+bool parse_number_pair(const char **text, int base, uint32_t pair[2]);
+
+#endif

@@ -1,0 +1,255 @@
+/* Finds the struct members that can go.
+ *
+ * --eliminate-dead-members also shrinks uniform and push-constant blocks, whose other members keep
+ * their offsets. Reflection shows the result, so it keeps whatever spirv-opt keeps: every member
+ * that is named, and all members of a value that is stored, passed or merged. The optimizer touches
+ * only structs that nothing outside can see, and there keeps only what is read. */
+#include "interface/members.h"
+
+typedef struct {
+    Members members;
+    Module *m;
+    bool private_only;
+    uint32_t whole;       /* marks the types that keep all their members */
+    uint32_t whole_below; /* those that do, and so do the types that they point to */
+    uint32_t read;        /* marks the pointers that are not just stored to */
+    Words pending;
+} Liveness;
+
+static void keep_whole(Liveness *l, Id root, bool through_pointers)
+{
+    Module *m = l->m;
+    uint32_t mark = through_pointers ? l->whole_below : l->whole;
+    vec_push(&m->scratch, l->pending, root);
+    while (l->pending.count) {
+        Inst *type = def(m, vec_pop(l->pending));
+        if (!type || type->mark == mark || type->mark == l->whole_below)
+            continue;
+        bool leads_on = type->op == SpvOpTypePointer || type->op == SpvOpTypeFunction;
+        if (type->op != SpvOpTypeStruct && !is_array_type(m, type->id)
+            && !(leads_on && through_pointers))
+            continue;
+        type->mark = mark;
+        for_each_id_arg(type, i)
+            vec_push(&m->scratch, l->pending, arg(m, type, i));
+    }
+}
+
+static bool is_whole(const Liveness *l, const Inst *type)
+{
+    return type->mark == l->whole || type->mark == l->whole_below;
+}
+
+/* Operands that are types count too: they are how untyped pointers reach a struct. */
+static void keep_operands_whole(Liveness *l, const Inst *inst, bool through_pointers)
+{
+    keep_whole(l, inst->type, through_pointers);
+    for_each_id_arg(inst, i) {
+        Id id = arg(l->m, inst, i);
+        keep_whole(l, type_of(l->m, id) ? type_of(l->m, id) : id, through_pointers);
+    }
+}
+
+static bool may_shrink(const Liveness *l, const Inst *pointer)
+{
+    const Module *m = l->m;
+    Id object = without_arrays(m, arg(m, pointer, 1));
+    switch (pointer->args[0]) {
+    case SpvStorageClassFunction:
+    case SpvStorageClassPrivate:
+        return true;
+    case SpvStorageClassWorkgroup:
+        return !l->private_only || !is_block_type(m, object);
+    case SpvStorageClassUniform:
+        return !l->private_only && !has_decoration(m, object, SpvDecorationBufferBlock);
+    case SpvStorageClassPushConstant:
+    case SpvStorageClassShaderRecordBufferKHR:
+        return !l->private_only;
+    default:
+        return false;
+    }
+}
+
+static void scan_global(Liveness *l, const Inst *inst)
+{
+    Module *m = l->m;
+    if (inst->id && (is_pinned(m, inst->id) || has_linkage(m, inst->id)))
+        keep_whole(l, inst->type ? inst->type : inst->id, true);
+
+    switch (inst->op) {
+    case SpvOpTypePointer:
+        if (!may_shrink(l, inst))
+            keep_whole(l, arg(m, inst, 1), true);
+        break;
+    case SpvOpTypeStruct:
+        if (holds_opaque(m, inst->id) || (l->private_only && is_block_type(m, inst->id)))
+            keep_whole(l, inst->id, true);
+        break;
+    case SpvOpTypeArray:
+    case SpvOpTypeRuntimeArray:
+    case SpvOpTypeFunction:
+    case SpvOpConstant:
+    case SpvOpConstantComposite:
+    case SpvOpConstantNull:
+    case SpvOpSpecConstantComposite:
+    case SpvOpUndef:
+    case SpvOpVariable:
+        break;
+    default:
+        keep_operands_whole(l, inst, true);
+    }
+}
+
+/* Starts with every member dead in the structs that are not yet known to stay whole. */
+static void add_candidates(Liveness *l)
+{
+    Module *m = l->m;
+    Members *members = &l->members;
+    for_each_in(m->globals, inst) {
+        if (inst->op != SpvOpTypeStruct || is_whole(l, inst) || !inst->count)
+            continue;
+        vec_push(&m->scratch, members->structs, inst);
+        map_set(&m->scratch, &members->first_member, inst->id, members->positions.count + 1);
+        for (uint32_t i = 0; i < inst->count; i++)
+            vec_push(&m->scratch, members->positions, REMOVED_MEMBER);
+    }
+}
+
+static void keep_path(Liveness *l, const Inst *inst)
+{
+    for (MemberWalk walk = start_member_walk(l->m, inst); next_member(l->m, &walk);) {
+        uint32_t *positions = positions_of(&l->members, walk.type);
+        if (positions)
+            positions[walk.member] = 0;
+    }
+}
+
+/* Marks the chains among the operands from `first` on as read, and all that they derive from. */
+static void note_reads(Liveness *l, const Inst *user, uint32_t first)
+{
+    Module *m = l->m;
+    for_each_id_arg(user, i) {
+        Inst *chain = i >= first ? arg_def(m, user, i) : NULL;
+        for (; chain && is_access_chain(chain) && chain->mark != l->read;
+             chain = arg_def(m, chain, 0)) {
+            chain->mark = l->read;
+            keep_path(l, chain);
+        }
+    }
+}
+
+static void scan_instruction(Liveness *l, const Inst *inst)
+{
+    Module *m = l->m;
+    bool is_plain_store = inst->op == SpvOpStore
+                          && (inst->count == 2 || !(inst->args[2] & SpvMemoryAccessVolatileMask));
+    if (!is_access_chain(inst))
+        note_reads(l, inst, is_plain_store);
+
+    switch (inst->op) {
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+        if (!l->private_only)
+            keep_path(l, inst);
+        break;
+    case SpvOpCompositeExtract:
+        keep_path(l, inst);
+        break;
+    case SpvOpLoad:
+    case SpvOpCompositeInsert:
+    case SpvOpCompositeConstruct:
+        break;
+    case SpvOpCopyMemory:
+        if (!l->private_only)
+            keep_whole(l, target_type(m, arg(m, inst, 0)), false);
+        break;
+    case SpvOpStore:
+    case SpvOpVariable:
+    case SpvOpUndef:
+    case SpvOpCopyObject:
+    case SpvOpPhi:
+    case SpvOpSelect:
+    case SpvOpFunctionCall:
+    case SpvOpReturnValue:
+        if (!l->private_only)
+            keep_operands_whole(l, inst, false);
+        break;
+    default:
+        keep_operands_whole(l, inst, true);
+    }
+}
+
+static void scan_function(Liveness *l, const Function *fn)
+{
+    Module *m = l->m;
+    if (fn->frozen || !fn->first || has_linkage(m, fn->header.id))
+        keep_whole(l, arg(m, &fn->header, 1), true);
+    for (uint32_t i = 0; !l->private_only && i < fn->params.count; i++)
+        keep_whole(l, fn->params.items[i]->type, false);
+
+    for_each_block(fn, block)
+        for_each_inst(block, inst) {
+            if (is_debug(inst))
+                continue;
+            if (fn->frozen || (inst->id && is_pinned(m, inst->id)))
+                keep_operands_whole(l, inst, true);
+            scan_instruction(l, inst);
+        }
+}
+
+/* Leaves only the structs that lose a member among the candidates. */
+static void drop_unchanged(Liveness *l)
+{
+    Members *members = &l->members;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < members->structs.count; i++) {
+        Inst *type = members->structs.items[i];
+        uint32_t *positions = positions_of(members, type->id);
+        /* An empty struct is valid, but rare enough to be a risk in drivers. */
+        if (l->private_only && !contains_word(positions, type->count, 0))
+            positions[0] = 0;
+        if (!is_whole(l, type) && contains_word(positions, type->count, REMOVED_MEMBER)
+            && allow_rewrite(l->m))
+            members->structs.items[kept++] = type;
+        else
+            map_set(&l->m->scratch, &members->first_member, type->id, 0);
+    }
+    members->structs.count = kept;
+}
+
+static bool find_and_remove(Module *m, bool private_only)
+{
+    /* A kernel's structs are laid out by their members, and the host shares them. */
+    if (!may_have(m, SpvOpTypeStruct) || !has_capability(m, SpvCapabilityShader)
+        || has_capability(m, SpvCapabilityAddresses))
+        return false;
+
+    Liveness l = {.members.m = m, .m = m, .private_only = private_only};
+    l.whole = new_mark(m);
+    l.whole_below = new_mark(m);
+    l.read = new_mark(m);
+    for_each_in(m->globals, inst)
+        if (!is_debug(inst))
+            scan_global(&l, inst);
+    add_candidates(&l);
+    if (!l.members.structs.count)
+        return false;
+
+    for_each_function(m, fn)
+        scan_function(&l, fn);
+    drop_unchanged(&l);
+    if (!l.members.structs.count)
+        return false;
+    remove_members(&l.members);
+    return true;
+}
+
+void remove_dead_members(Module *m)
+{
+    find_and_remove(m, false);
+}
+
+bool remove_private_members(Module *m)
+{
+    return find_and_remove(m, true);
+}

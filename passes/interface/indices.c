@@ -1,0 +1,233 @@
+/* Replaces a variable index into an array of separate things with a switch over its values.
+ *
+ * Pointers and images cannot be merged by a phi, so the switch goes around each instruction that
+ * finally consumes the element, and every case repeats the steps from the array to it. */
+#include "interface/split.h"
+#include "optimize/engine.h"
+
+#include <stdlib.h>
+
+enum { LIMIT_SWITCH_CASES = 16383 };
+
+/* What is known of an id that derives from one of the variables. */
+typedef struct {
+    Inst *inst;
+    const Split *split;
+    Id type;              /* what it points to, while there is no `index` */
+    uint32_t outer_depth; /* the exempt levels that were indexed */
+    Id index;             /* the first variable index on the way */
+    uint32_t length;      /* of the array that it indexes */
+} Trail;
+
+typedef struct {
+    const Splitter *splitter;
+    Module *m;
+    Map trail_numbers;
+    Vec(Trail) trails; /* each after those that it derives from */
+    InstVec steps;     /* of the current function: those with an `index` */
+    InstVec consumers;
+} Tracker;
+
+static const Trail *find_trail(const Tracker *t, Id id)
+{
+    uint32_t number = id ? map_get(&t->trail_numbers, id) : 0;
+    return number ? &t->trails.items[number - 1] : NULL;
+}
+
+static void add_trail(Tracker *t, Inst *inst, Trail trail)
+{
+    trail.inst = inst;
+    vec_push(&t->m->scratch, t->trails, trail);
+    map_set(&t->m->scratch, &t->trail_numbers, inst->id, t->trails.count);
+    if (trail.index)
+        vec_push(&t->m->scratch, t->steps, inst);
+}
+
+static const Trail *variable_operand(const Tracker *t, const Inst *inst)
+{
+    for_each_id_arg(inst, i) {
+        const Trail *trail = find_trail(t, arg(t->m, inst, i));
+        if (trail && trail->index)
+            return trail;
+    }
+    return NULL;
+}
+
+static bool is_step(const Module *m, const Inst *inst)
+{
+    switch (inst->op) {
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+    case SpvOpUntypedAccessChainKHR:
+    case SpvOpUntypedInBoundsAccessChainKHR:
+    case SpvOpCopyObject:
+    case SpvOpLoad:
+    case SpvOpCompositeExtract:
+    case SpvOpSampledImage:
+    case SpvOpImage:
+    case SpvOpImageTexelPointer:
+        return holds_opaque(m, inst->type);
+    default:
+        return false;
+    }
+}
+
+static void follow_indices(Tracker *t, Inst *chain, Trail trail)
+{
+    Module *m = t->m;
+    for (uint32_t i = 1; i < chain->count; i++) {
+        uint32_t position = 0, length = element_count(m, trail.type);
+        if (trail.outer_depth < trail.split->outer_depth) {
+            trail.outer_depth++;
+        } else if (!divides_type(t->splitter, trail.type)) {
+            return;
+        } else if (!constant_index(m, arg(m, chain, i), &position)) {
+            if (length > 1) {
+                trail.index = arg(m, chain, i);
+                trail.length = length;
+                break;
+            }
+            require_editable(m, chain);
+            chain->args[i] = uint_constant(m, 0);
+        }
+        trail.type = element_type(m, trail.type, position);
+    }
+    add_trail(t, chain, trail);
+}
+
+static void track(Tracker *t, Inst *inst)
+{
+    Module *m = t->m;
+    const Trail *trail = variable_operand(t, inst);
+    if (trail && is_step(m, inst)) {
+        add_trail(t, inst, *trail);
+    } else if (trail) {
+        if (inst->op != SpvOpPhi && !is_terminator(inst->op) && !holds_opaque(m, inst->type))
+            vec_push(&m->scratch, t->consumers, inst);
+    } else if (is_access_chain(inst) || inst->op == SpvOpCopyObject) {
+        trail = find_trail(t, arg(m, inst, 0));
+        if (trail)
+            follow_indices(t, inst, *trail);
+    }
+}
+
+static int compare_words(const void *a, const void *b)
+{
+    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+    return (x > y) - (x < y);
+}
+
+/* The steps that depend on a variable index and lead to `consumer`, in order, and then itself. */
+static InstVec steps_to(const Tracker *t, Inst *consumer)
+{
+    Module *m = t->m;
+    Words numbers = {0};
+    uint32_t mark = new_mark(m);
+    const Inst *user = consumer;
+    for (uint32_t done = 0;; user = t->trails.items[numbers.items[done++]].inst) {
+        for_each_id_arg(user, i) {
+            const Trail *trail = find_trail(t, arg(m, user, i));
+            if (trail && trail->index && trail->inst->mark != mark) {
+                trail->inst->mark = mark;
+                vec_push(&m->scratch, numbers, (uint32_t)(trail - t->trails.items));
+            }
+        }
+        if (done == numbers.count)
+            break;
+    }
+    qsort(numbers.items, numbers.count, sizeof *numbers.items, compare_words);
+
+    InstVec steps = {0};
+    for (uint32_t i = 0; i < numbers.count; i++)
+        vec_push(&m->scratch, steps, t->trails.items[numbers.items[i]].inst);
+    vec_push(&m->scratch, steps, consumer);
+    return steps;
+}
+
+/* Repeats `steps` in `block` with a constant for `index`, and returns the last. */
+static Inst *repeat_steps(Tracker *t, const InstVec *steps, Block *block, Id index, uint32_t value)
+{
+    Module *m = t->m;
+    Cloner cloner = start_cloning(m);
+    Inst *copy = NULL;
+    for (uint32_t n = 0; n < steps->count; n++) {
+        copy = clone_inst(m, steps->items[n]);
+        for_each_id_arg(copy, i) {
+            Id id = arg(m, copy, i);
+            copy->args[i] = id == index && is_access_chain(copy) ? uint_constant(m, value)
+                                                                 : mapped(&cloner, id);
+        }
+        insert_inst(block, terminator(block), copy);
+        map_to(&cloner, steps->items[n], copy->id);
+        track(t, copy);
+    }
+    return copy;
+}
+
+static void expand(Tracker *t, Inst *consumer)
+{
+    Module *m = t->m;
+    Trail trail = *variable_operand(t, consumer);
+    require_editable(m, consumer);
+    if (trail.length > LIMIT_SWITCH_CASES || m->bound > LIMIT_ID_BOUND)
+        fail(m, consumer, "interface-too-large",
+             "the variable index into '%s' needs too many switch cases; make the array smaller",
+             display_name(m, trail.split->variable->id));
+
+    InstVec steps = steps_to(t, consumer);
+    if (consumer->block->continue_target)
+        isolate_loop_header(m, consumer->block);
+    Block *header = consumer->block, *merge = split_block(m, consumer), *last = header;
+    bool has_value = consumer->type && op_of(m, consumer->type) != SpvOpTypeVoid;
+    Inst *phi = has_value ? add_phi(m, merge, consumer->type) : NULL;
+
+    Words args = {0};
+    append_words(&m->scratch, &args, WORDS(trail.index, 0));
+    for (uint32_t value = 0; value < trail.length; value++) {
+        last = add_block(m, header->function, last);
+        set_branch(m, last, merge);
+        Inst *copy = repeat_steps(t, &steps, last, trail.index, value);
+        if (phi)
+            add_phi_entry(m, phi, copy->id, last);
+        if (value + 1 == trail.length)
+            break;
+        vec_push(&m->scratch, args, value);
+        if (scalar_width(m, type_of(m, trail.index)) == 64)
+            vec_push(&m->scratch, args, 0);
+        vec_push(&m->scratch, args, last->label.id);
+    }
+    args.items[1] = last->label.id;
+    set_terminator(m, header, SpvOpSwitch, args.items, args.count);
+    header->merge = merge;
+    if (phi)
+        replace_inst(m, consumer, phi->id);
+    else
+        remove_inst(m, consumer);
+}
+
+void make_indices_constant(Splitter *s)
+{
+    if (!s->splits.count)
+        return;
+
+    Module *m = s->m;
+    Tracker t = {.splitter = s, .m = m};
+    for (uint32_t i = 0; i < s->splits.count; i++) {
+        const Split *split = s->splits.items[i];
+        Id type = target_type(m, split->variable->id);
+        add_trail(&t, split->variable, (Trail){.split = split, .type = type});
+    }
+    for_each_function(m, fn) {
+        InstVec code = code_in_order(m, fn);
+        t.steps.count = 0;
+        for (uint32_t i = 0; i < code.count; i++)
+            track(&t, code.items[i]);
+        if (!t.consumers.count && (fn->frozen || !t.steps.count))
+            continue;
+
+        /* Last first, so that splitting a block moves each instruction once. */
+        while (t.consumers.count)
+            expand(&t, vec_pop(t.consumers));
+        remove_if_unused(m, fn, &t.steps);
+    }
+}

@@ -1,0 +1,171 @@
+/* The Input and Output variables of entry points. */
+#include "interface/split.h"
+#include "ir/layout.h"
+
+static bool is_stage_variable(const Module *m, const Inst *inst)
+{
+    if (!inst || !is_variable(inst))
+        return false;
+    SpvStorageClass storage = storage_class(m, inst->type);
+    return storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
+}
+
+void remove_unused_interface_variables(Module *m)
+{
+    for (uint32_t e = 0; e < m->entry_points.count; e++)
+        m->entry_points.items[e].interface.count = 0;
+    complete_interfaces(m);
+}
+
+/* Whether the outermost array runs over vertices or primitives, and so takes no locations. */
+static bool is_arrayed(const Module *m, SpvExecutionModel model, const Inst *variable)
+{
+    bool is_input = storage_class(m, variable->type) == SpvStorageClassInput;
+    bool is_patch = has_decoration(m, variable->id, SpvDecorationPatch);
+    switch (model) {
+    case SpvExecutionModelTessellationControl:
+        return !is_patch;
+    case SpvExecutionModelTessellationEvaluation:
+    case SpvExecutionModelGeometry:
+        return is_input && !is_patch;
+    case SpvExecutionModelMeshNV:
+    case SpvExecutionModelMeshEXT:
+        return !is_input;
+    default:
+        return has_decoration(m, variable->id, SpvDecorationPerVertexKHR);
+    }
+}
+
+static bool is_array_or_matrix(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypeMatrix
+           || (op_of(m, type) == SpvOpTypeArray && !is_block_type(m, without_arrays(m, type)));
+}
+
+static uint32_t locations_taken(const Module *m, Id type)
+{
+    if (is_aggregate_type(m, type) || op_of(m, type) == SpvOpTypeMatrix)
+        return 0;
+    return scalar_width(m, type) == 64 && component_count(m, type) > 2 ? 2 : 1;
+}
+
+static void add_stage_split(Splitter *s, Map *depths, SpvExecutionModel model, Inst *variable)
+{
+    Module *m = s->m;
+    Id type = target_type(m, variable->id);
+    /* Transform feedback captures the variable as a whole, at its Offset. */
+    if (!type || !has_decoration(m, variable->id, SpvDecorationLocation)
+        || has_decoration(m, variable->id, SpvDecorationOffset))
+        return;
+
+    uint32_t depth = is_array_type(m, type) && is_arrayed(m, model, variable);
+    uint32_t earlier = map_get(depths, variable->id);
+    if (earlier && earlier != depth + 1)
+        fail(m, variable, "interface-arrayed-in-one-stage",
+             "'%s' is an array of vertices in one entry point but not in another; give each its "
+             "own variable",
+             display_name(m, variable->id));
+    map_set(&m->scratch, depths, variable->id, depth + 1);
+    if (!earlier && divides_type(s, depth ? element_type(m, type, 0) : type))
+        add_split(s, variable, depth)->makes_unused_leaves = true;
+}
+
+void split_interface_variables(Module *m)
+{
+    static const SplitRules rules = {is_array_or_matrix, SpvDecorationLocation, locations_taken};
+    Splitter s = {.m = m, .rules = &rules};
+    Map depths = {0};
+    for (uint32_t e = 0; e < m->entry_points.count; e++) {
+        const EntryPoint *entry = &m->entry_points.items[e];
+        for (uint32_t i = 0; i < entry->interface.count; i++) {
+            Inst *variable = def(m, resolve(m, entry->interface.items[i]));
+            if (is_stage_variable(m, variable))
+                add_stage_split(&s, &depths, entry->model, variable);
+        }
+    }
+    apply_splits(&s);
+
+    for (uint32_t i = 0; i < s.parts.count; i++) {
+        const Part *part = s.parts.items[i];
+        if (part->variable && locations_taken(m, part->type) == 1
+            && !has_decoration(m, part->variable, SpvDecorationComponent))
+            decorate_with(m, part->variable, SpvDecorationComponent, 0);
+    }
+}
+
+/* Marks the vertex inputs that may be shortened, with the one element that must stay in `slot`. */
+static InstVec find_vertex_inputs(Module *m, uint32_t mark)
+{
+    InstVec inputs = {0};
+    for_each_in(m->globals, inst) {
+        if (inst->op != SpvOpVariable || inst->args[0] != SpvStorageClassInput
+            || !is_aggregate_type(m, target_type(m, inst->id)) || is_pinned(m, inst->id))
+            continue;
+        inst->mark = mark;
+        inst->slot = 1;
+        vec_push(&m->scratch, inputs, inst);
+    }
+
+    /* In other stages, the inputs must go on matching the outputs of the stage before. */
+    bool has_vertex_stage = false;
+    for (uint32_t e = 0; e < m->entry_points.count; e++) {
+        const EntryPoint *entry = &m->entry_points.items[e];
+        has_vertex_stage |= entry->model == SpvExecutionModelVertex;
+        for (uint32_t i = 0; i < entry->interface.count; i++) {
+            Inst *variable = def(m, resolve(m, entry->interface.items[i]));
+            if (variable && entry->model != SpvExecutionModelVertex)
+                variable->mark = 0;
+        }
+    }
+    return has_vertex_stage ? inputs : (InstVec){0};
+}
+
+static void note_elements_used(Module *m, const Inst *user, uint32_t mark)
+{
+    for_each_id_arg(user, i) {
+        Inst *input = arg_def(m, user, i);
+        if (!input || input->mark != mark)
+            continue;
+        uint32_t index;
+        if (!is_access_chain(user) || user->count < 2 || !constant_index(m, arg(m, user, 1), &index)
+            || index == UINT32_MAX)
+            input->mark = 0;
+        else if (index >= input->slot)
+            input->slot = index + 1;
+    }
+}
+
+static Id first_elements(Module *m, Id type, uint32_t count)
+{
+    if (op_of(m, type) == SpvOpTypeArray)
+        return array_type(m, element_type(m, type, 0), uint_constant(m, count));
+
+    Id shorter = add_global(m, SpvOpTypeStruct, 0, def(m, type)->args, count)->id;
+    uint32_t *positions = arena_array(&m->scratch, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        positions[i] = i;
+    carry_members(m, type, shorter, positions, count);
+    return shorter;
+}
+
+void trim_vertex_inputs(Module *m)
+{
+    uint32_t mark = new_mark(m);
+    InstVec inputs = find_vertex_inputs(m, mark);
+    if (!inputs.count)
+        return;
+
+    for_each_function(m, fn)
+        for_each_block(fn, block)
+            for_each_inst(block, inst)
+                if (!is_debug(inst))
+                    note_elements_used(m, inst, mark);
+
+    for (uint32_t i = 0; i < inputs.count; i++) {
+        Inst *input = inputs.items[i];
+        Id type = target_type(m, input->id);
+        if (input->mark == mark && input->slot < element_count(m, type))
+            set_type(m, input,
+                     pointer_type(m, SpvStorageClassInput, first_elements(m, type, input->slot)));
+    }
+}

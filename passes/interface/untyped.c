@@ -1,0 +1,224 @@
+/* Makes the pointers into explicitly laid out memory untyped, as SPV_KHR_untyped_pointers has them.
+ * What a pointer's type said moves into the instructions that use it. */
+#include "interface/common.h"
+
+static const SpvStorageClass laid_out[] = {
+    SpvStorageClassStorageBuffer,         SpvStorageClassUniform,   SpvStorageClassPushConstant,
+    SpvStorageClassPhysicalStorageBuffer, SpvStorageClassWorkgroup,
+};
+
+typedef struct {
+    Module *m;
+    bool converts[COUNT_OF(laid_out)];
+} Converter;
+
+/* Where it says whether a typed pointer type is converted, or NULL if it never is. */
+static bool *choice_for(Converter *c, Id type)
+{
+    for (uint32_t i = 0; op_of(c->m, type) == SpvOpTypePointer && i < COUNT_OF(laid_out); i++)
+        if (laid_out[i] == storage_class(c->m, type))
+            return &c->converts[i];
+    return NULL;
+}
+
+static bool converts_type(Converter *c, Id type)
+{
+    const bool *choice = choice_for(c, type);
+    return choice && *choice;
+}
+
+static bool converts(Converter *c, Id pointer)
+{
+    return converts_type(c, type_of(c->m, pointer));
+}
+
+static uint32_t untyped_opcode(uint32_t op)
+{
+    switch (op) {
+    case SpvOpAccessChain:
+        return SpvOpUntypedAccessChainKHR;
+    case SpvOpInBoundsAccessChain:
+        return SpvOpUntypedInBoundsAccessChainKHR;
+    case SpvOpPtrAccessChain:
+        return SpvOpUntypedPtrAccessChainKHR;
+    case SpvOpInBoundsPtrAccessChain:
+        return SpvOpUntypedInBoundsPtrAccessChainKHR;
+    case SpvOpArrayLength:
+        return SpvOpUntypedArrayLengthKHR;
+    default:
+        return SpvOpNop;
+    }
+}
+
+/* Whether the instruction means the same with untyped pointers, or can be made to. */
+static bool can_be_untyped(const Inst *inst)
+{
+    if (untyped_opcode(inst->op) || strncmp(opcode_name(inst->op), "OpUntyped", 9) == 0
+        || strncmp(opcode_name(inst->op), "OpAtomic", 8) == 0)
+        return true;
+    switch (inst->op) {
+    case SpvOpLoad:
+    case SpvOpStore:
+    case SpvOpCopyMemory:
+    case SpvOpCopyMemorySized:
+    case SpvOpCopyObject:
+    case SpvOpVariable:
+    case SpvOpPhi:
+    case SpvOpSelect:
+    case SpvOpFunctionCall:
+    case SpvOpReturnValue:
+    case SpvOpBitcast:
+    case SpvOpConvertPtrToU:
+    case SpvOpPtrEqual:
+    case SpvOpPtrNotEqual:
+    case SpvOpCompositeConstruct:
+    case SpvOpCompositeInsert:
+    case SpvOpBufferPointerEXT:
+    case SpvOpCooperativeMatrixLoadKHR:
+    case SpvOpCooperativeMatrixStoreKHR:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* Pointers of one storage class mix freely, so they are converted all together or not at all. */
+static void check_operands(Converter *c, const Inst *inst)
+{
+    Module *m = c->m;
+    for_each_id_arg(inst, i) {
+        Id type = type_of(m, arg(m, inst, i));
+        if (!converts_type(c, type))
+            continue;
+        require_editable(m, inst);
+        if (can_be_untyped(inst))
+            continue;
+        *choice_for(c, type) = false;
+        report_warning(
+            m, inst, "untyped-not-possible", "%s pointers stay typed, because %s needs their type",
+            enumerant_name(KIND_StorageClass, storage_class(m, type)), opcode_name(inst->op));
+    }
+}
+
+static void choose_storage_classes(Converter *c)
+{
+    Module *m = c->m;
+    for (uint32_t i = 0; i < COUNT_OF(laid_out); i++)
+        c->converts[i] = laid_out[i] != SpvStorageClassWorkgroup
+                         || has_capability(m, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
+
+    for_each_in(m->globals, inst) {
+        if (inst->op != SpvOpVariable || !converts(c, inst->id))
+            continue;
+        require_editable(m, inst);
+        if (inst->args[0] == SpvStorageClassWorkgroup
+            && !is_block_type(m, target_type(m, inst->id)))
+            *choice_for(c, inst->type) = false;
+    }
+    for_each_function(m, fn)
+        for_each_block(fn, block)
+            for_each_inst(block, inst)
+                if (!is_debug(inst))
+                    check_operands(c, inst);
+}
+
+/* The layout of a matrix is a decoration of the member that holds it, so a chain that starts below
+ * that member would lose it. Such a chain is made to start where the chain before it does. */
+static void keep_matrix_layout(Module *m, Inst *chain)
+{
+    const Inst *base = arg_def(m, chain, 0);
+    if (!base || !is_access_chain(base) || base == chain)
+        return;
+    Id type = without_arrays(m, target_type(m, base->id));
+    if (op_of(m, type) != SpvOpTypeMatrix && op_of(m, type) != SpvOpTypeVector)
+        return;
+
+    Words args = {0};
+    append_words(&m->scratch, &args, base->args, base->count);
+    append_words(&m->scratch, &args, chain->args + 1, chain->count - 1);
+    rewrite_inst(m, chain, chain->op == base->op ? chain->op : SpvOpAccessChain, args.items,
+                 args.count);
+}
+
+/* The stride of a cooperative matrix counts elements of a typed pointer, but else bytes. */
+static void scale_stride(Module *m, Inst *access)
+{
+    uint32_t at = access->op == SpvOpCooperativeMatrixLoadKHR ? 2 : 3;
+    if (access->count <= at)
+        return;
+    Id element = target_type(m, arg(m, access, 0)), stride = arg(m, access, at);
+    Id bytes =
+        scalar_constant(m, type_of(m, stride),
+                        (uint64_t)scalar_width(m, element) / 8 * component_count(m, element));
+    Builder b = builder_before(m, access);
+    Id scaled = BUILD(&b, SpvOpIMul, type_of(m, stride), stride, bytes);
+    access->args[at] = scaled;
+}
+
+static void convert_use(Converter *c, Inst *inst)
+{
+    Module *m = c->m;
+    if (!inst->count || !is_id_arg(inst, 0) || !converts(c, arg(m, inst, 0)))
+        return;
+
+    if (untyped_opcode(inst->op)) {
+        Words args = {0};
+        vec_push(&m->scratch, args, target_type(m, arg(m, inst, 0)));
+        append_words(&m->scratch, &args, inst->args, inst->count);
+        rewrite_inst(m, inst, untyped_opcode(inst->op), args.items, args.count);
+    } else if (inst->op == SpvOpCooperativeMatrixLoadKHR
+               || inst->op == SpvOpCooperativeMatrixStoreKHR) {
+        scale_stride(m, inst);
+    }
+}
+
+static void convert_function(Converter *c, Function *fn)
+{
+    Module *m = c->m;
+    InstVec code = code_in_order(m, fn), chains = {0};
+    for (uint32_t i = 0; i < code.count; i++) {
+        Inst *inst = code.items[i];
+        if (is_access_chain(inst) && converts(c, inst->id)) {
+            keep_matrix_layout(m, inst);
+            vec_push(&m->scratch, chains, inst);
+        } else if (inst->op == SpvOpCopyMemory
+                   && (converts(c, arg(m, inst, 0)) || converts(c, arg(m, inst, 1)))) {
+            expand_copy_memory(m, inst);
+        }
+    }
+    remove_if_unused(m, fn, &chains);
+    for (uint32_t i = 0; i < code.count; i++)
+        if (code.items[i]->op != SpvOpNop)
+            convert_use(c, code.items[i]);
+}
+
+void convert_to_untyped(Module *m)
+{
+    if (!has_capability(m, SpvCapabilityShader))
+        return;
+
+    Converter c = {.m = m};
+    choose_storage_classes(&c);
+    for_each_function(m, fn)
+        convert_function(&c, fn);
+
+    InstVec types = {0};
+    for_each_in(m->globals, inst) {
+        if (inst->op == SpvOpTypePointer && converts_type(&c, inst->id)) {
+            require_editable(m, inst);
+            vec_push(&m->scratch, types, inst);
+        } else if (inst->op == SpvOpVariable && converts(&c, inst->id)) {
+            Id args[] = {inst->args[0], target_type(m, inst->id), inst->args[inst->count - 1]};
+            rewrite_inst(m, inst, SpvOpUntypedVariableKHR, args, inst->count + 1u);
+        }
+    }
+    for (uint32_t i = 0; i < types.count; i++) {
+        Inst *typed = types.items[i];
+        replace_inst(m, typed,
+                     intern_global(m, SpvOpTypeUntypedPointerKHR, 0, typed->args, 1,
+                                   decorations(m, typed->id)));
+    }
+    reintern_globals(m);
+    add_capability(m, SpvCapabilityUntypedPointersKHR);
+    add_extension(m, "SPV_KHR_untyped_pointers");
+}
