@@ -44,15 +44,23 @@ static bool is_data_type(const Module *m, Id id)
     return is_type(m, id) && op_of(m, id) != SpvOpTypeVoid && op_of(m, id) != SpvOpTypeFunction;
 }
 
-/* Whether a value of one type may stand where the other is declared. Layouts may differ, and DXC
- * mixes pointers to buffers with the buffers themselves. */
+static bool differ_only_in_sign(const Module *m, Id a, Id b)
+{
+    return op_of(m, component_type(m, a)) == SpvOpTypeInt
+           && op_of(m, component_type(m, b)) == SpvOpTypeInt
+           && scalar_width(m, a) == scalar_width(m, b)
+           && component_count(m, a) == component_count(m, b);
+}
+
+/* Whether a value of one type may stand where the other is declared. Layouts may differ. DXC
+ * mixes pointers to buffers with the buffers themselves, and in dead code signed with unsigned. */
 static bool agree(Check *c, Id a, Id b)
 {
     const Module *m = c->m;
     if (a == b || !a || !b || op_of(m, a) == OP_UNKNOWN || op_of(m, b) == OP_UNKNOWN)
         return true;
     if (is_number_type(m, a) || is_number_type(m, b))
-        return false;
+        return differ_only_in_sign(m, a, b);
     if (is_pointer_type(m, a) || is_pointer_type(m, b))
         return true;
     if (op_of(m, a) != op_of(m, b) || element_count(m, a) != element_count(m, b))
@@ -232,7 +240,8 @@ static bool chain_fits(Check *c, const Inst *inst, uint32_t base, uint32_t first
     /* Legalization reports a chain that cannot index a resource, if it is ever used. */
     if (!part)
         return !base && !is_number_type(m, without_arrays(m, whole));
-    return agree(c, part, declared);
+    /* DXC takes a counter out of what it has declared to be a single counter. */
+    return agree(c, part, declared) || is_block_type(m, declared);
 }
 
 static bool variable_fits(Check *c, const Inst *inst)
