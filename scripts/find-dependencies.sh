@@ -16,7 +16,7 @@ describe_headers() {
 
 describe_tools() {
     [ -f "$1/include/spirv-tools/libspirv.h" ] || return
-    for name in libSPIRV-Tools.a libSPIRV-Tools-shared.so libSPIRV-Tools-shared.dylib; do
+    for name in libSPIRV-Tools.a libSPIRV-Tools-shared.so; do
         for library in "$1/lib/$name" "$1/lib64/$name" "$1/lib/$(uname -m)-linux-gnu/$name"; do
             if knows_heaps "$library"; then
                 echo "SPIRV_TOOLS_PREFIX := $1"

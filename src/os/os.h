@@ -24,7 +24,8 @@ double os_seconds(void); /* monotonic */
 bool os_is_terminal(FILE *stream);
 
 /* Loads the library at `path`, relative to the program's folder, for good, and finds a symbol.
- * On failure, `*problem` is text that lasts until the thread's next call. */
+ * On failure, `*problem` is text that lasts until the thread's next call. Not on Windows, where
+ * the programs link SPIRV-Tools. */
 const void *os_load_symbol(const char *path, const char *symbol, const char **problem);
 
 /* --- Files --- */

@@ -1,5 +1,5 @@
 /* The operating-system calls for Linux and other POSIX systems. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #include "os/system.h"
 
 #ifndef _WIN32
@@ -14,7 +14,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/select.h>
 #include <sys/stat.h>
@@ -268,11 +267,6 @@ unsigned os_core_count(void)
     long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 0 ? (unsigned)count : 1;
 }
-
-typedef struct {
-    void (*work)(void *user);
-    void *user;
-} Task;
 
 static void *run_task(void *argument)
 {

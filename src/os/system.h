@@ -21,4 +21,10 @@ bool system_remove(const char *path); /* a file, a link or an empty folder */
 bool system_make_folder(const char *path);
 unsigned long system_process_id(void);
 
+/* What a new thread is started with. */
+typedef struct {
+    void (*work)(void *user);
+    void *user;
+} Task;
+
 #endif
