@@ -84,7 +84,8 @@ static bool complain(Worker *worker, const char *code, const char *message)
 
 bool open_worker(Worker *worker, const Command *command)
 {
-    spvmend_context *context = worker->context = spvmend_create(NULL);
+    spvmend_allocator allocator = open_pool(&worker->pool);
+    spvmend_context *context = worker->context = spvmend_create(&allocator);
     if (!context)
         return complain(worker, "out-of-memory", "out of memory");
     spvmend_set_diagnostic_callback(context, on_diagnostic, worker);
@@ -97,6 +98,7 @@ bool open_worker(Worker *worker, const Command *command)
 void close_worker(Worker *worker)
 {
     spvmend_destroy(worker->context);
+    close_pool(&worker->pool);
     free(worker->messages);
 }
 

@@ -4,9 +4,11 @@
 #define SPVMEND_WORKER_H
 
 #include "cli/command.h"
+#include "cli/pool.h"
 #include "os/os.h"
 
 typedef struct {
+    Pool pool;
     spvmend_context *context;
     const char *input; /* its name in messages */
     size_t input_size, output_size;

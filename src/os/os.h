@@ -28,6 +28,10 @@ bool os_is_terminal(FILE *stream);
  * the programs link SPIRV-Tools. */
 const void *os_load_symbol(const char *path, const char *symbol, const char **problem);
 
+/* Memory that costs nothing until it is touched, in huge pages where the system offers them. */
+void *os_reserve_memory(size_t size);
+void os_release_memory(void *memory, size_t size);
+
 /* --- Files --- */
 
 typedef enum { OS_ABSENT, OS_FILE, OS_FOLDER, OS_DEVICE } OsKind;

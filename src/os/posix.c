@@ -14,6 +14,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/select.h>
 #include <sys/stat.h>
@@ -103,6 +104,29 @@ const void *os_load_symbol(const char *path, const char *symbol, const char **pr
     const void *found = library ? dlsym(library, symbol) : NULL;
     *problem = found ? NULL : dlerror();
     return found;
+}
+
+void *os_reserve_memory(size_t size)
+{
+    /* A huge page must start at a multiple of its size, so map more and trim both ends. */
+    const size_t huge_page = 2 << 20;
+    char *mapped = mmap(NULL, size + huge_page, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapped == MAP_FAILED) /* NOLINT(performance-no-int-to-ptr) */
+        return NULL;
+    size_t lead = -(size_t)mapped % huge_page;
+    if (lead)
+        (void)munmap(mapped, lead);
+    (void)munmap(mapped + lead + size, huge_page - lead);
+#ifdef MADV_HUGEPAGE
+    (void)madvise(mapped + lead, size, MADV_HUGEPAGE);
+#endif
+    return mapped + lead;
+}
+
+void os_release_memory(void *memory, size_t size)
+{
+    (void)munmap(memory, size);
 }
 
 /* --- Files --- */

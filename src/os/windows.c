@@ -132,6 +132,17 @@ bool os_is_terminal(FILE *stream)
     return GetConsoleMode((HANDLE)_get_osfhandle(_fileno(stream)), &mode);
 }
 
+void *os_reserve_memory(size_t size)
+{
+    return VirtualAlloc(NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+
+void os_release_memory(void *memory, size_t size)
+{
+    (void)size;
+    (void)VirtualFree(memory, 0, MEM_RELEASE);
+}
+
 /* --- Files --- */
 
 static HANDLE open_to_inspect(const char *path)
