@@ -220,7 +220,9 @@ void spvmend_list_flags(FlagVisitor visit, void *user)
     if (!visit)
         return;
     /* The recipes lead, because most users need nothing else. */
-    list_passes(pass_groups, visit, user);
+    const PassGroup *group = pass_groups;
+    if (group->title)
+        list_passes(group++, visit, user);
     for (uint32_t i = 0; i < COUNT_OF(option_groups); i++) {
         const char *title = option_groups[i].title;
         for (const Option *row = option_groups[i].options; row->flag; row++)
@@ -231,7 +233,7 @@ void spvmend_list_flags(FlagVisitor visit, void *user)
             for (const Relaxation *row = relaxations; row->flag; row++)
                 visit(user, &(spvmend_flag){title, row->flag, SPVMEND_VALUE_NONE, NULL, row->help});
     }
-    for (const PassGroup *group = pass_groups + 1; group->title; group++)
+    for (; group->title; group++)
         list_passes(group, visit, user);
 }
 
@@ -326,10 +328,8 @@ void parse_flags(Options *options, Arena *arena, const char *const *flags, size_
     bool native = options->settings.heap.native;
     options->settings.targets_vulkan = environment ? environment->is_vulkan : native;
     if (native && environment && environment->spirv_minor < 3)
-        runtime_fail(arena->runtime, FAILURE_INPUT, "environment-too-old",
-                     "--descriptor-heap needs SPIR-V 1.3, which %s lacks; pass "
-                     "--target-env=vulkan1.1 or later",
-                     environment->name);
+        runtime_fail(arena->runtime, FAILURE_INPUT, "environment-too-old", ENVIRONMENT_TOO_OLD,
+                     "--descriptor-heap", 3u, environment->name, "vulkan1.1");
 }
 
 bool changes_module(const Options *options)

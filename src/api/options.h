@@ -21,4 +21,7 @@ void parse_flags(Options *options, Arena *arena, const char *const *flags, size_
 /* If not, the words come out as they went in. */
 bool changes_module(const Options *options);
 
+/* The format for a flag, the minor version that it needs, the environment, and a newer one. */
+#define ENVIRONMENT_TOO_OLD "%s needs SPIR-V 1.%u, which %s lacks; pass --target-env=%s or later"
+
 #endif

@@ -62,8 +62,20 @@ static void report_complaint(Run *run, Words words, Complaint complaint, const c
     report_note(&run->module, NULL, "the validator says: %s", complaint.text);
 }
 
+/* Some passes must raise the SPIR-V version, which is no fault of theirs. */
+static void check_version(Run *run, Words words, const char *step)
+{
+    const Environment *environment = run->options->validator.environment;
+    uint32_t version = words.items[1];
+    if (environment && version > SPIRV_VERSION(1, environment->spirv_minor))
+        runtime_fail(run->runtime, FAILURE_INPUT, "environment-too-old", ENVIRONMENT_TOO_OLD, step,
+                     (unsigned)(version >> 8 & 0xff), environment->name,
+                     lowest_vulkan_for(version)->name);
+}
+
 static _Noreturn void blame_step(Run *run, Words words, Complaint complaint, const char *step)
 {
+    check_version(run, words, step);
     report_complaint(
         run, words, complaint, "invalid-output",
         arena_format(&run->arena, "%s made a valid module invalid. " PLEASE_REPORT, step));

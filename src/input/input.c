@@ -110,11 +110,18 @@ static Span skip_preamble(Span text, uint32_t *minor)
     return text;
 }
 
+static bool starts_instruction(Span code)
+{
+    if (starts_with(code, "Op"))
+        return size_of(code) > 2 && code.at[2] >= 'A' && code.at[2] <= 'Z';
+    return starts_with(code, "%") || starts_with(code, "!");
+}
+
 Diagnostic input_too_large(void)
 {
     _Static_assert(LIMIT_MODULE_BYTES == 128 << 20, "the message names the limit");
     return (Diagnostic){.severity = SEVERITY_ERROR,
-                        .code = "input-too-large",
+                        .code = "size-limit",
                         .message = "the input is past the size limit of 128 MiB; split the module"};
 }
 
@@ -141,7 +148,7 @@ Words decode_input(Tools *tools, Arena *arena, const void *bytes, size_t size,
     if (code.at == code.end)
         runtime_fail(arena->runtime, FAILURE_INPUT, "empty-input",
                      "the input is empty; check the step that should have written it");
-    if (!starts_with(code, "Op") && !starts_with(code, "%") && !starts_with(code, "!"))
+    if (!starts_instruction(code))
         refuse_impostor(arena, input);
     Words words = assemble_text(tools, arena, input.at, size_of(input));
     words.items[1] = 1u << 16 | minor << 8;
