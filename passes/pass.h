@@ -26,6 +26,7 @@ typedef struct {
     void (*run)(Module *m);
     void (*run_with)(Module *m, const char *value); /* the value may be NULL if optional */
     uint32_t features;
+    bool is_option; /* it runs ahead of all passes, wherever it stands */
     ValueSyntax syntax;
     const char *value_name;
     /* Returns what is wrong with a value, or NULL, before any module is read. */
@@ -52,6 +53,12 @@ bool pipeline_legalizes(const Settings *settings, const PassCall *calls, uint32_
 
 /* Runs the passes in order. Settings.heap.native adds legalization if it is not listed. */
 void run_pipeline(Module *m, const PassCall *calls, uint32_t count);
+
+void observe_begin(Module *m, const char *name);
+void observe_end(Module *m, const char *name);
+
+/* Runs a statement as a named step of --time-report. */
+#define TIMED(m, name, statement) (observe_begin(m, name), (statement), observe_end(m, name))
 
 /* Runs one part of a pass under the module's observer, and rewinds the scratch arena. */
 void run_step(Module *m, const char *name, void (*step)(Module *m));

@@ -1,7 +1,14 @@
 /* The pass table. Flags, help, pipelines and timing all come from it. */
-#include "pass.h"
+#include "interface/interface.h"
+#include "module/module.h"
+#include "optimize/rows.h"
 
 const PassGroup pass_groups[] = {
+    {"Recipes", recipe_passes},
+    {"Bindings and interfaces", interface_passes},
+    {"The module as a whole", module_passes},
+    {"Repairs", repair_passes},
+    {"Optimizations", optimize_passes},
     {NULL, NULL},
 };
 

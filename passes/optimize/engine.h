@@ -31,6 +31,10 @@ enum {
 
 void run_engine(Module *m, uint32_t features);
 
+/* The two halves of run_engine, for legalization to work between. */
+void optimize_functions(Module *m, uint32_t features);
+void finish_optimizing(Module *m, uint32_t features);
+
 /* Runs the features that stay within a function until they find no more. */
 void optimize_function(Module *m, Function *fn, uint32_t features);
 
@@ -44,9 +48,15 @@ void repair_dominance(Module *m, Function *fn);
 /* Loads each image and sampler, and combines them, in the block that consumes them. */
 void place_descriptor_loads(Module *m, Function *fn);
 
+void expand_logical_copies(Module *m);
 void remove_dead_functions(Module *m);
 
 /* Unused types, constants and variables, as far as the --preserve options allow. */
 void remove_dead_globals(Module *m);
+
+typedef enum { GLOBALS_ALL, GLOBALS_CONSTANTS, GLOBALS_VARIABLES } GlobalKind;
+
+/* One kind alone. Entry points keep all that they list. */
+void remove_dead_globals_of(Module *m, GlobalKind kind);
 
 #endif

@@ -1,6 +1,7 @@
 /* Inserting new instructions at a cursor. */
 #include "ir/cfg.h"
 #include "ir/constants.h"
+#include "ir/decorations.h"
 #include "ir/diagnostics.h"
 #include "ir/edit.h"
 #include "ir/effects.h"
@@ -43,6 +44,29 @@ Inst *build(Builder *b, uint32_t op, Id type, const uint32_t *args, uint32_t cou
     inst->location = b->location;
     insert_inst(b->block, b->before, inst);
     return inst;
+}
+
+Inst *build_copy(Builder *b, const Inst *inst)
+{
+    Inst *copy = clone_inst(b->m, inst);
+    copy->location = b->location;
+    insert_inst(b->block, b->before, copy);
+    return copy;
+}
+
+Id build_select(Builder *b, Id condition, Id if_true, Id if_false)
+{
+    Module *m = b->m;
+    Id type = type_of(m, if_true);
+    uint32_t count = component_count(m, type);
+    if (count != component_count(m, type_of(m, condition)) && m->version < SPIRV_VERSION(1, 4)) {
+        Inst *splat =
+            build(b, SpvOpCompositeConstruct, vector_type(m, bool_type(m), count), NULL, 0);
+        for (uint32_t i = 0; i < count; i++)
+            append_args(m, splat, &condition, 1);
+        condition = splat->id;
+    }
+    return BUILD(b, SpvOpSelect, type, condition, if_true, if_false);
 }
 
 Id build_load(Builder *b, Id pointer)
@@ -108,6 +132,9 @@ Inst *add_local_variable(Module *m, Function *fn, Id pointee)
     Id type = pointer_type(m, SpvStorageClassFunction, pointee);
     Inst *variable = new_inst(m, SpvOpVariable, type, WORDS(SpvStorageClassFunction));
     insert_inst(fn->first, fn->first->code.first, variable);
+    Id held = without_arrays(m, pointee);
+    if (is_pointer_type(m, held) && storage_class(m, held) == SpvStorageClassPhysicalStorageBuffer)
+        decorate(m, variable->id, SpvDecorationAliasedPointer);
     return variable;
 }
 

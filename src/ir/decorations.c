@@ -148,7 +148,12 @@ void undecorate(Module *m, Id id, SpvDecoration kind)
         set_decorations(m, id, set_without(m, decorations(m, id), NO_MEMBER, kind));
 }
 
+bool has_any_decoration(const Module *m, SpvDecoration kind)
+{
+    return map_get(&m->seen_decorations, pair_key(1, kind));
+}
+
 bool may_have_decoration(const Module *m, SpvDecoration kind)
 {
-    return m->settings.no_gating || map_get(&m->seen_decorations, pair_key(1, kind));
+    return m->settings.no_gating || has_any_decoration(m, kind);
 }

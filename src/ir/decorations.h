@@ -66,7 +66,8 @@ void decorate(Module *m, Id id, SpvDecoration kind);
 void decorate_with(Module *m, Id id, SpvDecoration kind, uint32_t value); /* replaces */
 void undecorate(Module *m, Id id, SpvDecoration kind);
 
-/* False if no id or member was ever given the decoration. */
+/* False if no id or member was ever given the decoration. The second is for skipping a search. */
+bool has_any_decoration(const Module *m, SpvDecoration kind);
 bool may_have_decoration(const Module *m, SpvDecoration kind);
 
 #endif

@@ -82,6 +82,12 @@ Builder builder_at_end(Module *m, Block *block);   /* before the terminator, if 
 Inst *build(Builder *b, uint32_t op, Id type, const uint32_t *args, uint32_t count);
 #define BUILD(b, op, type, ...) (build(b, op, type, WORDS(__VA_ARGS__))->id)
 
+/* A copy of an instruction, at the builder's place and location. */
+Inst *build_copy(Builder *b, const Inst *inst);
+
+/* Gives a scalar condition the shape that the module's version wants. */
+Id build_select(Builder *b, Id condition, Id if_true, Id if_false);
+
 Id build_load(Builder *b, Id pointer);
 void build_store(Builder *b, Id pointer, Id value);
 

@@ -41,10 +41,14 @@ bool declares_type(const Inst *inst)
 
 static void update_type_flags(Module *m, const Inst *inst)
 {
-    if (declares_type(inst) && type_holds_opaque(m, inst))
-        m->ids[inst->id].flags |= ID_HOLDS_OPAQUE;
-    else
-        m->ids[inst->id].flags &= ~ID_HOLDS_OPAQUE & 0xff;
+    if (!declares_type(inst))
+        return;
+    uint32_t flags = m->ids[inst->id].flags & ~(uint32_t)(ID_HOLDS_OPAQUE | ID_HOLDS_HANDLE);
+    flags |= type_holds_opaque(m, inst) ? ID_HOLDS_OPAQUE : 0;
+    flags |= inst->op == OP_TYPE_HANDLE ? ID_HOLDS_HANDLE : 0;
+    for_each_id_arg(inst, i)
+        flags |= m->ids[arg(m, inst, i)].flags & ID_HOLDS_HANDLE;
+    m->ids[inst->id].flags = flags & 0xff;
 }
 
 Inst *add_global(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count)

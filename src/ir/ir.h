@@ -129,6 +129,7 @@ enum {
     ID_PINNED = 1,          /* an unknown instruction may refer to it */
     ID_FORWARD_POINTER = 2, /* a pointer type that may be used before its definition */
     ID_HOLDS_OPAQUE = 4,    /* a type that no phi, select or new variable may have */
+    ID_HOLDS_HANDLE = 8,    /* a type that holds or points at an OP_TYPE_HANDLE */
     ID_SET_SHIFT = 4,       /* the ExtSet of an import */
 };
 
@@ -169,6 +170,7 @@ typedef struct {
     void (*begin)(void *user, Module *m, const char *name);
     void (*end)(void *user, Module *m, const char *name, bool writable);
     void *user;
+    bool needs_valid_modules; /* it validates after each pass */
 } Observer;
 
 struct Module {
@@ -216,7 +218,8 @@ struct Module {
 
     bool has_unknown; /* some ids are pinned */
     uint8_t seen_ops[OP_LIMIT / 8 + 1];
-    uint32_t last_mark, rewrites;
+    uint32_t last_mark, rewrites, unroll_growth;
+    uint32_t split_limit; /* the most parts that promotion splits an aggregate in; 0 for any */
 };
 
 #define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)

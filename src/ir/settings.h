@@ -28,7 +28,8 @@ typedef struct {
 typedef struct {
     HeapSettings heap;
     bool preserve_bindings, preserve_interface, preserve_spec_constants;
-    bool targets_vulkan;   /* the output is held to Vulkan's rules */
+    bool targets_vulkan; /* the output is held to Vulkan's rules */
+    uint32_t peeling_threshold;
     uint32_t max_id_bound; /* 0 for LIMIT_ID_BOUND */
 
     /* For finding faults in spvmend itself. */

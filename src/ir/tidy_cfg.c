@@ -36,6 +36,15 @@ static bool empty_block(Module *m, Block *block, const Block *target)
     return true;
 }
 
+/* Every block of a continue construct must lead to the back edge, even one that never runs. */
+static const Block *way_on(const Block *merge)
+{
+    const Block *outer = merge->cfg.construct;
+    if (!merge->cfg.in_continue || !outer || !outer->cfg.in_continue)
+        return NULL;
+    return outer->merge;
+}
+
 static bool remove_unreachable_blocks(Module *m, Function *fn)
 {
     bool changed = false;
@@ -45,7 +54,7 @@ static bool remove_unreachable_blocks(Module *m, Function *fn)
         if (is_alive(block->cfg.continue_of)) {
             changed |= empty_block(m, block, block->cfg.continue_of);
         } else if (is_alive(block->cfg.merge_of)) {
-            changed |= empty_block(m, block, NULL);
+            changed |= empty_block(m, block, way_on(block));
         } else {
             remove_block(m, block);
             changed = true;

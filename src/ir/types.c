@@ -167,7 +167,7 @@ uint32_t scalar_width(const Module *m, Id type)
 
 bool types_match_logically(const Module *m, Id a, Id b)
 {
-    if (a == b)
+    if (is_same_type(m, a, b))
         return true;
     if (op_of(m, a) != op_of(m, b) || !is_aggregate_type(m, a))
         return false;
@@ -185,4 +185,15 @@ bool types_match_logically(const Module *m, Id a, Id b)
             return false;
     }
     return true;
+}
+
+bool has_null(const Module *m, Id type)
+{
+    type = without_arrays(m, type);
+    for (uint32_t i = 0; op_of(m, type) == SpvOpTypeStruct && i < element_count(m, type); i++)
+        if ((!i || element_type(m, type, i) != element_type(m, type, i - 1))
+            && !has_null(m, element_type(m, type, i)))
+            return false;
+    uint32_t op = op_of(m, type);
+    return op == SpvOpTypeStruct || (op >= SpvOpTypeBool && op <= SpvOpTypeMatrix);
 }

@@ -64,6 +64,15 @@ uint32_t component_count(const Module *m, Id type);
 /* The bits of an integer or float, or of a vector's component. 0 for other types. */
 uint32_t scalar_width(const Module *m, Id type);
 
+/* The same id, or two of legalization's handle types, which all become one integer type. */
+static inline bool is_same_type(const Module *m, Id a, Id b)
+{
+    return a == b || (op_of(m, a) == OP_TYPE_HANDLE && op_of(m, b) == OP_TYPE_HANDLE);
+}
+
+/* Whether OpConstantNull may have the type. */
+bool has_null(const Module *m, Id type);
+
 /* Whether OpCopyLogical could turn one into the other, or they are the same. */
 bool types_match_logically(const Module *m, Id a, Id b);
 

@@ -69,3 +69,20 @@ uint32_t hash_words(uint32_t hash, const uint32_t *words, uint32_t count)
         hash = hash_word(hash, words[i]);
     return hash;
 }
+
+uint32_t intern_words(Arena *arena, WordTable *table, Words words)
+{
+    /* Sequences with one hash take successive keys. */
+    for (uint64_t key = pair_key(hash_words(0, words.items, words.count), 1);; key++) {
+        if (!map_get(&table->numbers, key)) {
+            vec_push(arena, table->sequences, words);
+            map_set(arena, &table->numbers, key, table->sequences.count);
+        }
+        uint32_t number = map_get(&table->numbers, key) - 1;
+        Words known = table->sequences.items[number];
+        if (known.count == words.count
+            && (!words.count
+                || !memcmp(known.items, words.items, words.count * sizeof *words.items)))
+            return number;
+    }
+}

@@ -42,6 +42,15 @@ typedef struct {
 uint32_t map_get(const Map *map, uint64_t key);
 void map_set(Arena *arena, Map *map, uint64_t key, uint32_t value);
 
+/* Numbers sequences of words from 0, in the order in which they are first seen. */
+typedef struct {
+    Map numbers;
+    Vec(Words) sequences;
+} WordTable;
+
+/* Keeps `words` if they are new. */
+uint32_t intern_words(Arena *arena, WordTable *table, Words words);
+
 static inline uint64_t pair_key(uint32_t high, uint32_t low)
 {
     return (uint64_t)high << 32 | low;

@@ -1,0 +1,138 @@
+/* The errors of legalization. The default validation environment has no Vulkan rules, so this is
+ * what stands between a copied resource and the driver. */
+#include "legalize/handle_types.h"
+#include "legalize/legalize.h"
+
+static uint64_t place_of(const Module *m, const Inst *inst)
+{
+    uint32_t function = m->frames.items[inst->location.frame].function;
+    return pair_key(hash_word(function, inst->type), line_number(m, inst->location) + 1);
+}
+
+bool was_reported(const Module *m, const Map *reported, const Inst *inst)
+{
+    return map_get(reported, place_of(m, inst));
+}
+
+void note_reported(Module *m, Map *reported, const Inst *inst)
+{
+    map_set(&m->scratch, reported, place_of(m, inst), true);
+}
+
+static Id resource_type(const Module *m, const Inst *use)
+{
+    return without_arrays(m,
+                          is_pointer_type(m, use->type) ? pointee_type(m, use->type) : use->type);
+}
+
+static bool is_counter(const Module *m, Id type)
+{
+    return is_block_type(m, type) && element_count(m, type) == 1
+           && op_of(m, element_type(m, type, 0)) == SpvOpTypeInt
+           && !find_member_decoration(m, type, 0, SpvDecorationNonWritable);
+}
+
+static const char *resource_noun(const Module *m, Id type)
+{
+    switch (op_of(m, type)) {
+    case SpvOpTypeImage:
+    case SpvOpTypeSampledImage:
+        return "texture";
+    case SpvOpTypeSampler:
+        return "sampler";
+    case SpvOpTypeAccelerationStructureKHR:
+        return "acceleration structure";
+    case SpvOpTypeStruct:
+        return "buffer";
+    default:
+        return "object";
+    }
+}
+
+void report_missing_resource(Module *m, const Inst *use, const Inst *lost)
+{
+    Id type = resource_type(m, use);
+    if (has_capability(m, SpvCapabilityDescriptorHeapEXT) && is_block_type(m, type))
+        report_error(m, use, "native-heap-index-lost",
+                     "this buffer has no heap index, because DXC's native mode loses it in arrays, "
+                     "structs, statics and calls; compile without -fspv-use-descriptor-heap, and "
+                     "give spvmend --descriptor-heap");
+    else if (is_counter(m, type))
+        report_error(m, use, "counter-lost",
+                     "this buffer's counter is unknown, because DXC loses it in local arrays and "
+                     "in out and inout parameters; return the buffer, or pass its index");
+    else if (lost)
+        report_error(m, use, "resource-lost",
+                     "this %s comes through an access that does not fit its base, so the front "
+                     "end has lost which one is meant; index the global array where it is used",
+                     resource_noun(m, type));
+    else
+        report_error(m, use, "resource-unassigned",
+                     "no assignment reaches this %s; assign it before it is used",
+                     resource_noun(m, type));
+    if (lost && lost->location.line != use->location.line)
+        report_note(m, lost, "it is lost here");
+}
+
+static bool is_uncopyable(const Module *m, Id type)
+{
+    type = without_arrays(m, type);
+    if (is_pointer_type(m, type))
+        return holds_opaque(m, type)
+               && !has_capability(m, SpvCapabilityVariablePointersStorageBuffer);
+    for (uint32_t i = 0;
+         holds_opaque(m, type) && op_of(m, type) == SpvOpTypeStruct && i < element_count(m, type);
+         i++)
+        if (is_uncopyable(m, element_type(m, type, i)))
+            return true;
+    return (is_descriptor_type(m, type) && !has_capability(m, SpvCapabilityBindlessTextureNV))
+           || is_object_type(m, type);
+}
+
+static bool copies_resource(const Module *m, const Inst *inst)
+{
+    Id type = inst->op == SpvOpStore                            ? type_of(m, arg(m, inst, 1))
+              : inst->op == SpvOpPhi || inst->op == SpvOpSelect ? inst->type
+                                                                : 0;
+    return holds_opaque(m, type) && is_uncopyable(m, type);
+}
+
+static bool check_inst(Module *m, const Inst *inst)
+{
+    const Function *fn = inst->block->function;
+    if (is_detached_interpolation(m, inst)) {
+        report_error(m, inst, "interpolant-not-input",
+                     "this interpolates a value that is computed, and only an input of the shader "
+                     "can be interpolated; evaluate the input first, and compute afterwards");
+    } else if (variable_offset_at(m, inst) && m->settings.targets_vulkan) {
+        report_error(m, inst, "offset-not-constant",
+                     "this texel offset is not a constant, and Vulkan takes a variable one only in "
+                     "a gather; add the offset to the coordinate instead");
+    } else if (!copies_resource(m, inst) || has_capability(m, SpvCapabilityKernel)) {
+        return true;
+    } else if (fn->frozen) {
+        report_error(m, inst, "unknown-instruction-blocks",
+                     "a resource is copied in a function that holds an unknown instruction, and so "
+                     "cannot be changed; build spvmend with newer SPIRV-Headers");
+    } else if (has_capability(m, SpvCapabilityLinkage) && !m->settings.targets_vulkan) {
+        /* A library's own signatures may hold resources until it is linked. */
+        return true;
+    } else {
+        report_error(
+            m, inst, "resource-copied",
+            "a resource or pointer is stored or merged where it must keep its own type, "
+            "such as in a buffer or across a library's interface; store its index instead");
+    }
+    return false;
+}
+
+void check_legality(Module *m)
+{
+    Map reported = {0};
+    for_each_function(m, fn)
+        for_each_block(fn, block)
+            for_each_inst(block, inst)
+                if (!is_debug(inst) && !(reported.count && was_reported(m, &reported, inst))
+                    && !check_inst(m, inst))
+                    note_reported(m, &reported, inst);
+}

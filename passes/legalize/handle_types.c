@@ -1,0 +1,226 @@
+#include "legalize/handle_types.h"
+
+#include "optimize/pointers.h"
+
+enum { NOT_A_RESOURCE = UINT32_MAX };
+
+bool is_object_type(const Module *m, Id type)
+{
+    uint32_t op = op_of(m, type);
+    return op == SpvOpTypeRayQueryKHR || op == SpvOpTypeHitObjectNV || op == SpvOpTypeHitObjectEXT;
+}
+
+static bool is_buffer_storage(uint32_t storage)
+{
+    return storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer;
+}
+
+static bool is_local_storage(uint32_t storage)
+{
+    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
+}
+
+static bool is_read_only(const Module *m, Id block, uint32_t storage)
+{
+    if (storage == SpvStorageClassUniform && has_decoration(m, block, SpvDecorationBlock))
+        return true;
+    uint32_t count = element_count(m, block);
+    for (uint32_t i = 0; i < count; i++)
+        if (!find_member_decoration(m, block, i, SpvDecorationNonWritable)
+            || op_of(m, element_type(m, block, i)) == SpvOpTypeRuntimeArray)
+            return false;
+    return is_buffer_storage(storage);
+}
+
+/* A block that is also plain data somewhere is never taken for a resource. */
+static void rule_out(HandleTypes *types, Id type)
+{
+    type = without_arrays(types->m, type);
+    if (is_block_type(types->m, type))
+        map_set(&types->m->scratch, &types->copied_blocks, type, NOT_A_RESOURCE);
+}
+
+static void survey_pointer_type(HandleTypes *types, const Inst *pointer)
+{
+    Module *m = types->m;
+    Id block = without_arrays(m, arg(m, pointer, 1));
+    uint32_t storage = pointer->args[0];
+    if (!is_block_type(m, block) || is_local_storage(storage))
+        return;
+    if (!is_read_only(m, block, storage))
+        rule_out(types, block);
+    else if (!map_get(&types->copied_blocks, block))
+        map_set(&m->scratch, &types->copied_blocks, block, storage + 1);
+}
+
+static void survey_global(HandleTypes *types, const Inst *inst)
+{
+    Module *m = types->m;
+    if (inst->op == SpvOpTypePointer)
+        survey_pointer_type(types, inst);
+    else if (inst->op == SpvOpConstantComposite)
+        rule_out(types, inst->type);
+    for (uint32_t i = 0; inst->op == SpvOpTypeStruct && i < inst->count; i++)
+        types->copies_objects |= is_object_type(m, without_arrays(m, arg(m, inst, i)));
+}
+
+/* A store into part of a local block makes it data. */
+static void survey_partial_store(HandleTypes *types, const Inst *chain)
+{
+    Module *m = types->m;
+    for (; is_access_chain(chain); chain = arg_def(m, chain, 0)) {
+        Id type = pointee_type(m, type_of(m, arg(m, chain, 0)));
+        for (uint32_t i = 1; type && i < chain->count; i++) {
+            if (op_of(m, type) == SpvOpTypeStruct)
+                rule_out(types, type);
+            type = indexed_type(m, type, chain->args + i, 1);
+        }
+    }
+}
+
+static void survey_store(HandleTypes *types, const Inst *store)
+{
+    Module *m = types->m;
+    const Inst *pointer = arg_def(m, store, 0);
+    Id target = pointee_type(m, pointer->type), value = type_of(m, arg(m, store, 1));
+    if (is_block_type(m, target) && is_pointer_type(m, value))
+        types->has_buffer_tables = true;
+    else if (is_access_chain(pointer) && storage_class(m, pointer->type) == SpvStorageClassFunction)
+        survey_partial_store(types, pointer);
+    Id block = without_arrays(m, value);
+    if (is_block_type(m, block) && is_buffer_storage(storage_class(m, pointer->type)))
+        map_set(&m->scratch, &types->unbound_blocks, block, true);
+}
+
+static void survey_inst(HandleTypes *types, const Inst *inst)
+{
+    Module *m = types->m;
+    if (inst->op == SpvOpStore)
+        survey_store(types, inst);
+    else if (inst->op == SpvOpLoad)
+        types->copies_objects |= is_object_type(m, without_arrays(m, inst->type));
+    else if ((inst->op == SpvOpCompositeConstruct || inst->op == SpvOpCompositeInsert
+              || inst->op == SpvOpCopyLogical)
+             && op_of(m, inst->type) == SpvOpTypeStruct)
+        rule_out(types, inst->type);
+}
+
+HandleTypes survey_types(Module *m)
+{
+    HandleTypes types = {.m = m};
+    for_each_in(m->globals, inst)
+        survey_global(&types, inst);
+    for_each_function(m, fn)
+        for (const Block *block = fn->frozen ? NULL : fn->first; block; block = block->next)
+            for_each_inst(block, inst)
+                survey_inst(&types, inst);
+    types.has_variable_pointers = has_capability(m, SpvCapabilityVariablePointersStorageBuffer)
+                                  && !types.has_buffer_tables && !m->settings.heap.native;
+    return types;
+}
+
+/* 0 unless the block is a resource when it is copied. */
+static uint32_t copied_storage(const HandleTypes *types, Id block)
+{
+    uint32_t entry = block ? map_get(&types->copied_blocks, block) : 0;
+    return entry && entry != NOT_A_RESOURCE ? entry - 1 : 0;
+}
+
+static bool has_unbound_copies(const HandleTypes *types, Id type)
+{
+    Id block = without_arrays(types->m, type);
+    return copied_storage(types, block) && map_get(&types->unbound_blocks, block);
+}
+
+bool is_unbound_copy(const HandleTypes *types, const Inst *variable)
+{
+    const Module *m = types->m;
+    return is_buffer_storage(variable->args[0])
+           && !has_decoration(m, variable->id, SpvDecorationBinding)
+           && has_unbound_copies(types, pointee_type(m, variable->type));
+}
+
+static Id handle_type(Module *m, Id pointer)
+{
+    return intern_global(m, OP_TYPE_HANDLE, 0, &pointer, 1, 0);
+}
+
+static Id lower_pointer(HandleTypes *types, Id type)
+{
+    Module *m = types->m;
+    SpvStorageClass storage = storage_class(m, type);
+    Id pointee = pointee_type(m, type), element = without_arrays(m, pointee);
+    if (is_local_storage(storage)
+        || (is_buffer_storage(storage) && has_unbound_copies(types, pointee))) {
+        Id lowered = lowered_type(types, pointee);
+        storage = storage == SpvStorageClassPrivate ? storage : SpvStorageClassFunction;
+        return lowered == pointee ? type : pointer_type(m, storage, lowered);
+    }
+    if (storage == SpvStorageClassUniformConstant)
+        return holds_opaque(m, element) ? handle_type(m, type) : type;
+    if (!is_buffer_storage(storage) || !is_block_type(m, element)
+        || (storage == SpvStorageClassStorageBuffer && types->has_variable_pointers))
+        return type;
+    if (op_of(m, pointee) != SpvOpTypeArray || !types->has_buffer_tables)
+        return handle_type(m, type);
+    const Inst *array = def(m, pointee);
+    Id inner = lowered_type(types, pointer_type(m, storage, arg(m, array, 0)));
+    return array_type(m, inner, arg(m, array, 1));
+}
+
+static Id lower_struct(HandleTypes *types, Id type)
+{
+    Module *m = types->m;
+    if (copied_storage(types, type))
+        return handle_type(m, pointer_type(m, copied_storage(types, type), type));
+    Words members = {0};
+    bool changes = false;
+    for (uint32_t i = 0; i < element_count(m, type); i++) {
+        Id member = lowered_type(types, element_type(m, type, i));
+        changes |= member != element_type(m, type, i);
+        vec_push(&m->scratch, members, member);
+    }
+    if (!changes)
+        return type;
+    Id lowered = add_global(m, SpvOpTypeStruct, 0, members.items, members.count)->id;
+    m->ids[lowered].names = m->ids[type].names;
+    return lowered;
+}
+
+static Id lower(HandleTypes *types, Id type)
+{
+    Module *m = types->m;
+    Id element = is_array_type(m, type) ? element_type(m, type, 0) : 0;
+    if (is_descriptor_type(m, type))
+        return handle_type(m, pointer_type(m, SpvStorageClassUniformConstant, type));
+    if (is_object_type(m, type) && types->copies_objects)
+        return handle_type(m, pointer_type(m, SpvStorageClassFunction, type));
+    if (op_of(m, type) == SpvOpTypePointer)
+        return lower_pointer(types, type);
+    if (op_of(m, type) == SpvOpTypeStruct)
+        return lower_struct(types, type);
+    if (!element || lowered_type(types, element) == element)
+        return type;
+    if (op_of(m, type) == SpvOpTypeArray)
+        return array_type(m, lowered_type(types, element), arg(m, def(m, type), 1));
+
+    /* No value can hold an unbounded array, so its handle stands for the whole. */
+    uint32_t storage = copied_storage(types, without_arrays(m, type));
+    return handle_type(m,
+                       pointer_type(m, storage ? storage : SpvStorageClassUniformConstant, type));
+}
+
+Id lowered_type(HandleTypes *types, Id type)
+{
+    Module *m = types->m;
+    if (op_of(m, type) <= SpvOpTypeMatrix || holds_handle(m, type))
+        return type;
+    Id lowered = map_get(&types->lowered, type);
+    if (!lowered) {
+        /* Entered first, in case a pointer leads back to the type. */
+        map_set(&m->scratch, &types->lowered, type, type);
+        lowered = lower(types, type);
+        map_set(&m->scratch, &types->lowered, type, lowered);
+    }
+    return lowered;
+}

@@ -1,0 +1,45 @@
+/* Resources as values.
+ *
+ * SPIR-V lets nothing copy a resource, and HLSL lets everything. So legalization first gives each
+ * resource that is stored, passed, returned or merged a plain value, its handle:
+ *
+ *   OP_TYPE_HANDLE %pointer_type   the handle of what such a pointer points at
+ *   OP_CAPTURE %handle %resource   makes one from a pointer, or from an opaque value. A pointer to
+ *                                  an array or struct gives an aggregate of handles.
+ *   OP_USE %type %handle           gives the pointer back, or the loaded image or sampler
+ *   OP_LOST %handle                stands where the front end lost the resource
+ *
+ * The engine treats handles like any scalar, and most uses then meet their capture. The rest are
+ * lowered to integers, so legality never depends on an optimization succeeding. */
+#ifndef SPVMEND_HANDLES_H
+#define SPVMEND_HANDLES_H
+
+#include "pass.h"
+
+static inline bool is_handle(const Module *m, Id type)
+{
+    return op_of(m, type) == OP_TYPE_HANDLE;
+}
+
+/* For a pointer type, whether its pointee does. */
+static inline bool holds_handle(const Module *m, Id type)
+{
+    return m->ids[type].flags & ID_HOLDS_HANDLE;
+}
+
+static inline Id handle_target(const Module *m, Id handle_type)
+{
+    return arg(m, def(m, handle_type), 0);
+}
+
+/* A pointer of the type whose every use is an error. */
+Id build_lost(Builder *b, Id pointer_type);
+
+/* Afterwards no variable, parameter, result, phi or composite holds a resource. */
+void introduce_handles(Module *m);
+
+/* Rebuilds each remaining use from integers, or reports why it cannot. Returns whether there
+ * were any handles left. */
+bool lower_handles(Module *m);
+
+#endif

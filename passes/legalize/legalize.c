@@ -1,0 +1,93 @@
+/* The order of legalization's steps. */
+#include "legalize/legalize.h"
+
+#include "heap/heap.h"
+#include "interface/interface.h"
+#include "legalize/handles.h"
+#include "legalize/non_uniform.h"
+#include "module/module.h"
+
+static void optimize_each(Module *m, uint32_t features)
+{
+    for_each_function(m, fn)
+        optimize_function(m, fn, features);
+}
+
+static void settle_operands(Module *m, uint32_t features)
+{
+    bool changed = attach_interpolants(m);
+    Map tried = {0};
+    while (force_known_operands(m, &tried)) {
+        optimize_functions(m, features);
+        changed |= attach_interpolants(m);
+    }
+    if (dispatch_offsets(m) || changed)
+        optimize_each(m, features);
+}
+
+static void rebuild_resources(Module *m, uint32_t features)
+{
+    if (specialize_calls(m, features)) {
+        remove_dead_functions(m);
+        optimize_each(m, features);
+    }
+    if (lower_handles(m))
+        optimize_each(m, features);
+}
+
+static bool has_nested_descriptors(const Module *m)
+{
+    for_each_in(m->globals, inst) {
+        if (inst->op != SpvOpVariable || !has_decoration(m, inst->id, SpvDecorationBinding))
+            continue;
+        Id type = pointee_type(m, inst->type), leaf = without_arrays(m, type);
+        if ((op_of(m, leaf) == SpvOpTypeStruct && holds_opaque(m, leaf))
+            || (is_array_type(m, type) && is_array_type(m, element_type(m, type, 0))))
+            return true;
+    }
+    return false;
+}
+
+/* What is left to do after a step that only rewrites accesses. */
+static const uint32_t clean_up =
+    FEATURE_FOLD | FEATURE_VALUE_NUMBER | FEATURE_MEMORY | FEATURE_DEAD_CODE;
+
+static void shape_bindings(Module *m)
+{
+    if (has_nested_descriptors(m) || m->settings.no_gating) {
+        bool is_needed = has_nested_descriptors(m);
+        run_step(m, "split descriptor structs", split_descriptor_structs);
+        run_step(m, "flatten descriptor arrays", flatten_descriptor_arrays);
+        if (is_needed)
+            optimize_each(m, clean_up);
+    }
+    run_step(m, "mark non-uniform", mark_non_uniform);
+    if (m->settings.heap.native) {
+        run_step(m, "dead globals", remove_dead_globals);
+        for_each_function(m, fn)
+            place_descriptor_loads(m, fn);
+        run_step(m, "descriptor heaps", lower_descriptor_heaps);
+        optimize_each(m, clean_up);
+    } else {
+        run_step(m, "heap strides", complete_native_heaps);
+    }
+    run_step(m, "non-uniform capabilities", declare_non_uniform_capabilities);
+}
+
+void legalize(Module *m, uint32_t features)
+{
+    run_step(m, "spread volatile", spread_volatile_semantics);
+    run_step(m, "dead functions", remove_dead_functions);
+    run_step(m, "merge bindings", merge_repeated_bindings);
+    run_step(m, "repair counters", repair_counters);
+    run_step(m, "detach interpolants", detach_interpolants);
+    run_step(m, "introduce handles", introduce_handles);
+    optimize_functions(m, features);
+    TIMED(m, "settle operands", settle_operands(m, features));
+    TIMED(m, "rebuild resources", rebuild_resources(m, features));
+    TIMED(m, "check stages", check_stage_instructions(m));
+    run_step(m, "check legality", check_legality);
+    shape_bindings(m);
+    finish_optimizing(m, features);
+    run_step(m, "trim capabilities", trim_capabilities);
+}

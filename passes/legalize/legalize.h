@@ -1,0 +1,54 @@
+/* Makes what a front end emits fit for a driver. docs/legalization.md tells what that takes. */
+#ifndef SPVMEND_LEGALIZE_H
+#define SPVMEND_LEGALIZE_H
+
+#include "optimize/engine.h"
+
+/* What legalization runs of the engine when no optimization is asked for. */
+enum {
+    FEATURES_LEGALIZE = FEATURE_LEGALIZE | FEATURE_INLINE | FEATURE_PRIVATE_TO_LOCAL
+                        | FEATURE_PROMOTE | FEATURE_FOLD | FEATURE_MEMORY | FEATURE_BRANCHES
+                        | FEATURE_MERGE_BLOCKS | FEATURE_DEAD_CODE | FEATURE_DEAD_FUNCTIONS
+                        | FEATURE_DEAD_GLOBALS | FEATURE_UNROLL | FEATURE_NARROW_LOADS
+                        | FEATURE_VALUE_NUMBER | FEATURE_COMPACT_IDS,
+};
+
+/* `features` includes FEATURES_LEGALIZE, and may add an optimization that follows. */
+void legalize(Module *m, uint32_t features);
+
+/* DXC declares a heap once per use. */
+void merge_repeated_bindings(Module *m);
+
+/* Follows a buffer's counter back out of an `out` or `inout` parameter. */
+void repair_counters(Module *m);
+
+/* Makes each pointer argument a whole variable of the parameter's type, by copying the callee
+ * with the rest of the access inside it. Returns whether it changed anything. */
+bool specialize_calls(Module *m, uint32_t features);
+
+/* The first makes interpolation functions take a value, so that the engine follows it through
+ * copies. The second traces each such value to its input, as far as it can, and returns whether
+ * it changed anything. */
+void detach_interpolants(Module *m);
+bool attach_interpolants(Module *m);
+bool is_detached_interpolation(const Module *m, const Inst *inst);
+
+/* The position of a texel offset that must be constant and is not, or 0. */
+uint32_t variable_offset_at(const Module *m, const Inst *inst);
+
+/* Marks for unrolling or inlining what keeps an offset or an interpolant from being known.
+ * Returns whether it found anything new to try. */
+bool force_known_operands(Module *m, Map *tried);
+
+/* Branches on each offset that can only be one of a few constants. */
+bool dispatch_offsets(Module *m);
+
+/* Reports all that is still illegal. */
+void check_legality(Module *m);
+void report_missing_resource(Module *m, const Inst *use, const Inst *lost);
+
+/* Inlining and unrolling make many copies of one faulty line, and one message will do. */
+bool was_reported(const Module *m, const Map *reported, const Inst *inst);
+void note_reported(Module *m, Map *reported, const Inst *inst);
+
+#endif

@@ -1,0 +1,147 @@
+#include "legalize/repair.h"
+
+#include "legalize/handles.h"
+
+static Id retyped(Module *m, Inst *inst, Id type)
+{
+    if (is_same_type(m, type, inst->type))
+        return 0;
+    set_type(m, inst, type);
+    return inst->id;
+}
+
+Id pointed_type(const Module *m, const Inst *pointer)
+{
+    while (pointer->op == SpvOpCopyObject)
+        pointer = arg_def(m, pointer, 0);
+    bool is_untyped_chain = pointer->op == SpvOpUntypedAccessChainKHR
+                            || pointer->op == SpvOpUntypedInBoundsAccessChainKHR;
+    if (is_untyped_chain)
+        return indexed_type(m, arg(m, pointer, 0), pointer->args + 2, pointer->count - 2u);
+    return pointee_type(m, pointer->type);
+}
+
+Id resolve_use(Builder *b, const Inst *use, Id resource)
+{
+    Module *m = b->m;
+    bool is_pointer = is_pointer_type(m, type_of(m, resource));
+    if (is_pointer == is_pointer_type(m, use->type))
+        return resource;
+    if (!is_pointer)
+        return 0;
+    Id type = pointed_type(m, def(m, resource));
+    return BUILD(b, SpvOpLoad, type ? type : use->type, resource);
+}
+
+static Id repair_capture(Module *m, Inst *capture)
+{
+    const Inst *resource = def(m, capture->args[0]);
+    if (resource->op == OP_USE && is_handle(m, capture->type))
+        return arg(m, resource, 0);
+    if (holds_handle(m, capture->type))
+        return 0;
+    /* Plain data that sits beside resources in a global struct. */
+    rewrite_inst(m, capture, SpvOpLoad, capture->args, 1);
+    return capture->id;
+}
+
+static Id repair_chain(Module *m, Inst *chain)
+{
+    Id base = type_of(m, chain->args[0]);
+    Id pointee = indexed_type(m, pointee_type(m, base), chain->args + 1, chain->count - 1u);
+    if (!pointee
+        || (pointee == pointee_type(m, chain->type)
+            && storage_class(m, base) == storage_class(m, chain->type)))
+        return 0;
+    return retyped(m, chain, pointer_type(m, storage_class(m, base), pointee));
+}
+
+static Id repair_load(Builder *b, Inst *load)
+{
+    Module *m = b->m;
+    Id pointee = pointee_type(m, type_of(m, load->args[0]));
+    if (!pointee || is_same_type(m, pointee, load->type))
+        return 0;
+    if (holds_opaque(m, pointee))
+        return retyped(m, load, pointee);
+    if (!types_match_logically(m, pointee, load->type))
+        return 0;
+    Id value = build(b, SpvOpLoad, pointee, load->args, load->count)->id;
+    rewrite_inst(m, load, SpvOpCopyLogical, &value, 1);
+    return load->id;
+}
+
+static void repair_store(Builder *b, Inst *store)
+{
+    Module *m = b->m;
+    Id pointee = pointee_type(m, type_of(m, store->args[0])), type = type_of(m, store->args[1]);
+    if (!is_same_type(m, pointee, type) && types_match_logically(m, pointee, type))
+        store->args[1] = BUILD(b, SpvOpCopyLogical, pointee, store->args[1]);
+}
+
+static Id repair_texel_pointer(Module *m, Inst *inst)
+{
+    const Inst *image = def(m, inst->args[0]);
+    Id type = op_of(m, image->type) == SpvOpTypeUntypedPointerKHR ? pointed_type(m, image) : 0;
+    if (!type)
+        return 0;
+    rewrite_inst(m, inst, SpvOpUntypedImageTexelPointerEXT,
+                 WORDS(type, image->id, inst->args[1], inst->args[2]));
+    set_type(m, inst,
+             intern_global(m, SpvOpTypeUntypedPointerKHR, 0, WORDS(SpvStorageClassImage), 0));
+    return inst->id;
+}
+
+/* One helper may serve images of several formats. The depth hint alone may differ in a valid
+ * module. */
+static Id repair_sampled_image(Module *m, Inst *inst)
+{
+    enum { DEPTH = 2 };
+    const Inst *image = def(m, type_of(m, inst->args[0])), *declared = def(m, inst->type);
+    if (!image || image->op != SpvOpTypeImage || declared->op != SpvOpTypeSampledImage)
+        return 0;
+    declared = arg_def(m, declared, 0);
+    for (uint32_t i = 0; declared->op == SpvOpTypeImage && i < image->count && i < declared->count;
+         i++)
+        if (i != DEPTH && image->args[i] != declared->args[i])
+            return retyped(m, inst, intern_global(m, SpvOpTypeSampledImage, 0, &image->id, 1, 0));
+    return 0;
+}
+
+Id repair_inst(Builder *b, Inst *inst)
+{
+    Module *m = b->m;
+    const Inst *first = inst->count && is_id_arg(inst, 0) ? def(m, inst->args[0]) : NULL;
+    if (!first)
+        return 0;
+    switch (inst->op) {
+    case OP_USE:
+        return first->op == OP_CAPTURE ? resolve_use(b, inst, arg(m, first, 0)) : 0;
+    case OP_CAPTURE:
+        return repair_capture(m, inst);
+    case SpvOpCompositeExtract:
+        return first->op == OP_LOST && holds_handle(m, inst->type)
+                   ? build(b, OP_LOST, inst->type, NULL, 0)->id
+                   : 0;
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+        return repair_chain(m, inst);
+    case SpvOpLoad:
+        return repair_load(b, inst);
+    case SpvOpStore:
+        repair_store(b, inst);
+        return 0;
+    case SpvOpCopyObject:
+        return holds_opaque(m, first->type) ? retyped(m, inst, first->type) : 0;
+    case SpvOpImageTexelPointer:
+        return repair_texel_pointer(m, inst);
+    case SpvOpSampledImage:
+        return repair_sampled_image(m, inst);
+    case SpvOpImage:
+        return op_of(m, first->type) == SpvOpTypeSampledImage
+                   ? retyped(m, inst, arg(m, def(m, first->type), 0))
+                   : 0;
+    default:
+        return 0;
+    }
+}

@@ -1,0 +1,142 @@
+/* Mark-and-sweep removal of dead code. Nothing is live until an effect needs it, so cycles of
+ * phis, variables that are only written, and whole selections and loops all go. */
+#include "optimize/pointers.h"
+#include "optimize/steps.h"
+
+typedef struct {
+    Module *m;
+    /* Marks live instructions, and the label of each header whose construct is live. */
+    uint32_t live;
+    InstVec work;
+    /* The stores to each variable that is not yet live, linked from the variable's `slot`. */
+    InstVec stores;
+} Liveness;
+
+static void mark(Liveness *l, Inst *inst)
+{
+    if (inst->block && inst->mark != l->live) {
+        inst->mark = l->live;
+        vec_push(&l->m->scratch, l->work, inst);
+    }
+}
+
+static void mark_edges_into(Liveness *l, const Block *block)
+{
+    for (uint32_t i = 0; i < block->cfg.pred_count; i++)
+        if (block->cfg.preds[i]->cfg.reachable)
+            mark(l, terminator(block->cfg.preds[i]));
+}
+
+/* A construct that runs needs every break and continue that leaves its parts. */
+static void keep_construct(Liveness *l, const Block *header)
+{
+    const Inst *branch = terminator(header);
+    mark(l, terminator(header));
+    mark_edges_into(l, header->merge);
+    if (header->continue_target) {
+        mark_edges_into(l, header->continue_target);
+        mark_edges_into(l, header);
+    } else if (branch->op == SpvOpSwitch) {
+        for_each_successor(branch, i)
+            mark_edges_into(l, arg_block(l->m, branch, i));
+    }
+}
+
+static void mark_needs(Liveness *l, Inst *inst)
+{
+    Block *block = inst->block;
+    bool is_own =
+        block->continue_target || (block->merge && (!inst->next || inst == &block->label));
+    if (inst == &block->label) {
+        keep_construct(l, block);
+        is_own = false;
+    }
+    Block *header = is_own ? block : block->cfg.construct;
+    if (header)
+        mark(l, &header->label);
+
+    for_each_id_arg(inst, i) {
+        Inst *used = arg_def(l->m, inst, i);
+        if (used->op != SpvOpLabel)
+            mark(l, used);
+        else if (inst->op == SpvOpPhi && used->block->cfg.reachable)
+            mark(l, terminator(used->block));
+    }
+    for (uint32_t n = inst->op == SpvOpVariable ? inst->slot : 0; n;
+         n = l->stores.items[n - 1]->slot)
+        mark(l, l->stores.items[n - 1]);
+}
+
+static bool defer_store(Liveness *l, Inst *store)
+{
+    Inst *root = root_of(l->m, arg(l->m, store, 0));
+    if (root->op != SpvOpVariable || !root->block
+        || (store->count > 2 && store->args[2] & SpvMemoryAccessVolatileMask))
+        return false;
+    store->slot = root->slot;
+    vec_push(&l->m->scratch, l->stores, store);
+    root->slot = l->stores.count;
+    return true;
+}
+
+static bool is_root(Liveness *l, Inst *inst)
+{
+    const Module *m = l->m;
+    switch (inst->op) {
+    case SpvOpVariable:
+        inst->slot = 0;
+        return false;
+    case SpvOpStore:
+        return !defer_store(l, inst);
+    case SpvOpLoad:
+        return effects_of(m, inst) & EFFECT_WRITES
+               || (storage_class(m, type_of(m, arg(m, inst, 0))) != SpvStorageClassInput
+                   && may_be_qualified(m, inst->args[0], SpvDecorationVolatile));
+    case SpvOpBranch:
+    case SpvOpBranchConditional:
+    case SpvOpSwitch:
+        /* Skipping a construct that never ends, or a branch outside any, would change the path. */
+        return inst->block->merge ? !inst->block->merge->cfg.reachable
+                                  : !inst->block->cfg.construct;
+    default:
+        return effects_of(m, inst) & EFFECT_WRITES;
+    }
+}
+
+/* Returns the position of the construct's last block. */
+static uint32_t skip_construct(Module *m, Block *header)
+{
+    Block *merge = header->merge;
+    const BlockVec *order = &header->function->order;
+    for (uint32_t n = merge->cfg.order; n-- > header->cfg.order + !header->continue_target;)
+        retire_debug_records(m, order->items[n], merge);
+    clear_merge(header);
+    set_branch(m, header, merge);
+    return merge->cfg.order - 1;
+}
+
+bool remove_dead_code(Module *m, Function *fn)
+{
+    analyze_cfg(m, fn);
+    Liveness l = {.m = m, .live = new_mark(m)};
+    for (uint32_t n = 0; n < fn->order.count; n++)
+        if (fn->order.items[n]->cfg.reachable)
+            for_each_inst(fn->order.items[n], inst)
+                if (is_root(&l, inst))
+                    mark(&l, inst);
+    while (l.work.count)
+        mark_needs(&l, vec_pop(l.work));
+
+    bool changed = false;
+    for (uint32_t n = 0; n < fn->order.count; n++) {
+        Block *block = fn->order.items[n];
+        for (Inst *inst = block->code.first; inst->next; inst = inst->next)
+            if (inst->mark != l.live && !is_debug(inst)) {
+                remove_inst(m, inst);
+                changed = true;
+            }
+        if (block->merge && block->label.mark != l.live)
+            n = skip_construct(m, block);
+    }
+    return (!fn->cfg_is_current && tidy_cfg(m, fn)) || changed;
+}

@@ -1,0 +1,159 @@
+/* Finds the components of each vector that anything reads, and cuts the others loose from what
+ * computes them. A vector's `slot` holds the mask of its live components. */
+#include "optimize/debug_records.h"
+#include "optimize/steps.h"
+
+enum { WIDEST = 16, ALL_COMPONENTS = (1 << WIDEST) - 1 };
+
+typedef struct {
+    Module *m;
+    uint32_t mark;
+    bool is_unsettled; /* a phi added components to a value that the walk had passed */
+} Components;
+
+static bool is_tracked(const Module *m, const Inst *inst)
+{
+    return inst->block && op_of(m, inst->type) == SpvOpTypeVector
+           && component_count(m, inst->type) <= WIDEST;
+}
+
+static uint32_t live_in(const Components *c, const Inst *inst)
+{
+    return inst->mark == c->mark ? inst->slot : 0;
+}
+
+static void use(Components *c, const Inst *user, uint32_t i, uint32_t mask)
+{
+    Inst *used = arg_def(c->m, user, i);
+    uint32_t before = live_in(c, used);
+    if (!(mask & ~before) || !is_tracked(c->m, used))
+        return;
+    used->mark = c->mark;
+    used->slot = before | mask;
+    c->is_unsettled |= user->op == SpvOpPhi && used->block->cfg.order >= user->block->cfg.order;
+}
+
+static bool is_componentwise(const Module *m, const Inst *inst)
+{
+    uint32_t op = inst->op;
+    if (op == SpvOpBitcast)
+        return component_count(m, type_of(m, arg(m, inst, 0))) == component_count(m, inst->type);
+    /* An undefined divisor is undefined behaviour, even in a component that nothing reads. */
+    return op == SpvOpPhi || op == SpvOpFDiv || op == SpvOpVectorTimesScalar
+           || (op >= SpvOpConvertFToU && op <= SpvOpFConvert)
+           || (op >= SpvOpSNegate && op <= SpvOpFMul)
+           || (op >= SpvOpLogicalEqual && op <= SpvOpNot);
+}
+
+static uint32_t shuffle_needs(const Module *m, const Inst *shuffle, uint32_t live, uint32_t side)
+{
+    uint32_t first_width = component_count(m, type_of(m, arg(m, shuffle, 0))), needs = 0;
+    for (uint32_t i = 2; i < shuffle->count; i++) {
+        uint32_t lane = shuffle->args[i] - (side ? first_width : 0);
+        if (live >> (i - 2) & 1 && lane < (side ? WIDEST : first_width) && lane < WIDEST)
+            needs |= 1u << lane;
+    }
+    return needs;
+}
+
+/* The components of operand `i` that the live ones of a tracked instruction come from. */
+static uint32_t needs_of(const Module *m, const Inst *inst, uint32_t live, uint32_t i)
+{
+    uint32_t first = 0;
+    switch (inst->op) {
+    case SpvOpVectorShuffle:
+        return shuffle_needs(m, inst, live, i);
+    case SpvOpCompositeInsert:
+        return inst->count == 3 && inst->args[2] < WIDEST ? live & ~(1u << inst->args[2]) : live;
+    case SpvOpCompositeConstruct:
+        for (uint32_t n = 0; n < i && first < WIDEST; n++)
+            first += component_count(m, type_of(m, arg(m, inst, n)));
+        return first < WIDEST ? live >> first : 0;
+    default:
+        return is_componentwise(m, inst) ? live : ALL_COMPONENTS;
+    }
+}
+
+static void note_uses(Components *c, const Inst *inst)
+{
+    bool is_vector = is_tracked(c->m, inst);
+    if (inst->op == SpvOpCompositeExtract && inst->count == 2 && inst->args[1] < WIDEST)
+        use(c, inst, 0, 1u << inst->args[1]);
+    else if (!is_debug(inst))
+        for_each_id_arg(inst, i)
+            if (op_of(c->m, type_of(c->m, arg(c->m, inst, i))) == SpvOpTypeVector)
+                use(c, inst, i,
+                    is_vector ? needs_of(c->m, inst, live_in(c, inst), i) : ALL_COMPONENTS);
+}
+
+static bool cut_operand(Module *m, Inst *inst, uint32_t i, uint32_t live)
+{
+    const Inst *operand = arg_def(m, inst, i);
+    uint32_t width = component_count(m, operand->type);
+    if (!operand->block || width > WIDEST || needs_of(m, inst, live, i) & ((1u << width) - 1))
+        return false;
+    /* A shuffle that names one vector twice costs nothing. */
+    if ((inst->op == SpvOpVectorShuffle && operand->id == arg(m, inst, 1 - i)) || !allow_rewrite(m))
+        return false;
+    inst->args[i] = undefined_value(m, operand->type);
+    return true;
+}
+
+static bool cut_dead_inputs(Module *m, Inst *inst, uint32_t live)
+{
+    bool changed = false;
+    if (inst->op == SpvOpCompositeInsert && inst->count == 3 && inst->args[2] < WIDEST) {
+        if (live >> inst->args[2] & 1)
+            return cut_operand(m, inst, 1, live);
+        if (allow_rewrite(m))
+            rewrite_inst(m, inst, SpvOpCopyObject, WORDS(arg(m, inst, 1)));
+        return inst->op == SpvOpCopyObject;
+    }
+    if (inst->op == SpvOpCompositeConstruct || inst->op == SpvOpVectorShuffle)
+        for_each_id_arg(inst, i)
+            changed |= cut_operand(m, inst, i, live);
+    return changed;
+}
+
+static bool may_change(const Module *m, const Inst *vector)
+{
+    return vector->op == SpvOpCopyObject || vector->op == SpvOpCompositeConstruct
+           || vector->op == SpvOpCompositeInsert || vector->op == SpvOpVectorShuffle
+           || is_componentwise(m, vector);
+}
+
+/* A record of a vector whose dead components may have changed must not show them. */
+static void hide_partial_values(const Components *c, Function *fn)
+{
+    Module *m = c->m;
+    for_each_block(fn, block)
+        for_each_inst(block, inst) {
+            const Inst *value =
+                is_debug_record(inst, DEBUG_VALUE) ? arg_def(m, inst, RECORD_VALUE) : NULL;
+            if (!value || !is_tracked(m, value) || !may_change(m, value))
+                continue;
+            uint32_t all = (1u << component_count(m, value->type)) - 1;
+            if (all & ~live_in(c, value))
+                inst->args[RECORD_VALUE] = unavailable_value(m, value->type);
+        }
+}
+
+bool remove_dead_components(Module *m, Function *fn)
+{
+    analyze_cfg(m, fn);
+    Components c = {m, new_mark(m), true};
+    while (c.is_unsettled) {
+        c.is_unsettled = false;
+        for (uint32_t n = fn->order.count; n--;)
+            for (const Inst *inst = fn->order.items[n]->code.last; inst; inst = inst->prev)
+                note_uses(&c, inst);
+    }
+    bool changed = false;
+    for_each_block(fn, block)
+        for_each_inst(block, inst)
+            if (is_tracked(m, inst))
+                changed |= cut_dead_inputs(m, inst, live_in(&c, inst));
+    if (changed && m->debug_set)
+        hide_partial_values(&c, fn);
+    return changed;
+}

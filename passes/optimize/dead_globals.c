@@ -1,0 +1,147 @@
+/* Removes the types, constants and variables that nothing needs. Debug records all stay, and keep
+ * the constants that they name, but never a variable or a type that only dead code had. */
+#include "optimize/steps.h"
+
+typedef struct {
+    Module *m;
+    uint32_t live;
+    InstVec work;
+} Liveness;
+
+static void mark(Liveness *l, Id id)
+{
+    Inst *inst = def(l->m, id);
+    if (inst && is_global(inst) && inst->mark != l->live) {
+        inst->mark = l->live;
+        vec_push(&l->m->scratch, l->work, inst);
+    }
+}
+
+static bool record_keeps(const Module *m, Id id)
+{
+    const Inst *inst = def(m, id);
+    return inst && !is_variable(inst) && !holds_opaque(m, inst->type) && !holds_opaque(m, id);
+}
+
+static void mark_needs(Liveness *l, const Inst *inst)
+{
+    Module *m = l->m;
+    mark(l, inst->type);
+    for_each_id_arg(inst, i)
+        if (!is_debug(inst) || record_keeps(m, arg(m, inst, i)))
+            mark(l, arg(m, inst, i));
+    const DecorationSet *set = decoration_set(m, inst->id);
+    for (uint32_t n = 0; set->has_ids && n < set->count; n++) {
+        const Decoration *decoration = &set->items[n];
+        bool is_weak = decoration->kind == SpvDecorationCounterBuffer;
+        for (uint32_t i = 0; decoration->form == FORM_IDS && !is_weak && i < decoration->count; i++)
+            mark(l, resolve(m, decoration->args[i]));
+    }
+}
+
+static bool is_root(const Module *m, const Inst *inst)
+{
+    const Settings *settings = &m->settings;
+    if (!inst->id || is_extended(inst) || is_pinned(m, inst->id) || has_linkage(m, inst->id))
+        return true;
+    if (is_variable(inst))
+        return settings->preserve_bindings
+               && (has_decoration(m, inst->id, SpvDecorationBinding)
+                   || has_decoration(m, inst->id, SpvDecorationDescriptorSet));
+    return has_decoration(m, inst->id, SpvDecorationBuiltIn)
+           || (settings->preserve_spec_constants
+               && has_decoration(m, inst->id, SpvDecorationSpecId));
+}
+
+/* The next stage reads an output, written or not. An input that makes the shader run once per
+ * sample does so by being declared. */
+static bool is_visible_unused(const Module *m, const Inst *variable)
+{
+    if (variable->args[0] != SpvStorageClassInput)
+        return variable->args[0] == SpvStorageClassOutput;
+    uint32_t built_in = decoration_value(m, variable->id, SpvDecorationBuiltIn, 0);
+    return built_in == SpvBuiltInSampleId || built_in == SpvBuiltInSamplePosition
+           || has_decoration(m, variable->id, SpvDecorationSample);
+}
+
+static void prune_interface(Liveness *l, EntryPoint *entry)
+{
+    Module *m = l->m;
+    Words used = m->entry_points.count > 1 ? variables_used_by(m, entry) : (Words){0};
+    uint32_t is_used = new_mark(m), kept = 0;
+    for (uint32_t i = 0; i < used.count; i++)
+        def(m, used.items[i])->mark = is_used;
+    for (uint32_t i = 0; i < entry->interface.count; i++) {
+        const Inst *variable = def(m, resolve(m, entry->interface.items[i]));
+        /* With one entry point, an unused variable leaves the list by being removed. */
+        if (variable
+            && (m->entry_points.count == 1 || variable->mark == is_used || is_root(m, variable)
+                || is_visible_unused(m, variable)))
+            entry->interface.items[kept++] = variable->id;
+    }
+    entry->interface.count = kept;
+}
+
+static void mark_interfaces(Liveness *l, bool keeps_all)
+{
+    Module *m = l->m;
+    for (uint32_t n = 0; !keeps_all && n < m->entry_points.count; n++)
+        prune_interface(l, &m->entry_points.items[n]);
+    for (uint32_t n = 0; n < m->entry_points.count; n++) {
+        Words interface = m->entry_points.items[n].interface;
+        for (uint32_t i = 0; i < interface.count; i++) {
+            const Inst *variable = def(m, resolve(m, interface.items[i]));
+            if (variable && (keeps_all || is_visible_unused(m, variable)))
+                mark(l, variable->id);
+        }
+    }
+}
+
+static void mark_function(Liveness *l, const Function *fn)
+{
+    mark_needs(l, &fn->header);
+    for (uint32_t i = 0; i < fn->params.count; i++)
+        mark_needs(l, fn->params.items[i]);
+    for_each_block(fn, block)
+        for_each_inst(block, inst)
+            mark_needs(l, inst);
+}
+
+static bool is_spared(const Inst *inst, GlobalKind kind)
+{
+    if (kind == GLOBALS_VARIABLES)
+        return !is_variable(inst);
+    return kind == GLOBALS_CONSTANTS && (is_variable(inst) || !inst->type);
+}
+
+void remove_dead_globals(Module *m)
+{
+    remove_dead_globals_of(m, GLOBALS_ALL);
+}
+
+void remove_dead_globals_of(Module *m, GlobalKind kind)
+{
+    Liveness l = {.m = m, .live = new_mark(m)};
+    mark_interfaces(&l, m->settings.preserve_interface || kind != GLOBALS_ALL);
+    for_each_function(m, fn)
+        mark_function(&l, fn);
+    const InstList *lists[] = {&m->preamble, &m->modes, &m->trailer};
+    for (uint32_t n = 0; n < COUNT_OF(lists); n++)
+        for_each_in(*lists[n], inst)
+            mark_needs(&l, inst);
+    for_each_in(m->globals, inst)
+        if ((is_root(m, inst) || is_spared(inst, kind)) && inst->mark != l.live) {
+            inst->mark = l.live;
+            mark_needs(&l, inst);
+        }
+    while (l.work.count)
+        mark_needs(&l, vec_pop(l.work));
+
+    for_each_in(m->globals, inst)
+        if (inst->mark != l.live)
+            remove_inst(m, inst);
+    for_each_in(m->imports, import)
+        if (kind == GLOBALS_ALL && import->mark != l.live && import->id != m->debug_set
+            && !is_pinned(m, import->id))
+            list_remove(m, &m->imports, import);
+}

@@ -1,0 +1,103 @@
+/* Decides which steps run, and how often. */
+#include "fold/fold.h"
+#include "optimize/steps.h"
+
+/* Real shaders settle in a few rounds, plus one for each level of unrolled loops. */
+enum { MOST_ROUNDS = 40 };
+
+static const uint32_t sweep_features =
+    FEATURE_FOLD | FEATURE_VALUE_NUMBER | FEATURE_MEMORY | FEATURE_BRANCHES | FEATURE_LEGALIZE;
+
+static bool has_variables(const Function *fn)
+{
+    return is_variable(fn->first->code.first);
+}
+
+static Progress run_round(Module *m, Function *fn, uint32_t features)
+{
+    Progress progress = {0};
+    if (features & sweep_features)
+        TIMED(m, "simplify", progress = simplify_function(m, fn, features));
+    if (features & FEATURE_DEAD_CODE)
+        TIMED(m, "dead code", progress.changed |= remove_dead_code(m, fn));
+    if (features & (FEATURE_MERGE_BLOCKS | FEATURE_IF_CONVERT)) {
+        Progress blocks = {0};
+        TIMED(m, "merge blocks", blocks = simplify_blocks(m, fn, features));
+        progress.changed |= blocks.changed;
+        progress.again |= blocks.again;
+    }
+    return progress;
+}
+
+/* These need clean code to judge by, so they wait until a round has been run. */
+static bool run_late_steps(Module *m, Function *fn, uint32_t features)
+{
+    bool changed = false;
+    if (features & FEATURE_NARROW_LOADS)
+        TIMED(m, "narrow loads", changed |= narrow_loads(m, fn, 0));
+    if (features & FEATURE_DEAD_COMPONENTS)
+        TIMED(m, "dead components", changed |= remove_dead_components(m, fn));
+    if (features & FEATURE_PROPAGATE)
+        TIMED(m, "propagate constants", changed |= propagate_constants(m, fn));
+    return changed;
+}
+
+void optimize_function(Module *m, Function *fn, uint32_t features)
+{
+    if (!fn->first || fn->frozen)
+        return;
+    tidy_cfg(m, fn);
+    Progress last = {true, true};
+    for (uint32_t round = 0; round < MOST_ROUNDS && !fn->irreducible; round++) {
+        ArenaMark mark = arena_mark(&m->scratch);
+        runtime_poll(m->runtime);
+        if (features & FEATURE_PROMOTE && last.changed && has_variables(fn))
+            TIMED(m, "promote", last.again |= promote_variables(m, fn));
+        if (!last.again)
+            break;
+        last = run_round(m, fn, features);
+        bool grew = false;
+        if (features & FEATURE_UNROLL)
+            TIMED(m, "unroll", grew = unroll_loops(m, fn));
+        if (grew || (round < MOST_ROUNDS - 1 && run_late_steps(m, fn, features)))
+            last = (Progress){true, true};
+        arena_rewind(&m->scratch, mark);
+    }
+}
+
+void optimize_functions(Module *m, uint32_t features)
+{
+    if (features & FEATURE_INLINE)
+        TIMED(m, "inline", inline_functions(m, features));
+    if (features & (FEATURE_DEAD_FUNCTIONS | FEATURE_INLINE))
+        remove_dead_functions(m);
+    Map movable = {0};
+    if (features & FEATURE_PRIVATE_TO_LOCAL)
+        TIMED(m, "private to local", movable = find_movable_privates(m));
+    for_each_function(m, fn) {
+        if (movable.count)
+            localize_private_variables(m, fn, &movable);
+        optimize_function(m, fn, features);
+    }
+}
+
+void finish_optimizing(Module *m, uint32_t features)
+{
+    if (features & FEATURE_DEAD_FUNCTIONS && m->first_function != m->last_function)
+        remove_dead_functions(m);
+    if (features & FEATURE_DEAD_MEMBERS && m->first_function != m->last_function)
+        run_step(m, "dead parameters", remove_dead_parameters);
+    for_each_function(m, fn)
+        TIMED(m, "place descriptors", place_descriptor_loads(m, fn));
+    if (m->version < SPIRV_VERSION(1, 4) && may_have(m, SpvOpCopyLogical))
+        run_step(m, "expand copies", expand_logical_copies);
+    if (features & FEATURE_DEAD_GLOBALS)
+        run_step(m, "dead globals", remove_dead_globals);
+    m->compact_ids |= (features & FEATURE_COMPACT_IDS) != 0;
+}
+
+void run_engine(Module *m, uint32_t features)
+{
+    optimize_functions(m, features);
+    finish_optimizing(m, features);
+}

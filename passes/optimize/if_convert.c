@@ -1,0 +1,83 @@
+/* Replaces a small selection whose arms have no effects with selects. */
+#include "optimize/steps.h"
+
+/* How many instructions of both arms may run always. A branch costs about this much on a GPU. */
+enum { USUAL_BUDGET = 8, FLATTEN_BUDGET = 64 };
+
+/* The instructions in an arm, or more than any budget if it must stay a branch. */
+static uint32_t arm_cost(const Module *m, const Block *arm, const Block *merge)
+{
+    if (arm == merge)
+        return 0;
+    const Inst *branch = terminator(arm);
+    if (arm->merge || arm->cfg.pred_count != 1 || arm->cfg.merge_of || arm->cfg.continue_of
+        || branch->op != SpvOpBranch || arg_block(m, branch, 0) != merge)
+        return FLATTEN_BUDGET + 1;
+    uint32_t cost = 0;
+    for (const Inst *inst = arm->code.first; inst != branch && cost <= FLATTEN_BUDGET;
+         inst = inst->next) {
+        if (effects_of(m, inst) || has_decoration(m, inst->id, SpvDecorationUniform))
+            return FLATTEN_BUDGET + 1;
+        /* Moving components around is free once registers are allocated. */
+        cost += !is_debug(inst) && (inst->op < SpvOpVectorShuffle || inst->op > SpvOpCopyObject);
+    }
+    return cost;
+}
+
+static bool can_select(const Module *m, Id type)
+{
+    uint32_t op = op_of(m, component_type(m, type));
+    if (op == SpvOpTypeBool)
+        return true;
+    /* Small types may be declared for storage alone. */
+    uint32_t width = scalar_width(m, type);
+    return width >= 32
+           || (width == 16
+               && has_capability(m,
+                                 op == SpvOpTypeInt ? SpvCapabilityInt16 : SpvCapabilityFloat16));
+}
+
+static void hoist_arm(Module *m, Block *arm, Block *header, Block *merge)
+{
+    if (arm == merge)
+        return;
+    retire_debug_records(m, arm, merge);
+    while (arm->code.first->next)
+        move_inst(header, terminator(header), arm->code.first);
+    remove_block(m, arm);
+}
+
+bool convert_to_selects(Module *m, Block *header, Block *merge, uint32_t features)
+{
+    Inst *branch = terminator(header);
+    if (branch->op != SpvOpBranchConditional || header->continue_target
+        || header->control & SpvSelectionControlDontFlattenMask || merge->cfg.pred_count != 2
+        || merge->continue_target)
+        return false;
+    Block *yes = arg_block(m, branch, 1), *no = arg_block(m, branch, 2);
+    bool is_wanted =
+        header->control & SpvSelectionControlFlattenMask || features & FEATURE_FOR_SIZE;
+    if (yes == no
+        || arm_cost(m, yes, merge) + arm_cost(m, no, merge)
+               > (is_wanted ? FLATTEN_BUDGET : USUAL_BUDGET))
+        return false;
+    for_each_phi(merge, phi)
+        if (!can_select(m, phi->type))
+            return false;
+    if (!allow_rewrite(m))
+        return false;
+
+    Builder b = builder_before(m, branch);
+    hoist_arm(m, yes, header, merge);
+    hoist_arm(m, no, header, merge);
+    for_each_phi(merge, phi) {
+        Id select =
+            build_select(&b, arg(m, branch, 0), phi_value(m, phi, yes == merge ? header : yes),
+                         phi_value(m, phi, no == merge ? header : no));
+        set_decorations(m, select, decorations(m, phi->id));
+        replace_inst(m, phi, select);
+    }
+    clear_merge(header);
+    set_branch(m, header, merge);
+    return true;
+}

@@ -1,0 +1,222 @@
+/* Inlining.
+ *
+ * A function with several callers is finished first, callees inlined and simplified, and is then
+ * copied. One with a single caller is moved there as it is, from the outside in: finishing each
+ * level of a long call chain would go over the same code once per level. */
+#include "optimize/steps.h"
+
+typedef struct {
+    uint32_t calls, size;
+    bool is_root, is_finished;
+} Callee;
+
+typedef struct {
+    Module *m;
+    uint32_t features;
+    Map positions; /* from a function's id to its position + 1 */
+    Callee *callees;
+    uint32_t growth;
+    bool is_over_budget;
+} Inliner;
+
+static Callee *info_of(const Inliner *in, const Function *fn)
+{
+    return &in->callees[map_get(&in->positions, fn->header.id) - 1];
+}
+
+static bool may_inline(const Function *fn)
+{
+    return fn->first && !fn->frozen && !(fn->header.args[0] & SpvFunctionControlDontInlineMask);
+}
+
+static bool will_move(const Inliner *in, const Function *fn)
+{
+    const Callee *info = info_of(in, fn);
+    return may_inline(fn) && info->calls == 1 && !info->is_root && !info->is_finished;
+}
+
+static bool fits_budget(Inliner *in, const Inst *call, const Function *callee)
+{
+    uint32_t size = info_of(in, callee)->size;
+    if (size <= LIMIT_INLINE_GROWTH - in->growth) {
+        in->growth += size;
+        return true;
+    }
+    if (!in->is_over_budget)
+        report_warning(in->m, call, "inline-budget",
+                       "inlining has added the limit of %d instructions, so this call and others "
+                       "stay calls; mark large functions that are called often as noinline",
+                       LIMIT_INLINE_GROWTH);
+    in->is_over_budget = true;
+    return false;
+}
+
+static BlockVec move_body(Module *m, Function *callee, const Inst *call)
+{
+    for (uint32_t i = 0; i < callee->params.count; i++)
+        forward_id(m, callee->params.items[i]->id, arg(m, call, i + 1));
+    BlockVec blocks = blocks_of(m, callee);
+    for (uint32_t n = 0; n < blocks.count; n++) {
+        unlink_block(blocks.items[n]);
+        link_block(call->block->function, n ? blocks.items[n - 1] : call->block, blocks.items[n]);
+    }
+    remove_function(m, callee);
+    return blocks;
+}
+
+static BlockVec copy_body(Module *m, Function *callee, const Inst *call)
+{
+    Cloner c = start_cloning(m);
+    for (uint32_t i = 0; i < callee->params.count; i++)
+        map_to(&c, callee->params.items[i], arg(m, call, i + 1));
+    BlockVec blocks = blocks_of(m, callee);
+    Block **copies = arena_take(&m->scratch, blocks.count * sizeof(Block *));
+    clone_blocks(&c, blocks.items, blocks.count, call->block->function, call->block, copies);
+    blocks.items = copies;
+    return blocks;
+}
+
+/* Variables go to the caller's first block, but their initializers must run at each call. */
+static void hoist_variables(Module *m, Block *entry)
+{
+    Block *first = entry->function->first;
+    Builder b = builder_at_start(m, entry);
+    while (is_variable(entry->code.first)) {
+        Inst *variable = entry->code.first;
+        uint32_t initializer = variable->op == SpvOpVariable ? 1 : 2;
+        if (variable->count > initializer) {
+            build_store(&b, variable->id, arg(m, variable, initializer));
+            remove_args(m, variable, initializer, 1);
+        }
+        move_inst(first, first->code.first, variable);
+    }
+}
+
+/* Gives the body its place in the call stack. Returns the block that returns, if any does. */
+static Block *adopt_body(Module *m, BlockVec blocks, const Inst *call)
+{
+    uint32_t site = add_call_site(m, call->location), mark = new_mark(m);
+    Block *exit = NULL;
+    for (uint32_t n = 0; n < blocks.count; n++) {
+        for_each_inst(blocks.items[n], inst) {
+            inst->location.frame = inlined_frame(m, inst->location.frame, site, mark);
+            if (is_debug_record(inst, DEBUG_FUNCTION_DEFINITION))
+                remove_inst(m, inst);
+        }
+        uint32_t op = terminator(blocks.items[n])->op;
+        exit = op == SpvOpReturn || op == SpvOpReturnValue ? blocks.items[n] : exit;
+    }
+    hoist_variables(m, blocks.items[0]);
+    return exit;
+}
+
+/* Returns the last instruction before what followed the call. */
+static Inst *splice_body(Module *m, BlockVec blocks, Inst *call)
+{
+    Block *exit = adopt_body(m, blocks, call), *block = call->block;
+    Id result = exit && terminator(exit)->count ? arg(m, terminator(exit), 0) : 0;
+    Inst *last = NULL;
+    if (blocks.count == 1 && exit) {
+        while (exit->code.first->next)
+            move_inst(block, call, exit->code.first);
+        remove_block(m, exit);
+        last = call->prev;
+    } else {
+        Block *rest = split_block(m, call->next);
+        unlink_block(rest);
+        link_block(block->function, vec_last(blocks), rest);
+        set_branch(m, block, blocks.items[0]);
+        if (exit)
+            set_branch(m, exit, rest);
+        last = terminator(vec_last(blocks));
+    }
+    if (op_of(m, call->type) == SpvOpTypeVoid)
+        remove_inst(m, call);
+    else
+        replace_inst(m, call, result ? result : undefined_value(m, call->type));
+    return last;
+}
+
+static void isolate_calls_in_headers(Module *m, Function *fn)
+{
+    for_each_block(fn, block)
+        for (Inst *inst = block->continue_target ? block->code.first : NULL; inst;
+             inst = inst->next)
+            if (inst->op == SpvOpFunctionCall) {
+                isolate_loop_header(m, block);
+                break;
+            }
+}
+
+/* Walks backwards, so that splitting a block moves only what lies between two calls. The walk
+ * goes on through a body that was moved in, and steps over one that was copied. */
+static void inline_calls(Inliner *in, Function *fn)
+{
+    Module *m = in->m;
+    isolate_calls_in_headers(m, fn);
+    Block *block = fn->last;
+    for (Inst *inst = block->code.last; inst || block->prev;) {
+        if (!inst) {
+            block = block->prev;
+            inst = block->code.last;
+        }
+        Function *callee = inst->op == SpvOpFunctionCall ? function_of(m, arg(m, inst, 0)) : NULL;
+        Inst *call = inst;
+        inst = inst->prev;
+        if (!callee || !may_inline(callee))
+            continue;
+        ArenaMark mark = arena_mark(&m->scratch);
+        bool moves = will_move(in, callee) && callee != fn;
+        if (moves) {
+            merge_returns(m, callee);
+            isolate_calls_in_headers(m, callee);
+        }
+        if (moves && !callee->irreducible) {
+            inst = splice_body(m, move_body(m, callee, call), call);
+            block = inst ? inst->block : block;
+        } else if (info_of(in, callee)->is_finished && !callee->irreducible
+                   && fits_budget(in, call, callee)) {
+            splice_body(m, copy_body(m, callee, call), call);
+        }
+        arena_rewind(&m->scratch, mark);
+    }
+}
+
+static void finish_function(Inliner *in, Function *fn)
+{
+    Callee *info = info_of(in, fn);
+    runtime_poll(in->m->runtime);
+    if (fn->first && !fn->frozen)
+        inline_calls(in, fn);
+    if (info->calls && may_inline(fn)) {
+        merge_returns(in->m, fn);
+        optimize_function(in->m, fn, in->features);
+        /* Folding can leave the one return inside a construct. */
+        merge_returns(in->m, fn);
+        info->size = function_size(fn);
+    }
+    info->is_finished = true;
+}
+
+void inline_functions(Module *m, uint32_t features)
+{
+    if (!may_have(m, SpvOpFunctionCall))
+        return;
+    wrap_kills(m);
+    FunctionVec roots = root_functions(m);
+    FunctionVec order = functions_reached_from(m, roots.items, roots.count);
+    Inliner in = {.m = m, .features = features};
+    in.callees = arena_array(&m->scratch, Callee, order.count);
+    for (uint32_t n = 0; n < order.count; n++)
+        map_set(&m->scratch, &in.positions, order.items[n]->header.id, n + 1);
+    for (uint32_t n = 0; n < roots.count; n++)
+        info_of(&in, roots.items[n])->is_root = true;
+    for (uint32_t n = 0; n < order.count; n++)
+        for_each_block(order.items[n], block)
+            for_each_inst(block, inst)
+                if (inst->op == SpvOpFunctionCall)
+                    info_of(&in, function_of(m, arg(m, inst, 0)))->calls++;
+    for (uint32_t n = 0; n < order.count; n++)
+        if (!will_move(&in, order.items[n]))
+            finish_function(&in, order.items[n]);
+}

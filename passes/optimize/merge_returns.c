@@ -1,0 +1,113 @@
+/* Turns early returns into breaks from a loop that runs once. tidy_cfg then reduces that wrapper
+ * to a switch, or to nothing, where the breaks allow it. A return inside a real loop breaks from
+ * that loop, and a test after the loop passes it on. */
+#include "optimize/loop.h"
+#include "optimize/steps.h"
+
+typedef struct {
+    Module *m;
+    Block *exit;
+    Id result;         /* the variable that carries the value */
+    uint32_t retested; /* marks loop headers; `slot` is then the phi that tells a return */
+} Merging;
+
+static bool is_return(const Block *block)
+{
+    return terminator(block)->op == SpvOpReturn || terminator(block)->op == SpvOpReturnValue;
+}
+
+static Block *outer_loop(const Block *header)
+{
+    return header->cfg.construct ? header->cfg.construct->cfg.loop : NULL;
+}
+
+/* Where a return goes from within `loop`, which may be NULL. Notes the new edge's meaning. */
+static Block *way_out(const Merging *g, const Block *loop, const Block *from)
+{
+    if (!loop)
+        return g->exit;
+    add_phi_entry(g->m, def(g->m, loop->label.slot), bool_constant(g->m, true), from);
+    return loop->merge;
+}
+
+static void add_flags(const Merging *g, const Block *returning, BlockVec *loops)
+{
+    Module *m = g->m;
+    for (Block *loop = returning->cfg.loop; loop && loop->label.mark != g->retested;
+         loop = outer_loop(loop)) {
+        Block *test = separate_merge(m, loop);
+        Inst *flag = add_phi(m, test, bool_type(m));
+        for (uint32_t i = 0; i < test->cfg.pred_count; i++)
+            add_phi_entry(m, flag, bool_constant(m, false), test->cfg.preds[i]);
+        loop->label.mark = g->retested;
+        loop->label.slot = flag->id;
+        vec_push(&m->scratch, *loops, loop);
+    }
+}
+
+static void redirect_return(const Merging *g, Block *block)
+{
+    Inst *branch = terminator(block);
+    Builder b = builder_before(g->m, branch);
+    if (g->result && branch->count)
+        build_store(&b, g->result, arg(g->m, branch, 0));
+    set_branch(g->m, block, way_out(g, block->cfg.loop, block));
+}
+
+static void wrap_body(Merging *g, Function *fn, Location last_return)
+{
+    Module *m = g->m;
+    Inst *first = fn->first->code.first;
+    while (is_variable(first))
+        first = first->next;
+    for_each_inst(fn->first, inst)
+        if (is_debug_record(inst, DEBUG_FUNCTION_DEFINITION) && inst != first) {
+            move_inst(fn->first, first, inst);
+            break;
+        }
+    first = is_debug_record(first, DEBUG_FUNCTION_DEFINITION) ? first->next : first;
+    Block *body = split_block(m, first);
+    Block *header = split_block(m, terminator(fn->first));
+    header->merge = g->exit;
+    header->continue_target = add_block(m, fn, body);
+    set_branch(m, header->continue_target, header);
+
+    Builder b = {m, g->exit, NULL, last_return};
+    if (g->result)
+        build(&b, SpvOpReturnValue, 0, WORDS(build_load(&b, g->result)));
+    else
+        build(&b, SpvOpReturn, 0, NULL, 0);
+}
+
+void merge_returns(Module *m, Function *fn)
+{
+    if (fn->first == fn->last || fn->frozen)
+        return;
+    tidy_cfg(m, fn);
+    BlockVec returns = {0}, loops = {0};
+    for_each_block(fn, block)
+        if (is_return(block))
+            vec_push(&m->scratch, returns, block);
+    if (fn->irreducible || !returns.count
+        || (returns.count == 1 && !returns.items[0]->cfg.construct))
+        return;
+
+    Merging g = {m, add_block(m, fn, NULL), 0, new_mark(m)};
+    Location last_return = terminator(vec_last(returns))->location;
+    if (op_of(m, fn->header.type) != SpvOpTypeVoid)
+        g.result = add_local_variable(m, fn, fn->header.type)->id;
+    for (uint32_t i = 0; i < returns.count; i++)
+        add_flags(&g, returns.items[i], &loops);
+    for (uint32_t i = 0; i < returns.count; i++)
+        redirect_return(&g, returns.items[i]);
+    for (uint32_t i = 0; i < loops.count; i++) {
+        Block *loop = loops.items[i], *test = loop->merge;
+        Id onward = arg(m, terminator(test), 0),
+           out = way_out(&g, outer_loop(loop), test)->label.id;
+        set_terminator(m, test, SpvOpBranchConditional, WORDS(loop->label.slot, out, onward));
+    }
+    wrap_body(&g, fn, last_return);
+    tidy_cfg(m, fn);
+    if (loops.count)
+        repair_dominance(m, fn);
+}

@@ -1,0 +1,88 @@
+/* Loads only the members that are used of a struct, array or matrix. Drivers often load all that
+ * they are told to, and a large copy then spills registers. */
+#include "optimize/pointers.h"
+#include "optimize/steps.h"
+
+typedef struct {
+    Inst *load;
+    InstVec extracts;
+    bool is_used_whole;
+} Candidate;
+
+/* Stops counting once past `enough`. */
+static uint32_t count_vectors(const Module *m, Id type, uint32_t enough)
+{
+    if (!is_aggregate_type(m, type) && op_of(m, type) != SpvOpTypeMatrix)
+        return 1;
+    uint32_t total = 1, count = element_count(m, type);
+    for (uint32_t i = 0; i < count && total <= enough; i++)
+        total += count_vectors(m, element_type(m, type, i), enough - total);
+    return count ? total : enough + 1;
+}
+
+/* Each part costs a chain and a load where it cost an extract, so past two parts the code grows.
+ * That is still worth it when most of a large value is not used. */
+static bool is_worth_narrowing(const Module *m, const Candidate *c, uint32_t percent)
+{
+    enum { LARGE = 16, UNUSED_FACTOR = 4 };
+    uint32_t used = c->extracts.count, wanted = LARGE + used * UNUSED_FACTOR;
+    if (c->is_used_whole || !used)
+        return false;
+    if (percent)
+        return percent > 100
+               || (uint64_t)used * 100 < (uint64_t)element_count(m, c->load->type) * percent;
+    return used <= 2 || count_vectors(m, c->load->type, wanted) > wanted;
+}
+
+static void narrow(Module *m, const Candidate *c)
+{
+    /* The parts are read where the whole was, since memory may change afterwards. */
+    Builder b = builder_before(m, c->load);
+    Words indices = {0};
+    for (uint32_t n = 0; n < c->extracts.count; n++) {
+        Inst *extract = c->extracts.items[n];
+        indices.count = 0;
+        for (uint32_t i = 1; i < extract->count; i++)
+            vec_push(&m->scratch, indices, uint_constant(m, extract->args[i]));
+        Id part = load_part(&b, c->load, extract->type, indices.items, indices.count);
+        if (has_decoration(m, extract->id, SpvDecorationRelaxedPrecision))
+            decorate(m, part, SpvDecorationRelaxedPrecision);
+        replace_inst(m, extract, part);
+    }
+    remove_inst(m, c->load);
+}
+
+bool narrow_loads(Module *m, Function *fn, uint32_t percent)
+{
+    Vec(Candidate) candidates = {0};
+    uint32_t mark = new_mark(m);
+    for_each_block(fn, block)
+        for_each_inst(block, inst)
+            if (inst->op == SpvOpLoad
+                && (is_aggregate_type(m, inst->type) || op_of(m, inst->type) == SpvOpTypeMatrix)
+                && can_load_parts(m, inst)) {
+                inst->mark = mark;
+                inst->slot = candidates.count;
+                vec_push(&m->scratch, candidates, (Candidate){.load = inst});
+            }
+    if (!candidates.count)
+        return false;
+
+    for_each_block(fn, block)
+        for_each_inst(block, inst)
+            for_each_id_arg(inst, i) {
+                const Inst *used = arg_def(m, inst, i);
+                if (is_debug(inst) || used->mark != mark)
+                    continue;
+                Candidate *c = &candidates.items[used->slot];
+                c->is_used_whole |= inst->op != SpvOpCompositeExtract;
+                vec_push(&m->scratch, c->extracts, inst);
+            }
+    bool changed = false;
+    for (uint32_t n = 0; n < candidates.count; n++)
+        if (is_worth_narrowing(m, &candidates.items[n], percent) && allow_rewrite(m)) {
+            narrow(m, &candidates.items[n]);
+            changed = true;
+        }
+    return changed;
+}

@@ -1,0 +1,80 @@
+/* An image or sampler must be loaded, and combined, in the block that consumes it. The engine
+ * shares such values freely, so that what is computed from them can be shared too, and this puts
+ * a copy in each block afterwards. */
+#include "optimize/pointers.h"
+#include "optimize/steps.h"
+
+typedef struct {
+    Module *m;
+    Map copies; /* from an original and a label to the copy in that block */
+    InstVec values;
+} Placement;
+
+static bool is_movable(const Module *m, const Inst *value)
+{
+    return value->block && is_descriptor_type(m, value->type) && is_repeatable(m, value)
+           && op_of(m, value->type) != SpvOpTypeAccelerationStructureKHR;
+}
+
+/* Stops at the first copy that it makes and returns it, since its operands come first. */
+static Inst *place_operands(Placement *p, Inst *user)
+{
+    Module *m = p->m;
+    for_each_id_arg(user, i) {
+        Inst *value = arg_def(m, user, i);
+        if (value->block == user->block || !is_movable(m, value))
+            continue;
+        uint64_t key = pair_key(value->id, user->block->label.id);
+        if (!map_get(&p->copies, key)) {
+            Builder b = builder_before(m, user);
+            Inst *copy = build_copy(&b, value);
+            map_set(&m->scratch, &p->copies, key, copy->id);
+            return copy;
+        }
+        user->args[i] = map_get(&p->copies, key);
+    }
+    return NULL;
+}
+
+/* Counts the uses of each value in `slot`, and removes those that end up with none. */
+static void remove_unused(Module *m, Function *fn, InstVec values)
+{
+    uint32_t counted = new_mark(m);
+    for (uint32_t n = 0; n < values.count; n++) {
+        values.items[n]->mark = counted;
+        values.items[n]->slot = 0;
+    }
+    for_each_block(fn, block)
+        for_each_inst(block, inst)
+            for_each_id_arg(inst, i)
+                if (!is_debug(inst) && arg_def(m, inst, i)->mark == counted)
+                    arg_def(m, inst, i)->slot++;
+    while (values.count) {
+        Inst *value = vec_pop(values);
+        if (value->slot)
+            continue;
+        for_each_id_arg(value, i) {
+            Inst *used = arg_def(m, value, i);
+            if (used->mark == counted && !--used->slot)
+                vec_push(&m->scratch, values, used);
+        }
+        remove_inst(m, value);
+    }
+}
+
+void place_descriptor_loads(Module *m, Function *fn)
+{
+    if (fn->frozen || fn->first == fn->last
+        || !(may_have(m, SpvOpTypeImage) || may_have(m, SpvOpTypeSampler)))
+        return;
+    Placement p = {.m = m};
+    for_each_block(fn, block)
+        for (Inst *inst = block->code.first; inst;) {
+            Inst *copy = inst->op == SpvOpPhi || is_debug(inst) ? NULL : place_operands(&p, inst);
+            if (is_movable(m, inst))
+                vec_push(&m->scratch, p.values, inst);
+            inst = copy ? copy : inst->next;
+        }
+    if (p.copies.count)
+        remove_unused(m, fn, p.values);
+}

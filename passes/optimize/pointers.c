@@ -1,0 +1,184 @@
+#include "optimize/pointers.h"
+
+int base_arg(const Inst *pointer)
+{
+    switch (pointer->op) {
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+    case SpvOpPtrAccessChain:
+    case SpvOpInBoundsPtrAccessChain:
+    case SpvOpCopyObject:
+    case SpvOpImageTexelPointer:
+        return 0;
+    case SpvOpUntypedAccessChainKHR:
+    case SpvOpUntypedInBoundsAccessChainKHR:
+    case SpvOpUntypedPtrAccessChainKHR:
+    case SpvOpUntypedInBoundsPtrAccessChainKHR:
+    case SpvOpUntypedImageTexelPointerEXT:
+        return 1;
+    default:
+        return -1;
+    }
+}
+
+Inst *root_of(const Module *m, Id pointer)
+{
+    Inst *root = def(m, pointer);
+    while (base_arg(root) >= 0)
+        root = arg_def(m, root, (uint32_t)base_arg(root));
+    return root;
+}
+
+bool is_derivation_step(const Inst *inst)
+{
+    return base_arg(inst) >= 0 || inst->op == SpvOpBufferPointerEXT;
+}
+
+uint32_t source_arg(const Inst *step)
+{
+    return base_arg(step) == 1;
+}
+
+Derivation derivation_of(Module *m, Id pointer)
+{
+    Derivation derivation = {.root = def(m, pointer)};
+    for (; is_derivation_step(derivation.root);
+         derivation.root = arg_def(m, derivation.root, source_arg(derivation.root)))
+        vec_push(&m->scratch, derivation.steps, derivation.root);
+    Inst **steps = derivation.steps.items;
+    for (uint32_t low = 0, high = derivation.steps.count; low + 1 < high; low++) {
+        Inst *last = steps[--high];
+        steps[high] = steps[low];
+        steps[low] = last;
+    }
+    return derivation;
+}
+
+bool derives_resource(const Module *m, const Inst *inst)
+{
+    return holds_opaque(m, inst->type)
+           && (is_derivation_step(inst) || inst->op == SpvOpSampledImage || inst->op == SpvOpImage
+               || (inst->op == SpvOpLoad && is_descriptor_type(m, inst->type)));
+}
+
+bool is_local_memory(const Module *m, Id pointer)
+{
+    SpvStorageClass storage = storage_class(m, type_of(m, pointer));
+    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
+}
+
+static bool has_qualified_member(const Module *m, Id type, SpvDecoration qualifier, uint32_t depth)
+{
+    /* Qualifiers sit on a block's own members in practice, so a deep nest just counts as one. */
+    enum { DEEPEST = 4 };
+    type = without_arrays(m, type);
+    for (uint32_t i = 0; op_of(m, type) == SpvOpTypeStruct && i < element_count(m, type); i++)
+        if (depth == DEEPEST || find_member_decoration(m, type, i, qualifier)
+            || has_qualified_member(m, element_type(m, type, i), qualifier, depth + 1))
+            return true;
+    return false;
+}
+
+bool may_be_qualified(const Module *m, Id pointer, SpvDecoration qualifier)
+{
+    if (!has_any_decoration(m, qualifier))
+        return false;
+    const Inst *root = root_of(m, pointer);
+    Id pointee = pointee_type(m, root->type);
+    bool is_declaration = root->op == SpvOpVariable || root->op == SpvOpBufferPointerEXT;
+    if (!is_declaration || !pointee)
+        return storage_class(m, root->type) != SpvStorageClassFunction;
+    return has_decoration(m, root->id, qualifier) || has_qualified_member(m, pointee, qualifier, 0);
+}
+
+static bool is_changing_built_in(uint32_t built_in)
+{
+    switch (built_in) {
+    case SpvBuiltInHelperInvocation:
+    case SpvBuiltInRayTmaxKHR:
+    case SpvBuiltInSMIDNV:
+    case SpvBuiltInWarpIDNV:
+    case SpvBuiltInSubgroupSize:
+    case SpvBuiltInSubgroupLocalInvocationId:
+        return true;
+    default:
+        return built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask;
+    }
+}
+
+bool is_constant_memory(const Module *m, Id pointer)
+{
+    const Inst *root = NULL;
+    switch (storage_class(m, type_of(m, pointer))) {
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassPushConstant:
+    case SpvStorageClassShaderRecordBufferKHR:
+        return true;
+    case SpvStorageClassInput:
+        root = root_of(m, pointer);
+        return is_variable(root) && !has_decoration(m, root->id, SpvDecorationVolatile)
+               && !is_changing_built_in(decoration_value(m, root->id, SpvDecorationBuiltIn, 0));
+    case SpvStorageClassUniform:
+        root = root_of(m, pointer);
+        return has_decoration(m, without_arrays(m, pointee_type(m, root->type)),
+                              SpvDecorationBlock);
+    default:
+        return false;
+    }
+}
+
+/* A number whose lowest set bit divides the offset of the part. */
+static uint32_t offset_bits(const Module *m, Id type, const Id *indices, uint32_t count)
+{
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = 1;
+        (void)constant_index(m, resolve(m, indices[i]), &index);
+        Id part = element_type(m, type, index);
+        if (op_of(m, type) == SpvOpTypeStruct)
+            bits |= member_decoration_value(m, type, index, SpvDecorationOffset, 1);
+        else if (is_array_type(m, type))
+            bits |= decoration_value(m, type, SpvDecorationArrayStride, 1) * index;
+        else
+            bits |= scalar_width(m, part) / 8;
+        type = part;
+    }
+    return bits;
+}
+
+Id load_part(Builder *b, const Inst *load, Id type, const Id *indices, uint32_t count)
+{
+    Module *m = b->m;
+    Id base = arg(m, load, 0), pointer = build_chain(b, base, indices, count);
+    bool is_non_uniform = has_decoration(m, base, SpvDecorationNonUniform);
+    for (uint32_t i = 0; i < count; i++)
+        is_non_uniform |= load->op == OP_CAPTURE
+                          && has_decoration(m, resolve(m, indices[i]), SpvDecorationNonUniform);
+    if (is_non_uniform)
+        decorate(m, pointer, SpvDecorationNonUniform);
+    if (load->op == OP_CAPTURE)
+        return BUILD(b, OP_CAPTURE, type, pointer);
+
+    Inst *part = build(b, SpvOpLoad, pointee_type(m, type_of(m, pointer)), load->args, load->count);
+    part->args[0] = pointer;
+    if (part->count > 2 && part->args[1] & SpvMemoryAccessAlignedMask) {
+        uint32_t bits =
+            part->args[2] | offset_bits(m, pointee_type(m, type_of(m, base)), indices, count);
+        part->args[2] = bits & (~bits + 1);
+    }
+    return part->type == type ? part->id : BUILD(b, SpvOpCopyLogical, type, part->id);
+}
+
+bool can_load_parts(const Module *m, const Inst *load)
+{
+    return pointee_type(m, type_of(m, arg(m, load, 0))) == load->type
+           && !(effects_of(m, load) & EFFECT_WRITES)
+           && !may_be_qualified(m, load->args[0], SpvDecorationVolatile);
+}
+
+bool is_repeatable(const Module *m, const Inst *inst)
+{
+    if (inst->op == SpvOpLoad)
+        return is_constant_memory(m, arg(m, inst, 0));
+    return inst->op != SpvOpPhi && !is_variable(inst) && !(effects_of(m, inst) & ~EFFECT_GUARDED);
+}

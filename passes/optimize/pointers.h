@@ -1,0 +1,44 @@
+/* What is known about the memory that a pointer leads to. */
+#ifndef SPVMEND_POINTERS_H
+#define SPVMEND_POINTERS_H
+
+#include "pass.h"
+
+/* The operand that a chain, copy or texel pointer is derived from, or -1. */
+int base_arg(const Inst *pointer);
+
+/* A variable, a parameter, an OpBufferPointerEXT, or whatever else the derivation starts at. */
+Inst *root_of(const Module *m, Id pointer);
+
+/* How a pointer comes from a root, through chains and descriptors. The steps start at the root. */
+typedef struct {
+    Inst *root;
+    InstVec steps;
+} Derivation;
+
+bool is_derivation_step(const Inst *inst);
+uint32_t source_arg(const Inst *step);
+Derivation derivation_of(Module *m, Id pointer);
+
+/* Whether the instruction only leads on to a resource or into one, and accesses nothing yet. */
+bool derives_resource(const Module *m, const Inst *inst);
+
+bool is_local_memory(const Module *m, Id pointer);
+
+/* Whether the decoration may apply to the memory, on its root or on any member. */
+bool may_be_qualified(const Module *m, Id pointer, SpvDecoration qualifier);
+
+/* Whether nothing can change the memory while an invocation runs. */
+bool is_constant_memory(const Module *m, Id pointer);
+
+/* Whether a copy of the instruction gives the same value wherever its operands are at hand. */
+bool is_repeatable(const Module *m, const Inst *inst);
+
+/* Whether an OpLoad may be replaced by loads of its parts. */
+bool can_load_parts(const Module *m, const Inst *load);
+
+/* Reads a part of what an OpLoad or OP_CAPTURE reads, as a value of `type`. The new load has the
+ * memory operands of the old, with the alignment that holds for the part. */
+Id load_part(Builder *b, const Inst *load, Id type, const Id *indices, uint32_t count);
+
+#endif

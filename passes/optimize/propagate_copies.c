@@ -1,0 +1,145 @@
+/* Reads an element from where a local array was copied from, so that the copy can go. Passing an
+ * array by value and indexing it at run time would otherwise copy it all into private memory. */
+#include "optimize/memory.h"
+#include "optimize/pointers.h"
+
+enum { LONGEST_PATH = 32 };
+
+/* The indices still to be applied to `value`. They fill `indices` from `first` to its end. */
+typedef struct {
+    Id value;
+    uint32_t first;
+    Id indices[LONGEST_PATH];
+} Path;
+
+static bool step_back(Module *m, Path *path)
+{
+    const Inst *inst = def(m, path->value);
+    uint32_t index = 0;
+    if (inst->op == SpvOpCopyLogical) {
+        path->value = arg(m, inst, 0);
+        return true;
+    }
+    if (inst->op == SpvOpCompositeExtract && inst->count <= path->first) {
+        for (uint32_t i = inst->count - 1u; i; i--)
+            path->indices[--path->first] = uint_constant(m, inst->args[i]);
+        path->value = arg(m, inst, 0);
+        return true;
+    }
+    if (path->first == LONGEST_PATH || !constant_index(m, path->indices[path->first], &index))
+        return false;
+    bool is_spelled_out = inst->op == SpvOpCompositeConstruct && index < inst->count
+                          && inst->count == element_count(m, inst->type);
+    Id part = is_spelled_out ? arg(m, inst, index) : constant_element(m, inst->id, index);
+    if (part) {
+        path->value = part;
+        path->first++;
+    }
+    return part != 0;
+}
+
+/* An index as `base + offset`, where base may be 0. */
+typedef struct {
+    Id base;
+    uint32_t offset;
+} Sum;
+
+static Sum split_sum(const Module *m, Id index)
+{
+    Sum sum = {index, 0};
+    uint32_t step = 0;
+    while (op_of(m, sum.base) == SpvOpIAdd && constant_index(m, arg(m, def(m, sum.base), 1), &step))
+        sum = (Sum){arg(m, def(m, sum.base), 0), sum.offset + step};
+    return constant_index(m, sum.base, &step) ? (Sum){0, sum.offset + step} : sum;
+}
+
+/* The chain that an element was loaded through, perhaps under a bit cast. */
+static const Inst *element_chain(const Memory *memory, Id element, Id read_type)
+{
+    const Module *m = memory->m;
+    const Inst *load = def(m, element);
+    if (load->op == SpvOpBitcast)
+        load = arg_def(m, load, 0);
+    if (load->op != SpvOpLoad || load->count > 1 || !is_load_current(memory, load)
+        || (read_type && load->type != read_type))
+        return NULL;
+    const Inst *chain = arg_def(m, load, 0);
+    return is_access_chain(chain) && chain->count > 1 ? chain : NULL;
+}
+
+static bool differ_only_in_last(const Module *m, const Inst *a, const Inst *b)
+{
+    for (uint32_t i = 0; a->count == b->count && i + 1 < a->count; i++)
+        if (arg(m, a, i) != arg(m, b, i))
+            return false;
+    return a->count == b->count;
+}
+
+/* ByteAddressBuffer.Load<T> fills an array word by word. Returns the distance between its
+ * elements in the buffer, or 0 if they are not evenly spaced. */
+static uint32_t find_spacing(const Memory *memory, const Inst *array, const Inst *first)
+{
+    const Module *m = memory->m;
+    Id read_type = pointee_type(m, first->type);
+    Sum start = split_sum(m, arg(m, first, first->count - 1u));
+    uint32_t spacing = 0;
+    for (uint32_t i = 1; i < array->count; i++) {
+        const Inst *chain = element_chain(memory, arg(m, array, i), read_type);
+        if (!chain || !differ_only_in_last(m, first, chain))
+            return 0;
+        Sum sum = split_sum(m, arg(m, chain, chain->count - 1u));
+        spacing = i == 1 ? sum.offset - start.offset : spacing;
+        if (sum.base != start.base || sum.offset != start.offset + i * spacing)
+            return 0;
+    }
+    return spacing;
+}
+
+static Id read_spaced_element(const Memory *memory, Builder *b, const Inst *array, Id index)
+{
+    Module *m = b->m;
+    const Inst *first = element_chain(memory, arg(m, array, 0), 0);
+    if (!first || scalar_width(m, type_of(m, index)) != 32)
+        return 0;
+    Id start = arg(m, first, first->count - 1u), index_type = type_of(m, start);
+    Id container = indexed_type(m, pointee_type(m, type_of(m, arg(m, first, 0))), first->args + 1,
+                                first->count - 2u);
+    bool fits = is_array_type(m, container) && scalar_width(m, index_type) == 32;
+    uint32_t spacing = fits ? find_spacing(memory, array, first) : 0;
+    if (!spacing)
+        return 0;
+    Id offset = BUILD(b, SpvOpIMul, index_type, index, scalar_constant(m, index_type, spacing));
+    Id position = BUILD(b, SpvOpIAdd, index_type, offset, start);
+    Inst *chain = build(b, SpvOpAccessChain, first->type, first->args, first->count);
+    chain->args[chain->count - 1] = position;
+    set_decorations(m, chain->id, decorations(m, first->id));
+    Id value = build_load(b, chain->id), type = element_type(m, array->type, 0);
+    return type_of(m, value) == type ? value : BUILD(b, SpvOpBitcast, type, value);
+}
+
+Id read_from_original(const Memory *memory, Builder *b, const Inst *load, Id whole)
+{
+    Module *m = b->m;
+    const Inst *chain = arg_def(m, load, 0);
+    if (chain->count > LONGEST_PATH / 2)
+        return 0;
+    Path path = {whole, LONGEST_PATH, {0}};
+    for (uint32_t i = chain->count - 1u; i; i--)
+        path.indices[--path.first] = arg(m, chain, i);
+    while (step_back(m, &path))
+        continue;
+
+    const Inst *source = def(m, path.value);
+    const Id *indices = path.indices + path.first;
+    uint32_t count = LONGEST_PATH - path.first;
+    if (!count)
+        return is_same_type(m, source->type, load->type) ? source->id : 0;
+    if (source->op == OP_CAPTURE
+        || (source->op == SpvOpLoad && is_load_current(memory, source)
+            && can_load_parts(m, source)))
+        return load_part(b, source, load->type, indices, count);
+    if (source->op == SpvOpCompositeConstruct && op_of(m, source->type) == SpvOpTypeArray
+        && count == 1 && source->count && element_type(m, source->type, 0) == load->type)
+        return read_spaced_element(memory, b, source, indices[0]);
+    return 0;
+}

@@ -1,0 +1,56 @@
+/* After a new edge skips a definition, its value reaches its uses through a variable. What no
+ * variable may hold, such as a pointer, is computed again beside the use. */
+#include "optimize/pointers.h"
+#include "optimize/steps.h"
+
+typedef struct {
+    Module *m;
+    Function *fn;
+    Map variables;
+    InstVec unchecked;
+} Repair;
+
+static Id variable_for(Repair *r, Inst *value)
+{
+    Id variable = map_get(&r->variables, value->id);
+    if (!variable) {
+        variable = add_local_variable(r->m, r->fn, value->type)->id;
+        map_set(&r->m->scratch, &r->variables, value->id, variable);
+        Builder b = builder_after(r->m, value);
+        build_store(&b, variable, value->id);
+    }
+    return variable;
+}
+
+static void repair_uses(Repair *r, Inst *inst)
+{
+    Module *m = r->m;
+    for_each_id_arg(inst, i) {
+        Inst *value = arg_def(m, inst, i);
+        if (!value->block || !value->type)
+            continue;
+        Inst *user = inst->op == SpvOpPhi ? terminator(arg_block(m, inst, i + 1)) : inst;
+        if (!user->block->cfg.reachable || dominates(value->block, user->block))
+            continue;
+        Builder b = builder_before(m, user);
+        if (holds_opaque(m, value->type) && is_repeatable(m, value)) {
+            Inst *copy = build_copy(&b, value);
+            vec_push(&m->scratch, r->unchecked, copy);
+            inst->args[i] = copy->id;
+        } else {
+            inst->args[i] = build_load(&b, variable_for(r, value));
+        }
+    }
+}
+
+void repair_dominance(Module *m, Function *fn)
+{
+    analyze_cfg(m, fn);
+    Repair r = {.m = m, .fn = fn};
+    for_each_block(fn, block)
+        for_each_inst(block, inst)
+            if (!is_debug(inst))
+                repair_uses(&r, inst);
+    while (r.unchecked.count)
+        repair_uses(&r, vec_pop(r.unchecked));
+}

@@ -1,0 +1,195 @@
+/* The simplifier: one sweep over a function in structured order. Each instruction has its
+ * operands resolved, is folded, is matched with an earlier equal, and is checked against what is
+ * known of memory. A branch that folds keeps the sweep out of the blocks behind it. */
+#include "fold/composite.h"
+#include "legalize/repair.h"
+#include "optimize/branches.h"
+#include "optimize/memory.h"
+#include "optimize/steps.h"
+#include "optimize/value_table.h"
+
+/* Stops two folds that undo each other from hanging a build. */
+enum { MOST_FOLDS_IN_A_ROW = 4096 };
+
+typedef struct {
+    Module *m;
+    uint32_t features;
+    uint32_t live; /* marks the labels of the blocks that an edge still reaches */
+    ValueTable values;
+    Memory memory;
+    Conditions conditions;
+    InstVec loop_phis;
+    Progress progress;
+} Sweep;
+
+static bool is_edge_live(const Sweep *s, const Block *from, const Block *to)
+{
+    return from->cfg.order >= to->cfg.order ? from->cfg.reachable : from->label.mark == s->live;
+}
+
+/* The one value that a phi can have, or 0. */
+static Id only_value(const Sweep *s, const Inst *phi)
+{
+    const Module *m = s->m;
+    Id value = 0, undefined = 0;
+    for (uint32_t i = 0; i < phi->count; i += 2) {
+        Id entry = arg(m, phi, i);
+        if (entry == phi->id || !is_edge_live(s, arg_block(m, phi, i + 1), phi->block))
+            continue;
+        if (is_undefined(m, entry))
+            undefined = entry;
+        else if (value && entry != value)
+            return 0;
+        else
+            value = entry;
+    }
+    if (!value || !undefined)
+        return value ? value : undefined;
+    const Block *home = def(m, value)->block;
+    return !home || (home != phi->block && dominates(home, phi->block)) ? value : 0;
+}
+
+static bool simplify_phi(Sweep *s, Inst *phi)
+{
+    Id value = s->features & (FEATURE_FOLD | FEATURE_BRANCHES) ? only_value(s, phi) : 0;
+    if (!value && s->features & FEATURE_VALUE_NUMBER) {
+        resolve_args(s->m, phi);
+        value = number_value(&s->values, phi, true);
+    }
+    if (!value || !allow_rewrite(s->m))
+        return false;
+    replace_inst(s->m, phi, value);
+    return s->progress.changed = true;
+}
+
+/* The mark on an index must survive its folding, or the access that it feeds would lose it. */
+static void take_result(Module *m, Inst *inst, Id value)
+{
+    if (value == inst->id)
+        return;
+    if (has_decoration(m, inst->id, SpvDecorationNonUniform) && inst->op != SpvOpCopyObject
+        && !has_decoration(m, value, SpvDecorationNonUniform) && !is_global(def(m, value))
+        && type_of(m, value) == inst->type)
+        rewrite_inst(m, inst, SpvOpCopyObject, &value, 1);
+    else
+        replace_inst(m, inst, value);
+}
+
+static Id fold(Builder *b, Inst *inst)
+{
+    switch (inst->op) {
+    case SpvOpLoad:
+    case SpvOpStore:
+    case SpvOpVariable:
+    case SpvOpFunctionCall:
+        return 0;
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+        return fold_access_chain(b->m, inst);
+    case SpvOpVectorExtractDynamic:
+    case SpvOpVectorInsertDynamic:
+    case SpvOpVectorShuffle:
+    case SpvOpCompositeConstruct:
+    case SpvOpCompositeExtract:
+    case SpvOpCompositeInsert:
+    case SpvOpCopyObject:
+    case SpvOpCopyLogical:
+        return fold_composite(b, inst);
+    default:
+        break;
+    }
+    if (inst->count > 3 && !is_extended(inst) && fold_image_operands(b->m, inst))
+        return inst->id;
+    Id constant = inst->type ? evaluate(b->m, inst) : 0;
+    return constant || !inst->type ? constant : fold_algebra(b, inst);
+}
+
+/* Returns whether the instruction changed, or is gone. */
+static bool simplify_inst(Sweep *s, Inst *inst, bool may_fold)
+{
+    Module *m = s->m;
+    Builder b = builder_before(m, inst);
+    resolve_args(m, inst);
+    Id value = s->features & FEATURE_LEGALIZE && may_fold ? repair_inst(&b, inst) : 0;
+    if (!value && s->features & FEATURE_FOLD && may_fold && allow_rewrite(m))
+        value = fold(&b, inst);
+    if (value) {
+        take_result(m, inst, value);
+        return true;
+    }
+
+    uint32_t effects = effects_of(m, inst);
+    if (effects & (EFFECT_READS | EFFECT_WRITES) || inst->op == SpvOpVariable)
+        return s->features & FEATURE_MEMORY && track_memory(&s->memory, &b, inst, effects);
+    if (s->features & FEATURE_VALUE_NUMBER && inst->id)
+        value = number_value(&s->values, inst, effects & EFFECT_CONVERGENT);
+    if (!value || !allow_rewrite(m))
+        return false;
+    replace_inst(m, inst, value);
+    return true;
+}
+
+static void simplify_body(Sweep *s, Block *block, Inst *inst)
+{
+    uint32_t streak = 0;
+    for (const Inst *next = inst->next; inst->next;) {
+        if (inst == next) {
+            streak = 0;
+            next = inst->next;
+        }
+        Inst *previous = inst->prev;
+        if (is_debug(inst) || !simplify_inst(s, inst, streak < MOST_FOLDS_IN_A_ROW)) {
+            inst = inst->next;
+            continue;
+        }
+        /* Starts again at whatever the change put here. */
+        s->progress.changed = true;
+        streak++;
+        inst = previous ? previous->next : block->code.first;
+    }
+}
+
+static void simplify_block(Sweep *s, Block *block)
+{
+    Module *m = s->m;
+    Inst *inst = block->code.first;
+    for (; inst->op == SpvOpPhi; inst = inst->next)
+        if (!simplify_phi(s, inst) && latch_of(block))
+            vec_push(&m->scratch, s->loop_phis, inst);
+    if (s->features & FEATURE_MEMORY)
+        enter_block(&s->memory, block, s->live);
+    if (s->features & FEATURE_BRANCHES)
+        learn_condition(&s->conditions, block);
+    simplify_body(s, block, inst);
+    if (s->features & FEATURE_MEMORY)
+        leave_block(&s->memory, block);
+
+    if (s->features & FEATURE_BRANCHES && fold_branch(&s->conditions, block))
+        s->progress.changed = true;
+    const Inst *branch = terminator(block);
+    for_each_successor(branch, i)
+        arg_def(m, branch, i)->mark = s->live;
+}
+
+Progress simplify_function(Module *m, Function *fn, uint32_t features)
+{
+    analyze_cfg(m, fn);
+    Sweep s = {.m = m, .features = features, .live = new_mark(m)};
+    s.values.m = s.conditions.m = m;
+    if (features & FEATURE_MEMORY)
+        s.memory = start_memory(m, fn);
+    fn->first->label.mark = s.live;
+    for (uint32_t n = 0; n < fn->order.count; n++)
+        if (fn->order.items[n]->label.mark == s.live)
+            simplify_block(&s, fn->order.items[n]);
+
+    if (!fn->cfg_is_current) {
+        tidy_cfg(m, fn);
+        s.progress.again = true;
+        return s.progress;
+    }
+    /* Only now are the values on the back edges final. */
+    for (uint32_t n = s.loop_phis.count; n--;)
+        s.progress.again |= simplify_phi(&s, s.loop_phis.items[n]);
+    return s.progress;
+}

@@ -1,0 +1,41 @@
+/* The parts of the engine. Each returns whether it changed the function, needs tidy control flow,
+ * and leaves it tidy. */
+#ifndef SPVMEND_STEPS_H
+#define SPVMEND_STEPS_H
+
+#include "optimize/engine.h"
+
+bool promote_variables(Module *m, Function *fn);
+bool remove_dead_code(Module *m, Function *fn);
+bool remove_dead_components(Module *m, Function *fn);
+
+/* Where less than `percent` of the parts are used, or with 0 where it pays. */
+bool narrow_loads(Module *m, Function *fn, uint32_t percent);
+
+bool unroll_loops(Module *m, Function *fn);
+
+typedef struct {
+    bool changed;
+    bool again; /* what changed may let earlier instructions simplify */
+} Progress;
+
+Progress simplify_function(Module *m, Function *fn, uint32_t features);
+Progress simplify_blocks(Module *m, Function *fn, uint32_t features);
+
+/* For a selection that ends at `merge`. If it succeeds, the header branches straight there. */
+bool convert_to_selects(Module *m, Block *header, Block *merge, uint32_t features);
+
+/* Module-wide steps. inline_functions runs the other features on what it has finished. */
+void inline_functions(Module *m, uint32_t features);
+void wrap_kills(Module *m);
+void localize_private_variables(Module *m, Function *fn, const Map *movable);
+Map find_movable_privates(Module *m);
+void remove_dead_parameters(Module *m);
+
+/* Entry points, exported functions, and functions that something other than a call names. */
+FunctionVec root_functions(Module *m);
+
+/* Before `from` is removed or made to run always: its variables show as unavailable in `to`. */
+void retire_debug_records(Module *m, Block *from, Block *to);
+
+#endif

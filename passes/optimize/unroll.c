@@ -1,0 +1,203 @@
+/* Full unrolling of the loops that ask for it.
+ *
+ * The header stays, as a loop that runs once, so that breaks keep their target. Each iteration
+ * that has `continue` statements is wrapped in a switch, which turns them into breaks. tidy_cfg
+ * then removes whichever wrappers nothing needs. */
+#include "optimize/loop.h"
+#include "optimize/steps.h"
+
+typedef struct {
+    Module *m;
+    Block *header, *latch;
+    BlockVec blocks;
+    TripCount count;
+    InstVec phis;
+    Words carried; /* each phi's value in the next iteration */
+    InstVec exit_phis;
+    Vec(Words) exit_entries; /* as each of those was before any copy */
+    Block *first;
+    Block *last; /* the copy of the latch that still branches nowhere */
+    bool has_continues;
+} Unrolling;
+
+static bool is_in_switch(const Block *block, const Block *header)
+{
+    for (const Block *inner = block->merge ? block : block->cfg.construct; inner != header;
+         inner = inner->cfg.construct)
+        if (terminator(inner)->op == SpvOpSwitch)
+            return true;
+    return false;
+}
+
+/* False if a `continue` sits in a switch, where a break would mean something else. */
+static bool inspect_continues(Unrolling *u)
+{
+    const Block *header = u->header, *target = header->continue_target;
+    for (uint32_t i = 0; target != header && i < target->cfg.pred_count; i++) {
+        const Block *pred = target->cfg.preds[i];
+        if (pred->cfg.order >= target->cfg.order)
+            continue;
+        if (is_in_switch(pred, header))
+            return false;
+        u->has_continues |=
+            i > 0 || (pred != header && (pred->merge || pred->cfg.construct != header));
+    }
+    return true;
+}
+
+static Block *copy_of(const Cloner *c, const Block *block)
+{
+    return def(c->m, mapped(c, block->label.id))->block;
+}
+
+static void add_exit_entries(const Unrolling *u, const Cloner *c)
+{
+    Module *m = u->m;
+    for (uint32_t n = 0; n < u->exit_phis.count; n++) {
+        Words entries = u->exit_entries.items[n];
+        for (uint32_t i = 0; i < entries.count; i += 2) {
+            const Block *pred = copy_of(c, def(m, entries.items[i + 1])->block);
+            if (branches_to(m, pred, u->header->merge))
+                add_phi_entry(m, u->exit_phis.items[n], mapped(c, entries.items[i]), pred);
+        }
+    }
+}
+
+/* The copy of the header is a plain block, or a selection if both its ways stay inside. */
+static Block *reshape_header(const Unrolling *u, Block *copy, Block *continue_target)
+{
+    Module *m = u->m;
+    clear_merge(copy);
+    bool forks_inside =
+        terminator(copy)->op != SpvOpBranch && !branches_to(m, copy, u->header->merge);
+    if (forks_inside && !branches_to(m, copy, continue_target)) {
+        copy->merge = add_block(m, copy->function, copy);
+        set_terminator(m, copy->merge, SpvOpUnreachable, NULL, 0);
+    }
+    if (!u->has_continues)
+        return copy;
+    Block *wrapper = add_block(m, copy->function, copy->prev);
+    wrapper->merge = continue_target;
+    set_terminator(m, wrapper, SpvOpSwitch, WORDS(uint_constant(m, 0), copy->label.id));
+    return wrapper;
+}
+
+static void add_iteration(Unrolling *u, bool is_last, Block **copies)
+{
+    Module *m = u->m;
+    Block *header = u->header, *merge = header->merge;
+    Cloner c = start_cloning(m);
+    for (uint32_t i = 0; i < u->phis.count; i++)
+        map_to(&c, u->phis.items[i], u->carried.items[i]);
+    clone_blocks(&c, u->blocks.items, u->blocks.count, header->function, merge->prev, copies);
+    for (uint32_t i = 0; i < u->phis.count; i++)
+        u->carried.items[i] = mapped(&c, phi_value(m, u->phis.items[i], u->latch));
+
+    /* The back edge now leads to the original header, until the next copy takes it over. */
+    Block *latch = copy_of(&c, u->latch), *test = copy_of(&c, u->count.test);
+    redirect_edges(m, latch, copies[0], header);
+    Id way = terminator(test)->args[is_last == u->count.exits_if ? 1 : 2];
+    set_terminator(m, test, SpvOpBranch, &way, 1);
+    Block *entry = reshape_header(u, copies[0], copy_of(&c, header->continue_target));
+    add_exit_entries(u, &c);
+    if (u->last)
+        redirect_edges(m, u->last, header, entry);
+    else
+        u->first = entry;
+    u->last = latch;
+}
+
+static void collect_phis(Unrolling *u)
+{
+    Module *m = u->m;
+    for_each_phi(u->header, phi) {
+        vec_push(&m->scratch, u->phis, phi);
+        vec_push(&m->scratch, u->carried, phi->id);
+    }
+    for_each_phi(u->header->merge, phi) {
+        Words entries = {0};
+        resolve_args(m, phi);
+        append_words(&m->scratch, &entries, phi->args, phi->count);
+        vec_push(&m->scratch, u->exit_phis, phi);
+        vec_push(&m->scratch, u->exit_entries, entries);
+        phi->count = 0;
+    }
+}
+
+static void unroll(Unrolling *u, uint32_t escaping)
+{
+    Module *m = u->m;
+    Block *header = u->header;
+    separate_merge(m, header);
+    close_loop(m, u->blocks, escaping);
+    collect_phis(u);
+    Block **copies = arena_take(&m->scratch, u->blocks.count * sizeof(Block *));
+    for (uint32_t trip = 1; trip <= u->count.trips; trip++)
+        add_iteration(u, trip == u->count.trips, copies);
+
+    /* The header's phis keep their entries from outside, and feed the first copy. */
+    for (Inst *inst = builder_at_start(m, header).before; inst->next; inst = inst->next)
+        remove_inst(m, inst);
+    remove_phi_entries(m, header, u->latch);
+    set_branch(m, header, u->first);
+    header->control = header->control_count = 0;
+    header->continue_target = add_block(m, header->function, header);
+    set_branch(m, header->continue_target, header);
+    if (branches_to(m, u->last, header))
+        set_terminator(m, u->last, SpvOpUnreachable, NULL, 0);
+}
+
+static uint32_t size_of(BlockVec blocks)
+{
+    uint32_t size = 0;
+    for (uint32_t n = 0; n < blocks.count; n++) {
+        size += 2;
+        for_each_inst(blocks.items[n], inst)
+            size += !is_debug(inst);
+    }
+    return size;
+}
+
+static bool plan_unrolling(Unrolling *u)
+{
+    Module *m = u->m;
+    Block *header = u->header;
+    if (!count_trips(m, header, LIMIT_UNROLL_GROWTH / 8, &u->count) || !inspect_continues(u))
+        return false;
+    u->latch = latch_of(header);
+    u->blocks = loop_blocks(m, header);
+    uint64_t growth = (uint64_t)size_of(u->blocks) * u->count.trips;
+    if (growth <= LIMIT_UNROLL_GROWTH - m->unroll_growth) {
+        m->unroll_growth += (uint32_t)growth;
+        return true;
+    }
+    report_warning(m, terminator(header), "unroll-budget",
+                   "unrolling this loop %u times would pass the limit of %d added instructions, so "
+                   "it stays a loop; remove its unroll hint",
+                   u->count.trips - 1, LIMIT_UNROLL_GROWTH);
+    header->control &= ~(uint32_t)SpvLoopControlUnrollMask;
+    return false;
+}
+
+bool unroll_loops(Module *m, Function *fn)
+{
+    analyze_cfg(m, fn);
+    /* Inner loops go first, so that they are simplified once and not once per outer iteration.
+     * A loop around one that is unrolled waits for the next round. */
+    Vec(Unrolling) ready = {0};
+    uint32_t taken = UINT32_MAX, escaping = 0;
+    for (uint32_t n = fn->order.count; n--;) {
+        Unrolling u = {.m = m, .header = fn->order.items[n]};
+        if (!u.header->continue_target || !(u.header->control & SpvLoopControlUnrollMask)
+            || u.header->merge->cfg.order > taken || !plan_unrolling(&u))
+            continue;
+        escaping = escaping ? escaping : mark_escaping_values(m, fn);
+        if (can_close_loop(m, u.blocks, escaping) && allow_rewrite(m)) {
+            vec_push(&m->scratch, ready, u);
+            taken = n;
+        }
+    }
+    for (uint32_t n = 0; n < ready.count; n++)
+        unroll(&ready.items[n], escaping);
+    return ready.count && (tidy_cfg(m, fn), true);
+}

@@ -1,0 +1,62 @@
+#include "optimize/value_table.h"
+
+#include "fold/fold.h"
+
+static uint32_t hash_inst(const Inst *inst, bool commutes)
+{
+    uint32_t hash = hash_word(inst->op, inst->type);
+    if (commutes)
+        return hash_word(hash, hash_word(0, inst->args[0]) + hash_word(0, inst->args[1]));
+    for (uint32_t i = 0; i < inst->count; i++)
+        hash = hash_word(hash, inst->args[i]);
+    return hash;
+}
+
+static bool computes_same(const Module *m, const Inst *a, const Inst *b, bool commutes)
+{
+    if (!a || a->op != b->op || a->type != b->type || a->count != b->count
+        || decorations(m, a->id) != decorations(m, b->id))
+        return false;
+    if (commutes && a->args[0] == b->args[1] && a->args[1] == b->args[0])
+        return true;
+    for (uint32_t i = 0; i < a->count; i++)
+        if (a->args[i] != b->args[i])
+            return false;
+    return true;
+}
+
+static void grow(ValueTable *table)
+{
+    ValueTable old = *table;
+    table->capacity = old.capacity ? old.capacity * 4 : 128;
+    table->entries = arena_array(&table->m->scratch, ValueEntry, table->capacity);
+    for (uint32_t i = 0; i < old.capacity; i++) {
+        uint32_t at = old.entries[i].hash & (table->capacity - 1);
+        while (old.entries[i].id && table->entries[at].id)
+            at = (at + 1) & (table->capacity - 1);
+        if (old.entries[i].id)
+            table->entries[at] = old.entries[i];
+    }
+}
+
+Id number_value(ValueTable *table, const Inst *inst, bool same_block_only)
+{
+    if (table->count * 2 >= table->capacity)
+        grow(table);
+    bool commutes = inst->count == 2 && is_commutative(inst);
+    uint32_t hash = hash_inst(inst, commutes), mask = table->capacity - 1;
+    for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
+        ValueEntry *entry = &table->entries[at];
+        const Inst *earlier = entry->hash == hash ? def(table->m, entry->id) : NULL;
+        if (entry->id && !computes_same(table->m, earlier, inst, commutes))
+            continue;
+        if (earlier && earlier != inst
+            && (same_block_only ? earlier->block == inst->block
+                                : dominates(earlier->block, inst->block)))
+            return earlier->id;
+        /* One that does not dominate is in a branch that the sweep has left. */
+        table->count += !entry->id;
+        *entry = (ValueEntry){hash, inst->id};
+        return 0;
+    }
+}
