@@ -250,6 +250,18 @@ static void lower_carrier(Lowering *l, Builder *b, Inst *inst)
     }
 }
 
+/* glslang gives it the image, where it needs the pointer to one. */
+static void lower_texel_pointer(Lowering *l, Builder *b, Inst *inst)
+{
+    Module *m = l->m;
+    Id type = original_type(l, arg(m, inst, 0));
+    if (is_descriptor_type(m, type)) {
+        convert_arg(b, inst, 0, lowered_type(&l->types, type));
+        inst->args[0] = use_handle(b, inst->args[0]);
+    }
+    restore_args(l, b, inst);
+}
+
 static void lower_call(Lowering *l, Builder *b, Inst *call)
 {
     Module *m = l->m;
@@ -302,6 +314,9 @@ static void lower_inst(Lowering *l, Inst *inst)
             convert_arg(&b, inst, 0, inst->block->function->header.type);
         else
             restore_args(l, &b, inst);
+        break;
+    case SpvOpImageTexelPointer:
+        lower_texel_pointer(l, &b, inst);
         break;
     case OP_USE:
         break;

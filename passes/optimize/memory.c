@@ -229,7 +229,8 @@ static Id forwarded_value(Memory *memory, Builder *b, const Inst *load, uint32_t
     if (!variable || variable->op != SpvOpVariable || !variable->block)
         return 0;
     Id whole = whole_contents(memory, variable, load);
-    return whole ? read_from_original(memory, b, load, whole) : 0;
+    bool is_own_load = op_of(m, whole) == SpvOpLoad && arg(m, def(m, whole), 0) == variable->id;
+    return whole && !is_own_load ? read_from_original(memory, b, load, whole) : 0;
 }
 
 static bool has_plain_operands(const Inst *access)

@@ -119,6 +119,8 @@ static bool simplify_inst(Sweep *s, Inst *inst, bool may_fold)
     }
 
     uint32_t effects = effects_of(m, inst);
+    if (!may_fold && inst->op == SpvOpLoad && !(effects & EFFECT_WRITES))
+        effects = EFFECT_ALL;
     if (effects & (EFFECT_READS | EFFECT_WRITES) || inst->op == SpvOpVariable)
         return s->features & FEATURE_MEMORY && track_memory(&s->memory, &b, inst, effects);
     if (s->features & FEATURE_VALUE_NUMBER && inst->id)
