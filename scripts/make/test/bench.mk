@@ -14,6 +14,6 @@ $(BUILD)/bench/in-process: $(BUILD)/obj/bench/in_process.o $(CORE_OBJECTS)
 	    -lSPIRV-Tools-opt -lSPIRV-Tools $(SYSTEM_LIBS) -o $@
 
 .PHONY: bench
-bench: all $(BUILD)/bench/measure $(BUILD)/bench/in-process
+bench: programs $(BUILD)/bench/measure $(BUILD)/bench/in-process
 	@PATH='$(SPIRV_TOOLS_PREFIX)/bin':"$$PATH" $(PYTHON) bench/compare.py --build='$(BUILD)' \
 	    $(addprefix --chart=,$(CHART)) $(MODULES)

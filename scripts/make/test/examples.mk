@@ -9,7 +9,7 @@ $(BUILD)/test/demo-vulkan: $(wildcard examples/vulkan/*) | $(TEST_TOOLS)
 test-tools: $(BUILD)/test/demo-vulkan
 
 .PHONY: demo demo-vulkan
-demo: all
+demo: programs
 	@examples/demo/demo.sh '$(BUILD)/spvmend' '$(DEMO)'
 
 demo-vulkan: demo $(BUILD)/test/demo-vulkan
