@@ -2,7 +2,6 @@
 
 #include "heap/heap.h"
 #include "input/input.h"
-#include "os/os.h"
 
 static void drop_module(Run *run)
 {
@@ -48,7 +47,6 @@ static void end_step(void *user, Module *m, const char *name, bool writable)
     if (!writable || !(run->checks_steps || run->options->print_all))
         return;
 
-    double started = os_seconds();
     if (run->checks_steps)
         verify_step(run, name);
     ArenaMark mark = arena_mark(&run->arena);
@@ -58,7 +56,6 @@ static void end_step(void *user, Module *m, const char *name, bool writable)
     if (run->checks_steps && has_validator)
         validate_step(run, words, name);
     arena_rewind(&run->arena, mark);
-    run->timing.overhead += os_seconds() - started;
 }
 
 void transform_module(Run *run)
@@ -67,8 +64,10 @@ void transform_module(Run *run)
     if (options->print_all)
         print_module(run, run->input, NULL);
     run->was_valid = run->checks_steps && has_validator && input_is_valid(run);
-    if (options->time_report || options->print_all || run->checks_steps)
-        run->module.observer = (Observer){begin_step, end_step, run};
+    bool writes_steps = options->print_all || run->checks_steps;
+    if (options->time_report || writes_steps)
+        run->module.observer = (Observer){
+            .begin = begin_step, .end = end_step, .user = run, .needs_valid_modules = writes_steps};
     run_pipeline(&run->module, options->calls.items, options->calls.count);
 }
 

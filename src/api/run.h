@@ -12,10 +12,13 @@ typedef struct {
     const char *text, *heap_report;
 } Results;
 
-/* The totals of all the steps that have one name. */
+#define NO_WHOLE UINT32_MAX
+
+/* The totals of all the steps that have one name and are part of one pass. */
 typedef struct {
     const char *name;
-    uint32_t runs, depth;
+    uint32_t whole; /* the total of that pass, or NO_WHOLE */
+    uint32_t runs;
     double seconds;
     size_t memory_peak;
     int64_t growth; /* in instructions */
@@ -24,14 +27,14 @@ typedef struct {
 
 /* A step that has begun and not ended. */
 typedef struct {
-    uint32_t total, size;
-    double started;
+    uint32_t total;
+    double started, seconds_in_parts;
 } OpenStep;
 
 typedef struct {
     Vec(StepTotal) totals;
     Vec(OpenStep) open;
-    double overhead; /* the seconds spent on watching, which no step is charged for */
+    uint32_t size; /* after the latest pass */
 } Timing;
 
 /* The caller sets the first group of fields and zeroes the rest. */

@@ -95,11 +95,13 @@ void verify_step(Run *run, const char *step)
     const char *fault = verify_module(&run->module);
     if (!fault)
         return;
-    if (has_validator && !input_is_valid(run))
-        runtime_fail(run->runtime, FAILURE_INPUT, "invalid-input",
-                     "the input is invalid, and after %s: %s", step ? step : "the passes", fault);
-    runtime_fail(run->runtime, FAILURE_INTERNAL, "broken-ir", "after %s: %s. " PLEASE_REPORT,
-                 step ? step : "the passes", fault);
+    fault = arena_format(&run->arena, "after %s: %s", step ? step : "the passes", fault);
+    load_module(run, run->input.items, run->input.count);
+    bool may_validate = has_validator && (run->checks_steps || !run->options->skip_validation);
+    if (verify_module(&run->module) || (may_validate && !input_is_valid(run)))
+        runtime_fail(run->runtime, FAILURE_INPUT, "invalid-input", "the input is invalid, and %s",
+                     fault);
+    runtime_fail(run->runtime, FAILURE_INTERNAL, "broken-ir", "%s. " PLEASE_REPORT, fault);
 }
 
 void validate_output(Run *run, Words output)

@@ -66,10 +66,23 @@ static int compare_jobs(const void *a, const void *b)
     return order ? order : strcmp(first->input, second->input);
 }
 
+/* Nonzero for an ordinary file. Two files very rarely share one. */
+static uint64_t key_of(const char *path)
+{
+    OsFacts facts = os_inspect(path);
+    return facts.kind == OS_FILE ? facts.volume * 0x9e3779b97f4a7c15u ^ facts.index : 0;
+}
+
 static void check_outputs(Command *command, const Plan *plan)
 {
     Arena *arena = command->arena;
     const char *folder = as_folder(arena, command->output_folder), *report = command->heap_report;
+    Map readers = {0}; /* from an input's key to its job's number, counted from 1 */
+    for (uint32_t i = 0; i < plan->count; i++) {
+        uint64_t key = key_of(plan->items[i].input);
+        if (key)
+            map_set(arena, &readers, key, i + 1);
+    }
     for (uint32_t i = 0; i < plan->count; i++) {
         const Job *job = &plan->items[i];
         ArenaMark mark = arena_mark(arena);
@@ -79,6 +92,14 @@ static void check_outputs(Command *command, const Plan *plan)
                    "'%s' and '%s' would both be written to '%s'; pass the folder that holds them, "
                    "or use two batches",
                    job[-1].input, job->input, output);
+        uint64_t key = key_of(output);
+        uint32_t reader = key ? map_get(&readers, key) : 0;
+        if (reader && !os_same_file(output, job->input)
+            && os_same_file(output, plan->items[reader - 1].input))
+            refuse(command, "output-collision",
+                   "the result for '%s' would replace '%s', which is another input; choose another "
+                   "--output-dir",
+                   job->input, output);
         if (report && (names_one_file(report, output) || names_one_file(report, job->input)))
             refuse(command, "conflicting-arguments", REPORT_OVERWRITES, report);
         arena_rewind(arena, mark);

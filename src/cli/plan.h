@@ -11,7 +11,8 @@ typedef struct {
 
 typedef Vec(Job) Plan;
 
-/* The jobs, sorted by name. Refuses the whole batch if two would write one file. */
+/* The jobs, sorted by name. Refuses the whole batch if two would write one file, or one would
+ * write what another reads. */
 Plan plan_batch(Command *command);
 
 #endif

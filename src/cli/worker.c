@@ -136,7 +136,10 @@ bool stage_module(Worker *worker, OsOutput *output, const char *path)
     const void *words = spvmend_words(worker->context, &count);
     const char *text = spvmend_text(worker->context);
     worker->output_size = text ? strlen(text) : count * sizeof(uint32_t);
-    if (text && os_is_terminal(output->stream)) {
+    if (os_is_terminal(output->stream)) {
+        if (!text)
+            return complain(worker, "binary-to-terminal",
+                            "a binary would garble the terminal; redirect it, or add --emit-text");
         print_harmless(output->stream, text);
     } else {
         (void)setvbuf(output->stream, NULL, _IONBF, 0);

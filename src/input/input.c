@@ -75,7 +75,7 @@ static Words decode_binary(Arena *arena, Span input)
 {
     size_t size = size_of(input);
     if (size < HEADER_BYTES || size % sizeof(uint32_t))
-        runtime_fail(arena->runtime, FAILURE_INPUT, "truncated-input",
+        runtime_fail(arena->runtime, FAILURE_INPUT, "cut-module",
                      "the module is cut short: its %u bytes end inside %s; write it again, in "
                      "binary mode",
                      (unsigned)size, size < HEADER_BYTES ? "the header" : "a word");

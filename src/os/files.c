@@ -64,7 +64,7 @@ static char *read_stream(FILE *stream, size_t expected, size_t limit, size_t *si
     char *bytes = NULL;
     *size = 0;
     /* One byte more than expected, to see the end in the same read and to hold the NUL. */
-    for (size_t capacity = expected + 1; *size <= limit && expected <= limit; capacity *= 2) {
+    for (size_t capacity = expected + 1; *size <= limit; capacity *= 2) {
         capacity = capacity <= limit ? capacity : limit + 1;
         char *grown = realloc(bytes, capacity);
         if (grown) {
@@ -90,10 +90,12 @@ char *os_read_file(const char *path, size_t limit, size_t *size)
     size_t expected = FIRST_READ < limit ? FIRST_READ : limit;
     if (strcmp(path, "-") == 0)
         return read_stream(stdin, expected, limit, size);
-    if (system_inspect(path, &expected) == OS_FOLDER) {
-        errno = EISDIR;
+    OsFacts facts = os_inspect(path);
+    if (facts.kind == OS_FOLDER || facts.size > limit) {
+        errno = facts.kind == OS_FOLDER ? EISDIR : EFBIG;
         return NULL;
     }
+    expected = facts.kind == OS_FILE ? (size_t)facts.size : expected;
     FILE *stream = system_open(path, "rb");
     if (!stream)
         return NULL;
@@ -107,8 +109,14 @@ char *os_read_file(const char *path, size_t limit, size_t *size)
 
 OsKind os_kind_of(const char *path)
 {
-    size_t size = 0;
-    return system_inspect(path, &size);
+    return os_inspect(path).kind;
+}
+
+bool os_same_file(const char *a, const char *b)
+{
+    OsFacts first = os_inspect(a), second = os_inspect(b);
+    return (first.kind == OS_FILE || first.kind == OS_FOLDER) && first.kind == second.kind
+           && first.volume == second.volume && first.index == second.index;
 }
 
 /* In the target's own folder, because a rename cannot cross file systems. */

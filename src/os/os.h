@@ -8,6 +8,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 
 /* --- This process --- */
@@ -36,7 +37,14 @@ void os_release_memory(void *memory, size_t size);
 
 typedef enum { OS_ABSENT, OS_FILE, OS_FOLDER, OS_DEVICE } OsKind;
 
-OsKind os_kind_of(const char *path); /* follows links; pipes count as devices */
+typedef struct {
+    OsKind kind;
+    uint64_t size;
+    uint64_t volume, index; /* together, they tell a file or folder from all others */
+} OsFacts;
+
+OsFacts os_inspect(const char *path); /* follows links; pipes count as devices */
+OsKind os_kind_of(const char *path);
 bool os_is_link(const char *path);
 bool os_is_absolute(const char *path);
 bool os_is_separator(char character);

@@ -131,15 +131,15 @@ void os_release_memory(void *memory, size_t size)
 
 /* --- Files --- */
 
-OsKind system_inspect(const char *path, size_t *size)
+OsFacts os_inspect(const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0)
-        return OS_ABSENT;
-    if (!S_ISREG(status.st_mode))
-        return S_ISDIR(status.st_mode) ? OS_FOLDER : OS_DEVICE;
-    *size = (size_t)status.st_size;
-    return OS_FILE;
+        return (OsFacts){.kind = OS_ABSENT};
+    OsKind kind = S_ISREG(status.st_mode)   ? OS_FILE
+                  : S_ISDIR(status.st_mode) ? OS_FOLDER
+                                            : OS_DEVICE;
+    return (OsFacts){kind, (uint64_t)status.st_size, status.st_dev, status.st_ino};
 }
 
 bool os_is_link(const char *path)
@@ -156,13 +156,6 @@ bool os_is_absolute(const char *path)
 bool os_is_separator(char character)
 {
     return character == '/';
-}
-
-bool os_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev
-           && first.st_ino == second.st_ino;
 }
 
 int os_compare_names(const char *a, const char *b)

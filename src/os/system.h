@@ -4,9 +4,6 @@
 
 #include "os/os.h"
 
-/* Sets `*size` only for an ordinary file. */
-OsKind system_inspect(const char *path, size_t *size);
-
 FILE *system_open(const char *path, const char *mode);
 
 /* Creates `path`, which must not exist, with the permissions of `model` if that does. It fails if

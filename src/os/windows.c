@@ -152,25 +152,20 @@ static HANDLE open_to_inspect(const char *path)
                        NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
 }
 
-static OsKind inspect(const char *path, BY_HANDLE_FILE_INFORMATION *facts)
+OsFacts os_inspect(const char *path)
 {
     HANDLE file = open_to_inspect(path);
     if (!check(file != INVALID_HANDLE_VALUE))
-        return OS_ABSENT;
-    bool on_disk = GetFileType(file) == FILE_TYPE_DISK && GetFileInformationByHandle(file, facts);
+        return (OsFacts){.kind = OS_ABSENT};
+    BY_HANDLE_FILE_INFORMATION facts;
+    bool on_disk = GetFileType(file) == FILE_TYPE_DISK && GetFileInformationByHandle(file, &facts);
     (void)CloseHandle(file);
     if (!on_disk)
-        return OS_DEVICE;
-    return facts->dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? OS_FOLDER : OS_FILE;
-}
-
-OsKind system_inspect(const char *path, size_t *size)
-{
-    BY_HANDLE_FILE_INFORMATION facts;
-    OsKind kind = inspect(path, &facts);
-    if (kind == OS_FILE)
-        *size = facts.nFileSizeHigh ? (size_t)-1 : facts.nFileSizeLow;
-    return kind;
+        return (OsFacts){.kind = OS_DEVICE};
+    return (OsFacts){facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? OS_FOLDER : OS_FILE,
+                     (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow,
+                     facts.dwVolumeSerialNumber,
+                     (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow};
 }
 
 static bool has_attribute(const char *path, DWORD attribute)
@@ -193,16 +188,6 @@ bool os_is_absolute(const char *path)
 bool os_is_separator(char character)
 {
     return character == '/' || character == '\\';
-}
-
-bool os_same_file(const char *a, const char *b)
-{
-    BY_HANDLE_FILE_INFORMATION first, second;
-    OsKind kind = inspect(a, &first);
-    return (kind == OS_FILE || kind == OS_FOLDER) && inspect(b, &second) == kind
-           && first.dwVolumeSerialNumber == second.dwVolumeSerialNumber
-           && first.nFileIndexHigh == second.nFileIndexHigh
-           && first.nFileIndexLow == second.nFileIndexLow;
 }
 
 int os_compare_names(const char *a, const char *b)
