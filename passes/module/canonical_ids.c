@@ -1,15 +1,15 @@
-/* --canonicalize-ids. Numbers each id by a hash of what it is, so that the same type or the same
- * run of code has the same words in every module, and an archive of many compresses better.
+/* --canonicalize-ids. Numbers each id by a hash of what it is, so that the same declaration or the
+ * same run of code has the same words in every module, and an archive of many compresses better.
  *
- * Globals and functions get numbers from their content. Code is numbered upwards from the hash of
- * its block, since neighbouring numbers also compress well within one module. */
+ * A value in a function hashes only its opcode and type, and equal ones count upwards from there.
+ * Hashing more, such as names, operands or neighbours, leaves fewer matches between modules. */
 #include "module/module.h"
 #include "module/walk.h"
 
 enum {
     /* Fixed for all modules. Numbers go past them where a module has more ids. */
-    GLOBAL_NUMBERS = 1 << 13,
-    CODE_NUMBERS = 1 << 15,
+    GLOBAL_NUMBERS = 1 << 10,
+    CODE_NUMBERS = 1 << 14,
     /* How many levels of operands a global's hash sees. */
     HASH_DEPTH = 4,
 };
@@ -21,50 +21,24 @@ typedef struct {
     Map taken;                         /* from a number in use to a later one that may be free */
 } Numbering;
 
-static uint32_t hash_text(uint32_t hash, const char *text)
-{
-    for (; text && *text; text++)
-        hash = hash_word(hash, (unsigned char)*text);
-    return hash;
-}
-
-static uint32_t hash_decorations(const Module *m, uint32_t hash, Id id)
-{
-    const DecorationSet *set = decoration_set(m, id);
-    for (uint32_t i = 0; i < set->count; i++) {
-        const Decoration *item = &set->items[i];
-        hash = hash_words(hash, WORDS(item->member, item->kind));
-        hash = hash_words(hash, item->args, item->form == FORM_IDS ? 0 : item->count);
-    }
-    return hash;
-}
-
 /* Operands count by their hashes of the last round, never by their ids. */
-static uint32_t hash_instruction(const Numbering *n, const Inst *inst)
-{
-    uint32_t hash = hash_words(0, WORDS(inst->op, n->earlier_hashes[inst->type]));
-    for (uint32_t i = 0; i < inst->count; i++)
-        hash = hash_word(hash, is_id_arg(inst, i) ? n->earlier_hashes[arg(n->m, inst, i)]
-                                                  : inst->args[i]);
-    return hash;
-}
-
 static void hash_declaration(Module *m, InstList *list, Inst *inst, void *context)
 {
     (void)list;
     Numbering *n = context;
     if (!inst->id || inst->block)
         return;
-    uint32_t hash = hash_decorations(m, hash_instruction(n, inst), inst->id);
-    n->hashes[inst->id] = hash_text(hash, name_of(m, inst->id));
+    uint32_t hash = hash_words(0, WORDS(inst->op, n->earlier_hashes[inst->type]));
+    for (uint32_t i = 0; i < inst->count; i++)
+        hash = hash_word(hash,
+                         is_id_arg(inst, i) ? n->earlier_hashes[arg(m, inst, i)] : inst->args[i]);
+    n->hashes[inst->id] = hash;
 }
 
-/* Gives `id` the first free number from `wanted` on, and returns that number. Each number that
- * the search passes then points beyond it, so searches stay short. */
-static Id assign(Numbering *n, Id id, Id wanted)
+/* Gives `id` the first free number from `wanted` on. Each number that the search passes then
+ * points beyond it, so searches stay short. */
+static void assign(Numbering *n, Id id, Id wanted)
 {
-    if (n->numbers[id])
-        return wanted;
     Id number = wanted;
     for (Id later; (later = map_get(&n->taken, number));)
         number = later;
@@ -73,32 +47,20 @@ static Id assign(Numbering *n, Id id, Id wanted)
         map_set(&n->m->scratch, &n->taken, wanted, number + 1);
         wanted = later;
     }
-    return n->numbers[id] = number;
+    n->numbers[id] = number;
 }
 
-static void number_declaration(Module *m, InstList *list, Inst *inst, void *context)
+static void number_instruction(Module *m, InstList *list, Inst *inst, void *context)
 {
-    (void)m;
+    (void)m, (void)list;
     Numbering *n = context;
-    if (inst->id && !inst->block && (list || inst->op == SpvOpFunction))
+    if (inst->block && !inst->prev)
+        assign(n, inst->block->label.id, GLOBAL_NUMBERS);
+    if (inst->id && inst->block)
+        assign(n, inst->id,
+               GLOBAL_NUMBERS + hash_word(inst->op, n->hashes[inst->type]) % CODE_NUMBERS);
+    else if (inst->id)
         assign(n, inst->id, 1 + n->hashes[inst->id] % GLOBAL_NUMBERS);
-}
-
-static void number_code(Numbering *n, const Function *fn)
-{
-    Id next = GLOBAL_NUMBERS + n->hashes[fn->header.id] % CODE_NUMBERS;
-    for (uint32_t i = 0; i < fn->params.count; i++)
-        next = assign(n, fn->params.items[i]->id, next);
-    for_each_block(fn, block) {
-        uint32_t hash = 0;
-        for_each_inst(block, inst)
-            if (!is_debug(inst))
-                hash = hash_word(hash, hash_instruction(n, inst));
-        next = assign(n, block->label.id, GLOBAL_NUMBERS + hash % CODE_NUMBERS);
-        for_each_inst(block, inst)
-            if (inst->id)
-                next = assign(n, inst->id, next);
-    }
 }
 
 static void visit_with_imports(Numbering *n, Visitor *visit)
@@ -118,9 +80,7 @@ void canonicalize_ids(Module *m)
         memcpy(n.earlier_hashes, n.hashes, m->bound * sizeof *n.hashes);
     }
 
-    visit_with_imports(&n, number_declaration);
-    for_each_function(m, fn)
-        number_code(&n, fn);
+    visit_with_imports(&n, number_instruction);
 
     m->output_ids = n.numbers;
     m->output_id_count = m->bound;

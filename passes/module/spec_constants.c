@@ -1,0 +1,158 @@
+/* Turns specialization constants into constants: those with a default, and those that are
+ * computed from constants alone. */
+#include "fold/fold.h"
+#include "module/module.h"
+
+static uint32_t frozen_opcode(uint32_t op)
+{
+    switch (op) {
+    case SpvOpSpecConstant:
+        return SpvOpConstant;
+    case SpvOpSpecConstantTrue:
+        return SpvOpConstantTrue;
+    case SpvOpSpecConstantFalse:
+        return SpvOpConstantFalse;
+    case SpvOpSpecConstantDataKHR:
+        return SpvOpConstantDataKHR;
+    default:
+        return SpvOpNop;
+    }
+}
+
+void freeze_spec_constants(Module *m)
+{
+    bool changed = false;
+    for_each_in(m->globals, inst) {
+        if (frozen_opcode(inst->op) != SpvOpNop) {
+            rewrite_inst(m, inst, frozen_opcode(inst->op), inst->args, inst->count);
+            undecorate(m, inst->id, SpvDecorationSpecId);
+            changed = true;
+        }
+    }
+    if (changed)
+        reintern_globals(m);
+}
+
+static bool is_expression(const Inst *inst)
+{
+    return inst->op == SpvOpSpecConstantOp || inst->op == SpvOpSpecConstantComposite
+           || inst->op == SpvOpSpecConstantCompositeReplicateEXT;
+}
+
+static Id extract(Module *m, Id composite, const uint32_t *indices, uint32_t count)
+{
+    for (uint32_t i = 0; composite && i < count; i++)
+        composite = constant_element(m, composite, indices[i]);
+    return composite;
+}
+
+static Id insert(Module *m, Id value, Id composite, const uint32_t *indices, uint32_t count)
+{
+    if (!count)
+        return value;
+    uint32_t length = element_count(m, type_of(m, composite));
+    if (indices[0] >= length || length > LIMIT_OPERAND_WORDS)
+        return 0;
+    Id *elements = arena_array(&m->scratch, Id, length);
+    for (uint32_t i = 0; i < length; i++) {
+        elements[i] = constant_element(m, composite, i);
+        if (elements[i] && i == indices[0])
+            elements[i] = insert(m, value, elements[i], indices + 1, count - 1);
+        if (!elements[i])
+            return 0;
+    }
+    return composite_constant(m, type_of(m, composite), elements, length);
+}
+
+static Id shuffle(Module *m, const Inst *inst)
+{
+    Id first = arg(m, inst, 0), second = arg(m, inst, 1);
+    uint32_t length = component_count(m, type_of(m, first)), count = inst->count - 2u;
+    Id *elements = arena_array(&m->scratch, Id, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = inst->args[2 + i];
+        if (index == UINT32_MAX)
+            elements[i] = undefined_value(m, component_type(m, inst->type));
+        else
+            elements[i] = index < length ? constant_element(m, first, index)
+                                         : constant_element(m, second, index - length);
+        if (!elements[i])
+            return 0;
+    }
+    return composite_constant(m, inst->type, elements, count);
+}
+
+static Id value_of_operation(Module *m, const Inst *spec)
+{
+    Inst inst = {.op = (uint16_t)spec->args[0],
+                 .type = spec->type,
+                 .args = spec->args + 1,
+                 .count = (uint16_t)(spec->count - 1)};
+    if (classify_operands(m, &inst) != OPERANDS_FINE)
+        return 0;
+    switch (inst.op) {
+    case SpvOpCompositeExtract:
+        return extract(m, arg(m, &inst, 0), inst.args + 1, inst.count - 1u);
+    case SpvOpCompositeInsert:
+        return insert(m, arg(m, &inst, 0), arg(m, &inst, 1), inst.args + 2, inst.count - 2u);
+    case SpvOpVectorShuffle:
+        return shuffle(m, &inst);
+    default:
+        return evaluate(m, &inst);
+    }
+}
+
+/* The constant that an expression gives, or 0. */
+static Id value_of(Module *m, const Inst *inst)
+{
+    for_each_id_arg(inst, i)
+        if (!is_constant(m, arg(m, inst, i)) && !is_undefined(m, arg(m, inst, i)))
+            return 0;
+    if (inst->op == SpvOpSpecConstantOp)
+        return value_of_operation(m, inst);
+    if (inst->op == SpvOpSpecConstantComposite)
+        return composite_constant(m, inst->type, inst->args, inst->count);
+    return intern_global(m, SpvOpConstantCompositeReplicateEXT, inst->type, inst->args, 1, 0);
+}
+
+static void fold_expression(Module *m, Inst *inst)
+{
+    Id value = value_of(m, inst);
+    if (!is_constant(m, value) || type_of(m, value) != inst->type)
+        return;
+    /* A decoration such as BuiltIn WorkgroupSize must stay on an id of its own. */
+    const Inst *constant = def(m, value);
+    if (decorations(m, inst->id) || is_pinned(m, inst->id))
+        rewrite_inst(m, inst, constant->op, constant->args, constant->count);
+    else
+        replace_inst(m, inst, value);
+}
+
+/* Operands go first. Expressions nest without limit, so the walk keeps its own stack, with each
+ * one's next operand in its slot. */
+static void fold_with_operands(Module *m, Inst *root, uint32_t mark, InstVec *stack)
+{
+    for (Inst *next = root; next || stack->count;) {
+        if (next && is_expression(next) && next->mark != mark) {
+            next->mark = mark;
+            next->slot = 0;
+            vec_push(&m->scratch, *stack, next);
+        }
+        next = NULL;
+        Inst *top = stack->count ? vec_last(*stack) : NULL;
+        if (top && top->slot == top->count)
+            fold_expression(m, vec_pop(*stack));
+        else if (top && is_id_arg(top, top->slot++))
+            next = arg_def(m, top, top->slot - 1);
+    }
+}
+
+void fold_spec_constants(Module *m)
+{
+    uint32_t mark = new_mark(m);
+    InstVec stack = {0};
+    for_each_in(m->globals, inst)
+        fold_with_operands(m, inst, mark, &stack);
+    if (stack.capacity)
+        reintern_globals(m);
+}
