@@ -7,7 +7,7 @@ here=$(dirname "$0")
 mkdir -p "$out"
 
 echo "== $here/queues.hlsl"
-sed -n '/^RWStructuredBuffer/,$p' "$here/queues.hlsl"
+sed -n '/^struct Inner/,$p' "$here/queues.hlsl"
 
 echo
 echo "== The main job"
@@ -34,7 +34,7 @@ row '' before after
 row bytes "$(wc -c <"$here/queues.spv")" "$(wc -c <"$out/shader.spv")"
 count 'function calls' 'OpFunctionCall'
 count 'variables that hold a buffer' 'OpVariable %_ptr_(Function|Private)__ptr_'
-count 'emulated resource heaps' 'OpDecorate %ResourceDescriptorHeap.* Binding'
+count 'emulated heap arrays' 'OpDecorate %ResourceDescriptorHeap.* Binding'
 count 'native resource heaps' 'BuiltIn ResourceHeapEXT'
 
 echo

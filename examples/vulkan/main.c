@@ -11,10 +11,10 @@
 #define TRY(call) require((call) == VK_SUCCESS, #call " failed")
 #define EXTENSION(gpu, name) ((PFN_##name)vkGetDeviceProcAddr((gpu)->device, #name))
 
-/* The queues take the first slots. Each queue and counter gets a region of one data buffer, at
- * an alignment that suits every device. */
-enum { QUEUES = 4, REGION_BYTES = 256, REGION_WORDS = REGION_BYTES / 4 };
-enum { RESULTS_REGION = QUEUES, COUNTER_REGION, REGIONS = COUNTER_REGION + QUEUES };
+/* The shader expects its results buffer in slot 0, and its queues in slots 1 and 2. Each buffer and
+ * counter gets a region of one allocation, at an alignment that suits every device. */
+enum { BUFFERS = 3, REGION_BYTES = 256, REGION_WORDS = REGION_BYTES / 4 };
+enum { COUNTER_REGION = BUFFERS, REGIONS = COUNTER_REGION + BUFFERS };
 
 typedef struct {
     VkPhysicalDevice physical;
@@ -131,7 +131,7 @@ static Memory mapped_buffer(const Gpu *gpu, VkDeviceSize size, VkBufferUsageFlag
 typedef struct {
     Report report;
     Memory heap, data;
-    uint32_t results_slot, bound_counters_slot; /* where the remaining bindings are mapped */
+    uint32_t bound_counters_slot; /* where the binding of the `binding` model is mapped */
     VkDeviceSize reserved_offset;
 } Layout;
 
@@ -175,21 +175,19 @@ static void write_counter_descriptor(const Gpu *gpu, const Layout *layout, uint3
 
 static Layout fill_heap(const Gpu *gpu, Report report)
 {
-    require(report.counters < COUNTERS_OFFSET || report.counter_slot >= QUEUES,
-            "the counters would overlap the queues' slots");
-    Layout layout = {.report = report, .results_slot = report.counter_slot + QUEUES};
-    layout.bound_counters_slot = layout.results_slot + 1;
-    layout.reserved_offset = (layout.bound_counters_slot + QUEUES) * report.stride;
+    require(report.counters < COUNTERS_OFFSET || report.counter_slot >= BUFFERS,
+            "the counters would overlap the buffers' slots");
+    Layout layout = {.report = report, .bound_counters_slot = report.counter_slot + BUFFERS};
+    layout.reserved_offset = (layout.bound_counters_slot + BUFFERS) * report.stride;
     layout.heap =
         mapped_buffer(gpu, layout.reserved_offset + gpu->sizes.minResourceHeapReservedRange,
                       VK_BUFFER_USAGE_DESCRIPTOR_HEAP_BIT_EXT);
     layout.data = mapped_buffer(gpu, REGIONS * REGION_BYTES, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
 
-    write_descriptor(gpu, &layout, layout.results_slot * report.stride, RESULTS_REGION);
-    for (uint32_t slot = 0; slot < QUEUES; slot++) {
+    for (uint32_t slot = 0; slot < BUFFERS; slot++) {
         write_descriptor(gpu, &layout, slot * report.stride, slot);
         write_counter_descriptor(gpu, &layout, slot);
-        *counter_of(&layout, slot) = 100 * slot;
+        *counter_of(&layout, slot) = 10 * slot;
     }
     return layout;
 }
@@ -214,7 +212,8 @@ static VkPipeline create_pipeline(const Gpu *gpu, const Layout *layout, VkShader
     VkDescriptorSetAndBindingMappingEXT places[MAX_BINDINGS];
     for (uint32_t i = 0; i < report->binding_count; i++) {
         Binding bound = report->bindings[i];
-        uint32_t slot = bound.holds_counters ? layout->bound_counters_slot : layout->results_slot;
+        require(bound.holds_counters, "the shader has a binding other than the counters");
+        uint32_t slot = layout->bound_counters_slot;
         places[i] = (VkDescriptorSetAndBindingMappingEXT){
             .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_AND_BINDING_MAPPING_EXT,
             .descriptorSet = bound.set,
@@ -288,11 +287,11 @@ int main(int argc, char **argv)
     Layout layout = fill_heap(&gpu, read_report(argv[2], &gpu.sizes));
     dispatch(&gpu, &layout, create_pipeline(&gpu, &layout, load_shader(&gpu, argv[1])));
 
-    const uint32_t *results = layout.data.words + RESULTS_REGION * REGION_WORDS;
     printf("resource stride: %u bytes\n", layout.report.stride);
-    printf("tickets: %u %u\ncounters:", results[0], results[1]);
-    for (uint32_t slot = 0; slot < QUEUES; slot++)
-        printf(" %u", *counter_of(&layout, slot));
-    printf("\n");
+    for (uint32_t slot = 1; slot < BUFFERS; slot++) {
+        uint32_t place = layout.data.words[slot - 1] % REGION_WORDS;
+        printf("slot %u: element %u is %u, and the counter is now %u\n", slot, place,
+               layout.data.words[slot * REGION_WORDS + place], *counter_of(&layout, slot));
+    }
     return 0;
 }

@@ -26,7 +26,7 @@ class Examples(kit.TestCase):
     def test_demo_shows_what_changed(self):
         shown = kit.must(EXAMPLES / "demo" / "demo.sh", kit.SPVMEND, self.scratch)
         self.assertRegex(shown, r"variables that hold a buffer +[1-9]\d* +0\n")
-        self.assertRegex(shown, r"emulated resource heaps +1 +0\n")
+        self.assertRegex(shown, r"emulated heap arrays +[1-9] +0\n")
         self.assertRegex(shown, r"native resource heaps +0 +1\n")
 
     @kit.for_each(LAYOUTS, lambda flags: " ".join(flags) or "default")
@@ -34,7 +34,8 @@ class Examples(kit.TestCase):
         report = self.scratch / "heaps.json"
         shader = self.transformed(RAW, *corpus.NATIVE, *flags, f"--heap-report={report}")
         shown = kit.must(kit.BUILD / "test" / "demo-vulkan", shader, report)
-        self.assertIn("tickets: 100 300\ncounters: 0 101 200 301\n", shown)
+        self.assertIn("slot 1: element 10 is 77, and the counter is now 11\n", shown)
+        self.assertIn("slot 2: element 20 is 77, and the counter is now 21\n", shown)
 
     @unittest.skipUnless(shutil.which("ninja"), "needs Ninja")
     def test_ninja_builds_once(self):
