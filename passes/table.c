@@ -1,5 +1,6 @@
 /* The pass table. Flags, help, pipelines and timing all come from it. */
 #include "interface/interface.h"
+#include "loops/loops.h"
 #include "module/module.h"
 #include "optimize/rows.h"
 
@@ -9,6 +10,7 @@ const PassGroup pass_groups[] = {
     {"The module as a whole", module_passes},
     {"Repairs", repair_passes},
     {"Optimizations", optimize_passes},
+    {"Loops", loops_passes},
     {NULL, NULL},
 };
 

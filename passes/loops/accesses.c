@@ -1,0 +1,95 @@
+#include "loops/accesses.h"
+
+static void prepend_indices(const Module *m, const Inst *chain, Access *access)
+{
+    uint32_t added = chain->count - 1 < MAX_PATH ? chain->count - 1 : MAX_PATH;
+    uint32_t kept = access->depth < MAX_PATH - added ? access->depth : MAX_PATH - added;
+    memmove(access->path + added, access->path, kept * sizeof(Id));
+    for (uint32_t i = 0; i < added; i++)
+        access->path[i] = arg(m, chain, i + 1);
+    access->depth = added + kept;
+}
+
+bool read_access(const Module *m, Inst *inst, Access *access)
+{
+    if (inst->op != SpvOpLoad && inst->op != SpvOpStore)
+        return false;
+    const uint32_t harmless = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask;
+    uint32_t mask_at = memory_access_at(inst);
+    Id pointer = arg(m, inst, 0);
+    if ((mask_at < inst->count && inst->args[mask_at] & ~harmless)
+        || may_be_qualified(m, pointer, SpvDecorationVolatile)
+        || may_be_qualified(m, pointer, SpvDecorationCoherent))
+        return false;
+
+    *access = (Access){.inst = inst, .base = def(m, pointer)};
+    for (; is_access_chain(access->base); access->base = arg_def(m, access->base, 0))
+        prepend_indices(m, access->base, access);
+    /* Two descriptors of an array may stand for one buffer, at any offsets. */
+    Id whole = pointee_type(m, access->base->type);
+    if (is_array_type(m, whole) && is_block_type(m, without_arrays(m, whole)))
+        access->depth = 0;
+    return true;
+}
+
+bool collect_accesses(Module *m, const Loop *loop, uint32_t refused, AccessVec *accesses)
+{
+    for (uint32_t n = 0; n < loop->count; n++) {
+        for_each_inst(loop->blocks[n], inst) {
+            Access access;
+            if (is_terminator(inst->op) || is_repeatable(m, inst))
+                continue;
+            if (read_access(m, inst, &access))
+                vec_push(&m->scratch, *accesses, access);
+            else if (effects_of(m, inst) & refused || inst->op == SpvOpLoad)
+                return false;
+        }
+    }
+    return accesses->count <= MAX_ACCESSES;
+}
+
+static bool is_buffer_storage(SpvStorageClass storage)
+{
+    return storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer
+           || storage == SpvStorageClassPhysicalStorageBuffer;
+}
+
+static bool roots_may_overlap(const Module *m, const Inst *a, const Inst *b)
+{
+    SpvStorageClass first = storage_class(m, a->type);
+    SpvStorageClass second = storage_class(m, b->type);
+    if (first != second)
+        return (is_buffer_storage(first) && is_buffer_storage(second))
+               || first == SpvStorageClassGeneric || second == SpvStorageClassGeneric;
+    if (a == b || a->op != SpvOpVariable || b->op != SpvOpVariable)
+        return true;
+    /* Workgroup blocks all start at the same address. */
+    return first != SpvStorageClassFunction && first != SpvStorageClassPrivate
+           && (first != SpvStorageClassWorkgroup || is_block_type(m, pointee_type(m, a->type)));
+}
+
+bool may_conflict(const Module *m, const Access *a, const Access *b)
+{
+    if (a->inst->op != SpvOpStore && b->inst->op != SpvOpStore)
+        return false;
+    /* A base that is computed may lead elsewhere in the next iteration. */
+    bool same_base = a->base == b->base && (!a->base->block || !a->base->block->cfg.loop);
+    for (uint32_t i = 0; same_base && i < a->depth && i < b->depth; i++) {
+        uint32_t first;
+        uint32_t second;
+        if (constant_index(m, a->path[i], &first) && constant_index(m, b->path[i], &second)
+            && first != second)
+            return false;
+    }
+    return roots_may_overlap(m, root_of(m, a->base->id), root_of(m, b->base->id));
+}
+
+bool is_movable(const Module *m, const Inst *inst)
+{
+    if (is_debug(inst) || !is_repeatable(m, inst) || is_descriptor_type(m, inst->type))
+        return false;
+    for_each_id_arg(inst, i)
+        if (is_descriptor_type(m, type_of(m, arg(m, inst, i))))
+            return false;
+    return true;
+}

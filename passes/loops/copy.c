@@ -1,0 +1,93 @@
+/* Copying loops and their iterations. */
+#include "loops/form.h"
+
+Block *detach_exit(Module *m, Loop *loop)
+{
+    Block *old = loop->exit;
+    loop->exit = separate_merge(m, loop->header);
+    return old;
+}
+
+Block *copy_of(const Cloner *c, const Block *block)
+{
+    return def(c->m, mapped(c, block->label.id))->block;
+}
+
+Loop copy_loop(const Cloner *c, const Loop *loop)
+{
+    Module *m = c->m;
+    Block **blocks = arena_array(&m->scratch, Block *, loop->count + 1);
+    memcpy(blocks, loop->blocks, loop->count * sizeof(Block *));
+    blocks[loop->count] = loop->exit;
+
+    Loop copy = *loop;
+    copy.blocks = arena_array(&m->scratch, Block *, loop->count + 1);
+    clone_blocks(c, blocks, loop->count + 1, loop->header->function, loop->exit, copy.blocks);
+    copy.header = copy.blocks[0];
+    copy.exit = copy.blocks[loop->count];
+    copy.latch = copy_of(c, loop->latch);
+    return copy;
+}
+
+void copy_phi_entries(const Cloner *c, Block *block, const Block *pred)
+{
+    for_each_phi(block, phi)
+        append_args(c->m, phi,
+                    WORDS(mapped(c, phi_value(c->m, phi, pred)), mapped(c, pred->label.id)));
+}
+
+void substitute(Module *m, const Loop *loop, Id id, Id value)
+{
+    for (uint32_t n = 0; n < loop->count; n++)
+        for_each_inst(loop->blocks[n], inst)
+            for_each_id_arg(inst, i)
+                if (arg(m, inst, i) == id)
+                    inst->args[i] = value;
+}
+
+static bool is_switch(const Block *block)
+{
+    return terminator(block)->op == SpvOpSwitch;
+}
+
+bool can_wrap_iteration(const Loop *loop)
+{
+    const BlockFacts *next = &loop->header->continue_target->cfg;
+    for (uint32_t i = 0; i < next->pred_count; i++)
+        for (const Block *b = next->preds[i]; b && b != loop->header; b = b->cfg.construct)
+            if (is_switch(b))
+                return false;
+    return true;
+}
+
+void wrap_iteration(Module *m, Block *entry, Block *body, Block *continue_target)
+{
+    if (body == continue_target) {
+        set_branch(m, entry, body);
+    } else {
+        set_terminator(m, entry, SpvOpSwitch, WORDS(uint_constant(m, 0), body->label.id));
+        entry->merge = continue_target;
+    }
+}
+
+bool may_grow(Module *m, const Loop *loop, uint32_t *spent, uint64_t size)
+{
+    if (*spent > LIMIT_UNROLL_GROWTH)
+        return false;
+    if (size <= LIMIT_UNROLL_GROWTH - *spent) {
+        *spent += (uint32_t)size;
+        return allow_rewrite(m);
+    }
+    *spent = LIMIT_UNROLL_GROWTH + 1;
+    report_warning(m, terminator(loop->header), "loop-growth-limit",
+                   "this loop and those after it stay as they are, because the pass would add "
+                   "more than %d instructions; use a smaller factor or threshold",
+                   LIMIT_UNROLL_GROWTH);
+    return false;
+}
+
+void forget_iteration_counts(Block *header)
+{
+    header->control &= SpvLoopControlUnrollMask | SpvLoopControlDontUnrollMask;
+    header->control_count = 0;
+}

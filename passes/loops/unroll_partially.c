@@ -1,0 +1,98 @@
+/* Repeats the body of each loop that asks to be unrolled.
+ *
+ * Every copy keeps its exit test, so the loop needs no trip count and no second loop for the
+ * remainder. Where the count is known, only the one copy that can fail its test keeps it. */
+#include "loops/counter.h"
+#include "loops/loops.h"
+
+enum { ROUNDS = 16 };
+
+typedef struct {
+    uint32_t factor, spent;
+} Unrolling;
+
+/* One copy of all but the header. */
+typedef struct {
+    Block *first, *continue_target, *latch;
+} Iteration;
+
+/* `carried` holds what each header phi would become after the iteration before, and is updated. */
+static Iteration copy_iteration(Module *m, const Loop *loop, Id *carried)
+{
+    Cloner c = start_cloning(m);
+    uint32_t count = 0;
+    for_each_phi(loop->header, phi)
+        map_to(&c, phi, carried[count++]);
+    Block **copies = arena_array(&m->scratch, Block *, loop->count);
+    clone_blocks(&c, loop->blocks + 1, loop->count - 1, loop->header->function, loop->exit->prev,
+                 copies);
+
+    count = 0;
+    for_each_phi(loop->header, phi)
+        carried[count++] = mapped(&c, phi_value(m, phi, loop->latch));
+    for_each_phi(loop->exit, phi)
+        for (uint32_t i = 0; i < 2 * loop->exit->cfg.pred_count; i += 2)
+            append_args(m, phi, WORDS(mapped(&c, arg(m, phi, i)), mapped(&c, arg(m, phi, i + 1))));
+    return (Iteration){copies[0], copy_of(&c, loop->header->continue_target),
+                       copy_of(&c, loop->latch)};
+}
+
+static void drop_exit_test(Module *m, const Loop *loop, const Block *block)
+{
+    Inst *branch = terminator(block);
+    branch->args[0] = bool_constant(m, arg_block(m, branch, 1) != loop->exit);
+}
+
+static void chain_iterations(Module *m, const Loop *loop, const Iteration *all, uint32_t count)
+{
+    Block *before = loop->header;
+    const Block *old_target = all[0].first;
+    for (uint32_t n = 0; n < count; n++) {
+        Block *entry = add_block(m, loop->header->function, all[n].first->prev);
+        wrap_iteration(m, entry, all[n].first,
+                       n + 1 < count ? all[n].continue_target : all[n].first);
+        redirect_edges(m, before, old_target, entry);
+        before = all[n].latch;
+        old_target = loop->header;
+    }
+    loop->header->continue_target = all[count - 1].continue_target;
+}
+
+static bool unroll(Module *m, const Loop *loop, void *user)
+{
+    Unrolling *u = user;
+    Block *header = loop->header;
+    if (!(header->control & SpvLoopControlUnrollMask) || !can_wrap_iteration(loop))
+        return false;
+    uint64_t trips;
+    bool counted = count_iterations(m, loop, &trips);
+    uint32_t factor = counted && trips < u->factor ? (uint32_t)trips : u->factor;
+    if (factor < 2 || !may_grow(m, loop, &u->spent, (uint64_t)loop->size * (factor - 1)))
+        return false;
+
+    Words carried = {0};
+    for_each_phi(header, phi)
+        vec_push(&m->scratch, carried, phi_value(m, phi, loop->latch));
+    Iteration *all = arena_array(&m->scratch, Iteration, factor);
+    all[0] = (Iteration){loop->blocks[1], header->continue_target, loop->latch};
+    for (uint32_t n = 1; n < factor; n++)
+        all[n] = copy_iteration(m, loop, carried.items);
+    for (uint32_t n = 0; counted && n < factor; n++)
+        if (n != trips % factor)
+            drop_exit_test(m, loop, all[n].first);
+    chain_iterations(m, loop, all, factor);
+
+    remove_phi_entries(m, header, loop->latch);
+    uint32_t count = 0;
+    for_each_phi(header, phi)
+        add_phi_entry(m, phi, carried.items[count++], all[factor - 1].latch);
+    /* The other controls count iterations of the old loop. */
+    header->control = SpvLoopControlDontUnrollMask;
+    header->control_count = 0;
+    return true;
+}
+
+void unroll_loops_partially(Module *m, uint32_t factor)
+{
+    rewrite_loops(m, ROUNDS, unroll, &(Unrolling){.factor = factor});
+}

@@ -1,0 +1,120 @@
+/* Tests once, before a loop, what a branch in it would find the same in every iteration.
+ *
+ * Invocations that take different copies of the loop no longer run it together. So a loop with
+ * derivatives, barriers, subgroup operations or calls is copied only for a uniform condition. */
+#include "loops/accesses.h"
+#include "loops/loops.h"
+
+/* Each round may double a loop. */
+enum { ROUNDS = 4, LARGEST_LOOP = 2000, UNIFORMITY_BUDGET = 64 };
+
+/* Whether all invocations compute it alike from constants, push constants and uniform blocks. */
+static bool is_uniform(const Module *m, Id id)
+{
+    Id pending[UNIFORMITY_BUDGET] = {id};
+    uint32_t count = 1;
+    for (uint32_t n = 0; n < count; n++) {
+        Inst *inst = def(m, pending[n]);
+        if (!inst || inst->op == SpvOpFunctionParameter)
+            return false;
+        if (is_variable(inst) && inst->args[0] != SpvStorageClassPushConstant
+            && inst->args[0] != SpvStorageClassUniform)
+            return false;
+        if (!inst->block)
+            continue;
+        if (!is_movable(m, inst))
+            return false;
+        if (inst->count > UNIFORMITY_BUDGET - count)
+            return false;
+        for_each_id_arg(inst, i)
+            pending[count++] = arg(m, inst, i);
+    }
+    return true;
+}
+
+static bool is_atomic(uint32_t op)
+{
+    return op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor;
+}
+
+static bool needs_convergence(const Module *m, const Loop *loop)
+{
+    for (uint32_t n = 0; n < loop->count; n++)
+        for_each_inst(loop->blocks[n], inst)
+            if (effects_of(m, inst) & EFFECT_CONVERGENT && !is_terminator(inst->op)
+                && !is_atomic(inst->op))
+                return true;
+    return false;
+}
+
+/* A case that another one falls into cannot be removed alone. */
+static bool is_splittable(const Module *m, const Inst *branch)
+{
+    if (branch->op != SpvOpSwitch)
+        return branch->op == SpvOpBranchConditional;
+    uint32_t first_target = scalar_width(m, type_of(m, arg(m, branch, 0))) > 32 ? 4 : 3;
+    if (first_target >= branch->count)
+        return false;
+    const Block *target = arg_block(m, branch, first_target);
+    return target->cfg.pred_count == 1 || target == branch->block->merge;
+}
+
+static const Inst *find_invariant_branch(const Module *m, const Loop *loop)
+{
+    bool convergent = needs_convergence(m, loop);
+    for (uint32_t n = 0; n < loop->count; n++) {
+        const Inst *branch = terminator(loop->blocks[n]);
+        if (!is_splittable(m, branch))
+            continue;
+        Id selector = arg(m, branch, 0);
+        if (!defined_in(m, loop, selector) && !is_constant(m, selector)
+            && !is_undefined(m, selector) && (!convergent || is_uniform(m, selector)))
+            return branch;
+    }
+    return NULL;
+}
+
+/* A switch loses its first case to the copy. Later rounds take the others. */
+static Id split_off_case(Builder *b, Inst *branch, const Loop *copy)
+{
+    Module *m = b->m;
+    Id selector = arg(m, branch, 0);
+    uint32_t words = scalar_width(m, type_of(m, selector)) > 32 ? 2 : 1;
+    uint64_t literal = pair_key(words == 2 ? branch->args[3] : 0, branch->args[2]);
+    Id value = scalar_constant(m, type_of(m, selector), literal);
+    substitute(m, copy, selector, value);
+    remove_args(m, branch, 2, words + 1);
+    return BUILD(b, SpvOpIEqual, bool_type(m), selector, value);
+}
+
+static bool unswitch(Module *m, const Loop *original, void *spent)
+{
+    const Inst *branch = original->size <= LARGEST_LOOP ? find_invariant_branch(m, original) : NULL;
+    if (!branch || !may_grow(m, original, spent, original->size))
+        return false;
+
+    Loop loop = *original;
+    Block *join = detach_exit(m, &loop);
+    Cloner c = start_cloning(m);
+    Loop copy = copy_loop(&c, &loop);
+    copy_phi_entries(&c, join, loop.exit);
+
+    Builder b = builder_at_end(m, loop.preheader);
+    Id condition = arg(m, branch, 0);
+    if (branch->op == SpvOpSwitch) {
+        condition = split_off_case(&b, terminator(branch->block), &copy);
+    } else {
+        substitute(m, &copy, condition, bool_constant(m, true));
+        substitute(m, &loop, condition, bool_constant(m, false));
+    }
+    set_terminator(m, loop.preheader, SpvOpBranchConditional,
+                   WORDS(condition, copy.header->label.id, loop.header->label.id));
+    loop.preheader->merge = join;
+    return true;
+}
+
+void unswitch_loops(Module *m)
+{
+    hoist_loop_invariants(m);
+    rewrite_loops(m, ROUNDS, unswitch, &(uint32_t){0});
+}

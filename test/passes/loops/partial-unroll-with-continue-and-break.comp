@@ -1,0 +1,21 @@
+// The loop without the hint stays as it is.
+// flags: --loop-unroll-partial=4
+// count 5: OpIMul
+// count 2: OpLoopMerge
+// runs
+#version 460
+#extension GL_EXT_control_flow_attributes : require
+layout(local_size_x = 1) in;
+layout(push_constant) uniform Numbers { uint n0, n1, n2, n3, n4, n5, n6, n7; } pc;
+layout(set = 1, binding = 0, std430) buffer Results { uint a[16], b[16], c[16]; };
+
+void main() {
+  uint sum = 0;
+  [[unroll]] for (uint i = 0; i < pc.n7; i++) {
+    if (i == pc.n1) continue;
+    sum = sum * 3 + i;
+    if (i == pc.n5) break;
+  }
+  for (uint i = 0; i < 8; i++)
+    a[i] = sum * i;
+}

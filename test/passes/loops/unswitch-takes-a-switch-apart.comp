@@ -1,0 +1,19 @@
+// flags: --loop-unswitch
+// count 3: OpLoopMerge
+// lacks: OpSwitch
+// runs
+#version 460
+#extension GL_EXT_control_flow_attributes : require
+layout(local_size_x = 1) in;
+layout(push_constant) uniform Numbers { uint n0, n1, n2, n3, n4, n5, n6, n7; } pc;
+layout(set = 1, binding = 0, std430) buffer Results { uint a[16], b[16], c[16]; };
+
+void main() {
+  for (uint i = 0; i < pc.n5; i++) {
+    switch (pc.n2) {
+    case 1: a[i] = i; break;
+    case 2: b[i] = i; break;
+    default: c[i] = i; break;
+    }
+  }
+}
