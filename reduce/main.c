@@ -66,20 +66,19 @@ static Fault check_validity(Program *program)
     if (!search->validates)
         return NO_FAULT;
 
-    search->rules =
-        fitting_rules(&program->tools, arena, &options->validator, program->input.module);
+    search->standard = standard_for(&program->tools, arena, &options->validator, program->input.module);
     const char *complaint =
-        complaint_about(&program->tools, arena, &search->rules, program->input.module);
+        breach_of(&program->tools, arena, &search->standard, program->input.module);
     if (complaint && options->fail_on_validation_error)
         runtime_fail(&program->runtime, FAILURE_INPUT, "invalid-input",
                      "the input is invalid: %s; leave out --fail-on-validation-error to reduce it",
                      complaint);
     if (complaint)
         say(SEVERITY_NOTE, NULL, "the input is invalid, so the result may be too: %s", complaint);
-    else if (search->rules.relaxed != options->validator.relaxed)
+    else if (search->standard.rules.relaxed != options->validator.relaxed)
         say(SEVERITY_NOTE, NULL,
             "the input is invalid under the usual rules, so candidates are held to: spirv-val%s",
-            rules_text(arena, &search->rules));
+            rules_text(arena, &search->standard.rules));
     return fault_of(complaint);
 }
 

@@ -45,6 +45,11 @@ void adopt_case(Search *search, Case found, Fault fault)
     arena_destroy(&search->best_arena);
     search->best_arena = fresh;
     search->best = copy;
+    if (search->best_fault > NO_FAULT && fault == NO_FAULT) {
+        /* Only now does it show which stricter rules the module meets. */
+        search->standard = standard_for(search->judge->tools, &search->batch, &search->options->validator, copy.module);
+        search->faults = (Map){0};
+    }
     search->best_fault = fault;
     map_set(search->arena, &search->verdicts, key_of(copy), TAKEN);
 
@@ -82,16 +87,12 @@ static bool settle(Search *search, Cursor *cursor)
     if (cursor->passed < cursor->total)
         return true;
     uint32_t length = cursor->length < cursor->total ? cursor->length : cursor->total;
-    if (length <= 1 && cursor->length <= 1)
+    if (length <= 1)
         return false;
     *cursor = (Cursor){cursor->total, (length + 1) / 2, 0};
-    if (!cursor->total)
-        return false;
-    if (cursor->total / cursor->length > search->most_pieces) {
-        search->stopped_short = true;
-        return false;
-    }
-    return true;
+    bool is_too_fine = cursor->total / cursor->length > search->most_pieces;
+    search->stopped_short |= is_too_fine;
+    return !is_too_fine;
 }
 
 static Fault fault_in(Search *search, const Candidate *candidate)
@@ -100,7 +101,7 @@ static Fault fault_in(Search *search, const Candidate *candidate)
         return NO_FAULT;
     Fault fault = map_get(&search->faults, candidate->key);
     if (!fault) {
-        fault = fault_of(complaint_about(search->judge->tools, &search->batch, &search->rules,
+        fault = fault_of(breach_of(search->judge->tools, &search->batch, &search->standard,
                                          candidate->subject.module));
         map_set(search->arena, &search->faults, candidate->key, fault);
     }
@@ -193,7 +194,7 @@ static _Noreturn void fail_on_invalid(Search *search, const Edit *edit, Words mo
     runtime_fail(arena->runtime, FAILURE_INTERNAL, "invalid-candidate",
                  "removing %s made the module invalid: %s; it is in '%s'. Leave out "
                  "--fail-on-validation-error to skip such candidates",
-                 edit->name, complaint_about(search->judge->tools, arena, &search->rules, module),
+                 edit->name, breach_of(search->judge->tools, arena, &search->standard, module),
                  path);
 }
 
@@ -233,6 +234,8 @@ static bool search_sites(Search *search, const Edit *edit)
             adopt_case(search, found->subject, found->fault);
             cursor = found->cursor;
             cursor.total = sites_left(search, edit);
+            if (cursor.total >= found->cursor.total)
+                cursor.passed += cursor.length;
             search->stopped_short = had_stopped_short; /* One job would not have looked ahead. */
             improved = true;
         }
@@ -245,7 +248,7 @@ bool search_edit(Search *search, const Edit *edit)
 {
     const Options *options = search->options;
     bool may_guess = search->validates || options->skip_validation || edit->traits & EDIT_DESPERATE;
-    if ((edit->risk == RISK_GUESS && !may_guess)
+    if ((edit->risk == RISK_GUESS && !may_guess) || (edit->traits & EDIT_CHECKED_LATE && search->best_fault != NO_FAULT)
         || (options->target_function && !(edit->traits & EDIT_LOCAL)))
         return false;
     return search_sites(search, edit);

@@ -15,7 +15,7 @@ typedef struct {
     Arena batch, best_arena; /* for the candidates in hand, and for the best case */
 
     bool validates;
-    ValidatorOptions rules;
+    Standard standard;
     Case best;
     Fault best_fault;
 

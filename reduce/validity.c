@@ -26,29 +26,42 @@ const char *complaint_about(Tools *tools, Arena *arena, const ValidatorOptions *
     return text ? arena_text(arena, text, strcspn(text, "\n")) : NULL;
 }
 
-ValidatorOptions fitting_rules(Tools *tools, Arena *arena, const ValidatorOptions *asked,
-                               Words module)
+/* Waives what raw DXC output needs, and no more. Returns false if even that is not enough. */
+static bool loosen(Tools *tools, Arena *arena, ValidatorOptions *rules, Words module)
 {
-    ValidatorOptions rules = *asked;
-    rules.relaxed |= RELAX_BEFORE_LEGALIZATION | RELAX_SCALAR_LAYOUT;
-    if (complaint_about(tools, arena, &rules, module))
-        return rules;
+    static const uint32_t waivers[] = {0, RELAX_BEFORE_LEGALIZATION, RELAX_SCALAR_LAYOUT,
+                                       RELAX_BEFORE_LEGALIZATION | RELAX_SCALAR_LAYOUT};
+    uint32_t asked = rules->relaxed;
+    for (uint32_t i = 0; i < COUNT_OF(waivers); i++) {
+        if (waivers[i] & asked)
+            continue;
+        rules->relaxed = asked | waivers[i];
+        if (!complaint_about(tools, arena, rules, module))
+            return true;
+    }
+    return false;
+}
 
-    ValidatorOptions stricter = rules;
-    stricter.relaxed &= asked->relaxed | ~(uint32_t)RELAX_BEFORE_LEGALIZATION;
-    if (stricter.relaxed != rules.relaxed && !complaint_about(tools, arena, &stricter, module))
-        rules = stricter;
+Standard standard_for(Tools *tools, Arena *arena, const ValidatorOptions *asked, Words module)
+{
+    Standard standard = {.rules = *asked};
+    if (!loosen(tools, arena, &standard.rules, module) || asked->environment)
+        return standard;
+    ValidatorOptions vulkan = standard.rules;
+    vulkan.environment = lowest_vulkan_for(module.items[1]);
+    if (loosen(tools, arena, &vulkan, module))
+        standard.vulkan = vulkan;
+    return standard;
+}
 
-    stricter = rules;
-    stricter.environment = lowest_vulkan_for(module.items[1]);
-    if (!asked->environment && !complaint_about(tools, arena, &stricter, module))
-        rules = stricter;
-
-    stricter = rules;
-    stricter.relaxed &= asked->relaxed | ~(uint32_t)RELAX_SCALAR_LAYOUT;
-    if (stricter.relaxed != rules.relaxed && !complaint_about(tools, arena, &stricter, module))
-        rules = stricter;
-    return rules;
+const char *breach_of(Tools *tools, Arena *arena, const Standard *standard, Words module)
+{
+    if (standard->vulkan.environment) {
+        const char *complaint = complaint_about(tools, arena, &standard->vulkan, module);
+        if (complaint || standard->vulkan.relaxed == standard->rules.relaxed)
+            return complaint;
+    }
+    return complaint_about(tools, arena, &standard->rules, module);
 }
 
 const char *rules_text(Arena *arena, const ValidatorOptions *rules)

@@ -14,10 +14,15 @@ Fault fault_of(const char *complaint); /* NO_FAULT for NULL */
 const char *complaint_about(Tools *tools, Arena *arena, const ValidatorOptions *rules,
                             Words module);
 
-/* The strictest rules that the module meets, so that reducing breaks none that it kept. They may
- * be more or less than `asked`. For a module that meets none, they are the most lenient. */
-ValidatorOptions fitting_rules(Tools *tools, Arena *arena, const ValidatorOptions *asked,
-                               Words module);
+/* The rules that a module meets, and that reducing it must not break. */
+typedef struct {
+    ValidatorOptions rules;  /* those asked for, loosened as far as the module needs */
+    ValidatorOptions vulkan; /* if no environment was asked for; without one, unused */
+} Standard;
+
+/* For a module that meets no rules, they are the most lenient. */
+Standard standard_for(Tools *tools, Arena *arena, const ValidatorOptions *asked, Words module);
+const char *breach_of(Tools *tools, Arena *arena, const Standard *standard, Words module);
 
 /* The rules as spirv-val's flags, each after a space. */
 const char *rules_text(Arena *arena, const ValidatorOptions *rules);

@@ -11,15 +11,14 @@ static void jump(Attempt *a, Block *block, const Block *target)
 static void jump_to_merge(Attempt *a, Block *block, Block *merge)
 {
     Module *m = a->m;
+    if (!merge->cfg.reachable && terminator(merge)->op == SpvOpUnreachable) {
+        Id type = block->function->header.type;
+        Id zero = zero_of(a, type);
+        if (merge->cfg.in_continue || (!zero && op_of(m, type) != SpvOpTypeVoid))
+            return;
+        set_terminator(m, merge, zero ? SpvOpReturnValue : SpvOpReturn, &zero, zero != 0);
+    }
     jump(a, block, merge);
-    if (merge->cfg.reachable || merge->cfg.in_continue || terminator(merge)->op != SpvOpUnreachable)
-        return;
-    Id type = block->function->header.type;
-    Id zero = zero_of(a, type);
-    if (zero)
-        set_terminator(m, merge, SpvOpReturnValue, WORDS(zero));
-    else if (op_of(m, type) == SpvOpTypeVoid)
-        set_terminator(m, merge, SpvOpReturn, NULL, 0);
 }
 
 static bool is_header(const Module *m, const Block *block)

@@ -134,8 +134,7 @@ static void find_decorations(Attempt *a)
     find_statements(a, is_decoration);
 }
 
-const Edit remove_decorations_edit = {"decorations", find_decorations, drop_site,
-                                      NULL,          RISK_GUESS,       EDIT_LISTING};
+const Edit remove_decorations_edit = {"decorations", find_decorations, drop_site, NULL, RISK_GUESS, EDIT_LISTING | EDIT_CHECKED_LATE};
 
 static bool is_mode(const Listing *listing, const Statement *s)
 {
@@ -148,8 +147,7 @@ static void find_modes(Attempt *a)
     find_statements(a, is_mode);
 }
 
-const Edit remove_modes_edit = {"execution modes", find_modes,  drop_site, NULL,
-                                RISK_GUESS,        EDIT_LISTING};
+const Edit remove_modes_edit = {"execution modes", find_modes, drop_site, NULL, RISK_GUESS, EDIT_LISTING | EDIT_CHECKED_LATE};
 
 /* The validator stops at its first complaint, so in a module that it rejects anyway it may never
  * reach the instruction that needs a capability. Those that an opcode asks for are not offered,

@@ -42,6 +42,7 @@ enum {
     EDIT_LOCAL = 2,     /* can keep to one function */
     EDIT_ONE_WAY = 4,   /* need not shrink the module, as it never brings a site back */
     EDIT_DESPERATE = 8, /* a guess worth making even without the validator */
+    EDIT_CHECKED_LATE = 16, /* in an invalid module, the validator stops before it could object */
 };
 
 typedef struct {
@@ -126,6 +127,10 @@ void choose_part(Attempt *a, Site site);
 void find_nullable_types(Attempt *a);
 Id zero_of(Attempt *a, Id type); /* 0 if the type has no constants */
 void mend_uses(Attempt *a);
+
+/* unset.c. The result is indexed by id, and tells the variables that something may write to. */
+bool *find_set_variables(Attempt *a);
+bool remove_unset_loads(Attempt *a, const bool *was_set); /* returns whether there were any */
 
 /* liveness.c. The result is indexed by id. With `all_code`, every instruction counts as needed. */
 bool *find_live_ids(Attempt *a, bool all_code);

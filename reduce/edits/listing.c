@@ -1,5 +1,7 @@
 #include "listing.h"
 
+#include "ir/effects.h"
+
 static Statement read_statement(const uint32_t *words, uint32_t left)
 {
     Statement s = {.words = words, .op = words[0] & SpvOpCodeMask};
@@ -154,6 +156,7 @@ static bool drop_dependents(Listing *listing)
         if (!s->is_dropped && has_lost_footing(listing, s)) {
             s->is_dropped = true;
             dropped_definition |= s->id != 0;
+listing->is_torn |= is_terminator(s->op) && !is_gone(listing, s->function);
         }
     }
     return dropped_definition;
@@ -179,7 +182,8 @@ Words write_listing(Listing *listing)
         continue;
 
     Words out = {0};
-    append_words(listing->arena, &out, listing->header, HEADER_WORDS);
+ if (listing->is_torn) return out;
+ append_words(listing->arena, &out, listing->header, HEADER_WORDS);
     const Statement *all = listing->statements.items;
     uint32_t count = listing->statements.count, globals = 0;
     while (globals < count && !all[globals].function)

@@ -22,6 +22,7 @@ typedef struct {
     Vec(Statement) statements;
     Map definitions; /* from an id to its statement's index plus 1 */
     uint8_t *roles;
+ bool is_torn;
 } Listing;
 
 typedef enum { ROLE_OTHER, ROLE_ID, ROLE_TEXT } Role;
@@ -29,7 +30,8 @@ typedef enum { ROLE_OTHER, ROLE_ID, ROLE_TEXT } Role;
 /* `module` must outlive the listing. */
 Listing read_listing(Arena *arena, Words module);
 
-/* Leaves out the dropped statements, and all that refer to them in turn. */
+/* Leaves out the dropped statements, and all that refer to them in turn. Gives no words if that
+ * would take the end off a block. */
 Words write_listing(Listing *listing);
 
 const Statement *definition_of(const Listing *listing, Id id); /* may be NULL */

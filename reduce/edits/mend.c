@@ -128,10 +128,8 @@ static bool mend_function(Attempt *a, Function *fn)
             if (mend_operands(&values, inst)) {
                 note_value(&values, inst);
             } else if (inst == terminator(block)) {
-                clear_merge(block);
-                set_terminator(a->m, block, SpvOpUnreachable, NULL, 0);
-                note_reshaped(a, fn);
-                break;
+                /* There is nothing to return, so the attempt fails. */
+runtime_escape(a->m->runtime, FAILURE_INPUT);
             } else {
                 remove_inst(a->m, inst);
                 removed = true;

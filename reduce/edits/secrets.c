@@ -36,14 +36,20 @@ static uint32_t next_secret(const Listing *listing, const Statement *s, uint32_t
     return 0;
 }
 
+static const char *describe(Arena *arena, const Statement *s, const char *text)
+{
+    size_t line = strcspn(text, "\n"), more = strlen(text + line);
+    const char *first = arena_format(arena, "%s \"%.*s\"", opcode_name(s->op), (int)line, text);
+    return more ? arena_format(arena, "%s and %u more bytes", first, (unsigned)more) : first;
+}
+
 Secrets secrets_in(Arena *arena, const Listing *listing)
 {
     Secrets found = {0};
     for (uint32_t i = 0; i < listing->statements.count; i++) {
         const Statement *s = &listing->statements.items[i];
         for (uint32_t at = next_secret(listing, s, 1); at; at = next_secret(listing, s, at + 1))
-            vec_push(arena, found,
-                     arena_format(arena, "%s \"%s\"", opcode_name(s->op), text_of(s, at)));
+            vec_push(arena, found, describe(arena, s, text_of(s, at)));
         if (!find_opcode(s->op) && s->count > 1)
             vec_push(arena, found,
                      arena_format(arena, "any text in an unknown instruction, opcode %u",
