@@ -104,6 +104,8 @@ static Id fold_by_family(const Fold *f)
     case SpvOpUConvert:
     case SpvOpSConvert:
     case SpvOpFConvert:
+    case SpvOpConvertSToF:
+    case SpvOpConvertUToF:
         return fold_conversion(f);
     default:
         if (f->is.op >= SpvOpIEqual && f->is.op <= SpvOpSLessThanEqual)

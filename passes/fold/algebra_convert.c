@@ -14,11 +14,23 @@ static Id fold_bitcast(const Fold *f)
     return x.op == SpvOpBitcast && shape_of_value(f, x.x).kind ? same_as(f, x.x) : 0;
 }
 
+/* A whole float comes back from an integer unchanged, or did not fit and was undefined. */
+static Id fold_round_trip(const Fold *f)
+{
+    Term x = term(f, f->is.x);
+    bool undoes = x.op == (f->is.op == SpvOpConvertSToF ? SpvOpConvertFToS : SpvOpConvertFToU);
+    return undoes && type_of(f->m, x.x) == f->inst->type && gives_whole_number(term(f, x.x).op)
+               ? same_as(f, x.x)
+               : 0;
+}
+
 Id fold_conversion(const Fold *f)
 {
     Term t = f->is;
     if (t.op == SpvOpBitcast)
         return fold_bitcast(f);
+    if (t.op == SpvOpConvertSToF || t.op == SpvOpConvertUToF)
+        return fold_round_trip(f);
     Term x = term(f, t.x);
     bool is_float = t.op == SpvOpFConvert;
     if (is_float ? x.op != SpvOpFConvert : x.op != SpvOpUConvert && x.op != SpvOpSConvert)

@@ -97,7 +97,7 @@ static Id fold_fma(const Fold *f)
     return is_number(f, t.z, 0) ? BECOME(f, SpvOpFMul, t.x, t.y) : 0;
 }
 
-static bool gives_whole_number(uint32_t op)
+bool gives_whole_number(uint32_t op)
 {
     return (op >= GLSL(Round) && op <= GLSL(Trunc)) || op == GLSL(Floor) || op == GLSL(Ceil)
            || op == SpvOpConvertSToF || op == SpvOpConvertUToF;

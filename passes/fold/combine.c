@@ -77,17 +77,32 @@ static Id drop_index_casts(const Fold *f)
     return result;
 }
 
-static Id combine_instruction(Module *m, Inst *inst, uint32_t mark)
+/* (v + c).x is v.x + c.x. Once v.x is at hand, that costs nothing, and the vector sum may die. */
+static Id offset_known_lane(const Combination *c, Map *lanes)
 {
-    Combination c = {{.m = m, .inst = inst}, mark};
-    switch (inst->op) {
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-        return allow_rewrite(m) ? drop_index_casts(&c.fold) : 0;
-    case SpvOpCompositeConstruct:
-        return allow_rewrite(m) ? combine_lanes(&c) : 0;
+    Module *m = c->fold.m;
+    Inst *extract = c->fold.inst;
+    if (extract->count != 2 || op_of(m, extract->type) != SpvOpTypeInt
+        || decorations(m, extract->id))
+        return 0;
+    uint32_t index = extract->args[1];
+    Term sum = term(&c->fold, arg(m, extract, 0));
+    bool is_offset = (sum.op == SpvOpIAdd || sum.op == SpvOpISub) && is_constant(m, sum.y);
+    const Inst *lane = is_offset ? def(m, map_get(lanes, pair_key(sum.x, index))) : NULL;
+    Id offset = lane && lane->block == extract->block ? constant_element(m, sum.y, index) : 0;
+    if (offset)
+        return BECOME(&c->fold, sum.op, lane->id, offset);
+    map_set(&m->scratch, lanes, pair_key(extract->args[0], index), extract->id);
+    return 0;
+}
+
+typedef Id (*Rewrite)(const Combination *c);
+
+static Rewrite rewrite_for(uint32_t op)
+{
+    switch (op) {
     case SpvOpBitcast:
-        return start_fold(&c.fold, m, inst) && allow_rewrite(m) ? absorb_sign_cast(&c) : 0;
+        return absorb_sign_cast;
     case SpvOpIAdd:
     case SpvOpISub:
     case SpvOpIMul:
@@ -95,25 +110,42 @@ static Id combine_instruction(Module *m, Inst *inst, uint32_t mark)
     case SpvOpFSub:
     case SpvOpFMul:
     case SpvOpVectorTimesScalar:
-        return start_fold(&c.fold, m, inst) && allow_rewrite(m) ? combine_arithmetic(&c) : 0;
+    case GLSL(FMix):
+        return combine_arithmetic;
     case SpvOpBitwiseAnd:
     case SpvOpShiftRightLogical:
     case SpvOpShiftRightArithmetic:
-        return start_fold(&c.fold, m, inst) && allow_rewrite(m) ? combine_shifts(&c) : 0;
+        return combine_shifts;
     default:
-        return 0;
+        return NULL;
     }
+}
+
+static Id combine_instruction(Module *m, Inst *inst, uint32_t mark, Map *lanes)
+{
+    Combination c = {{.m = m, .inst = inst}, mark};
+    if (!allow_rewrite(m))
+        return 0;
+    if (is_access_chain(inst))
+        return drop_index_casts(&c.fold);
+    if (inst->op == SpvOpCompositeConstruct)
+        return combine_lanes(&c);
+    if (inst->op == SpvOpCompositeExtract)
+        return offset_known_lane(&c, lanes);
+    Rewrite rewrite = rewrite_for(operation_of(m, inst));
+    return rewrite && start_fold(&c.fold, m, inst) ? rewrite(&c) : 0;
 }
 
 bool combine_instructions(Module *m, Function *fn)
 {
     uint32_t mark = new_mark(m);
     count_uses(m, fn, mark);
+    Map lanes = {0};
     bool changed = false;
     for_each_block(fn, block) {
         for (Inst *inst = block->code.first; inst;) {
             Inst *before = inst->prev;
-            Id result = combine_instruction(m, inst, mark);
+            Id result = is_debug(inst) ? 0 : combine_instruction(m, inst, mark, &lanes);
             if (result && result != inst->id)
                 replace_inst(m, inst, result);
             changed |= result != 0;

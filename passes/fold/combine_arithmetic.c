@@ -24,6 +24,19 @@ static Id factor_out(const Combination *c)
     return BECOME(f, x.op, x.x, build_operand(c, f->is.op, type, WORDS(x.y, y.y)));
 }
 
+/* mix(a * c, b * c, t) is mix(a, b, t) * c. */
+static Id factor_out_of_mix(const Combination *c)
+{
+    const Fold *f = &c->fold;
+    Term x = private_term(c, f->is.x);
+    Term y = private_term(c, f->is.y);
+    if (!is_product(x.op) || x.op != y.op || x.y != y.y || !f->is.z)
+        return 0;
+    Id mix = build_operand(c, SpvOpExtInst, f->inst->type,
+                           WORDS(f->inst->args[0], GLSLstd450FMix, x.x, y.x, f->is.z));
+    return BECOME(f, x.op, mix, x.y);
+}
+
 static Id constant_of(const Fold *f, const Value *value)
 {
     return value_constant(f->m, f->inst->type, value);
@@ -94,23 +107,52 @@ static bool read_offset(const Combination *c, Id id, Id *base, Value *offset)
     return adds || combine(t.op == SpvOpISub ? SpvOpSNegate : SpvOpFNegate, offset, offset, offset);
 }
 
-/* (x + c) * d is x * d + c * d. That is no shorter, but the constant can now meet others, and the
- * product is the same for every c. A float is scaled only where that is exact. */
-static Id distribute(const Combination *c)
+/* (x + c) * d as x * d, which is built, and the offset c * d. A float is scaled only where that is
+ * exact. */
+static Id distribute(const Combination *c, Term product, Value *offset)
 {
     const Fold *f = &c->fold;
-    bool is_float = f->shape.kind == NUMBER_FLOAT;
     Id base;
-    Value offset;
     Value factor;
-    if (!read_value(f->m, f->is.y, &factor) || !read_offset(c, f->is.x, &base, &offset)
-        || (is_float && !scales_exactly(&factor)) || !combine(f->is.op, &offset, &factor, &offset))
+    if (!is_product(product.op) || !read_value(f->m, product.y, &factor)
+        || !read_offset(c, product.x, &base, offset)
+        || !combine(product.op, offset, &factor, offset))
         return 0;
-    if (is_float
-        && (f->shape.width == 16 || f->relaxed_precision || !is_moderate_factor(f, &offset)))
+    bool is_narrow = f->shape.width == 16 || f->relaxed_precision;
+    if (f->shape.kind == NUMBER_FLOAT
+        && (is_narrow || !scales_exactly(&factor) || rounds_on_purpose(f, offset)))
         return 0;
-    Id product = build_operand(c, f->is.op, f->inst->type, WORDS(base, f->is.y));
-    return BECOME(f, is_float ? SpvOpFAdd : SpvOpIAdd, product, constant_of(f, &offset));
+    return build_operand(c, product.op, f->inst->type, WORDS(base, product.y));
+}
+
+static uint32_t addition(const Fold *f)
+{
+    return f->shape.kind == NUMBER_FLOAT ? SpvOpFAdd : SpvOpIAdd;
+}
+
+/* For integers this pays even if it is no shorter: the constant can now meet others, and unrolled
+ * copies share the product. Floats need a second factor to meet. */
+static Id distribute_factor(const Combination *c)
+{
+    const Fold *f = &c->fold;
+    if (f->shape.kind == NUMBER_FLOAT
+        && !is_constant(f->m, scaled_term(c, private_term(c, f->is.x).x).y))
+        return 0;
+    Value offset;
+    Id product = distribute(c, f->is, &offset);
+    return product ? BECOME(f, addition(f), product, constant_of(f, &offset)) : 0;
+}
+
+/* (x + c) * d + e is x * d + (c * d + e). */
+static Id distribute_before_offset(const Combination *c)
+{
+    const Fold *f = &c->fold;
+    Value offset;
+    Id product = distribute(c, private_term(c, f->is.x), &offset);
+    if (!product)
+        return 0;
+    Id sum = build_operand(c, addition(f), f->inst->type, WORDS(product, constant_of(f, &offset)));
+    return BECOME(f, f->is.op, sum, f->is.y);
 }
 
 /* (x + c) + y is (x + y) + c, for the same reasons. A float needs two constants to be worth a
@@ -119,7 +161,7 @@ static Id move_offsets_out(const Combination *c)
 {
     const Fold *f = &c->fold;
     Term t = f->is;
-    if (is_constant(f->m, t.x) || is_constant(f->m, t.y))
+    if (is_constant(f->m, t.x))
         return 0;
     Id bases[2];
     Value offsets[2];
@@ -133,17 +175,20 @@ static Id move_offsets_out(const Combination *c)
         return 0;
     Id sum =
         build_operand(c, t.op, f->inst->type, WORDS(left ? bases[0] : t.x, right ? bases[1] : t.y));
-    return BECOME(f, f->shape.kind == NUMBER_FLOAT ? SpvOpFAdd : SpvOpIAdd, sum,
-                  constant_of(f, &offsets[0]));
+    return BECOME(f, addition(f), sum, constant_of(f, &offsets[0]));
 }
 
 Id combine_arithmetic(const Combination *c)
 {
-    bool multiplies = is_product(c->fold.is.op);
-    Id result = multiplies ? distribute(c) : factor_out(c);
-    if (result)
-        return result;
-    if (!multiplies)
-        return move_offsets_out(c);
-    return c->fold.shape.kind == NUMBER_FLOAT ? merge_distant_factors(c) : 0;
+    const Fold *f = &c->fold;
+    if (f->is.op == GLSL(FMix))
+        return factor_out_of_mix(c);
+    if (is_product(f->is.op)) {
+        Id result = distribute_factor(c);
+        return result || f->shape.kind != NUMBER_FLOAT ? result : merge_distant_factors(c);
+    }
+    if (is_constant(f->m, f->is.y))
+        return distribute_before_offset(c);
+    Id result = factor_out(c);
+    return result ? result : move_offsets_out(c);
 }

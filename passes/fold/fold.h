@@ -25,6 +25,9 @@ Id fold_composite(Builder *b, Inst *inst);
  * and is left behind. Returns whether anything changed. */
 bool combine_instructions(Module *m, Function *fn);
 
+/* Moves in front of a branch what every way through it computes. Returns whether there was any. */
+bool share_repeated_work(Module *m, Function *fn);
+
 /* Replaces the values that stay constant around loops, and leaves their branches to be folded.
  * Returns whether there were any. */
 bool propagate_constants(Module *m, Function *fn);

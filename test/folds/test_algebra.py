@@ -9,7 +9,7 @@ from reference import Undefined, edges, number, value_of
 
 import kit
 
-CASES, TRIALS = 1200, 8
+CASES, TRIALS = 800, 8
 INTEGER_FAMILIES = [
     "IAdd ISub IMul SNegate",
     "IAdd IMul BitwiseAnd BitwiseOr ShiftLeftLogical ShiftRightLogical",

@@ -1,0 +1,125 @@
+/* Computes once, before a branch, what the program would compute on every way through it:
+ *
+ *     if (c) a = f(x); else b = f(x);          if (c) a = f(x);
+ *                                              b = f(x);
+ *
+ * Value numbering misses both, since neither copy dominates the other. The first one moves up, and
+ * no path does more work than before. */
+#include "fold/fold.h"
+#include "optimize/pointers.h"
+
+typedef struct {
+    Module *m;
+    Map latest;        /* by hash: the last instruction seen inside a construct */
+    uint32_t *detours; /* by order: how many earlier blocks may skip what follows them */
+} Sharing;
+
+static bool may_skip_ahead(const Module *m, const Block *block)
+{
+    const Inst *branch = terminator(block);
+    if (first_target_arg(branch) == branch->count)
+        return branch->op != SpvOpUnreachable;
+    const Block *home = block->merge ? block : block->cfg.construct;
+    for_each_successor(branch, i) {
+        const BlockFacts *target = &arg_block(m, branch, i)->cfg;
+        if ((target->merge_of && target->merge_of != home) || target->continue_of)
+            return true;
+    }
+    return false;
+}
+
+/* Whether whatever enters `from` goes on to `to`, in the same construct. */
+static bool always_reaches(const Sharing *s, const Block *from, const Block *to)
+{
+    return from->cfg.construct == to->cfg.construct && dominates(from, to)
+           && s->detours[from->cfg.order] == s->detours[to->cfg.order];
+}
+
+/* A descriptor's index may be uniform within each arm, and yet differ between them. */
+static bool may_join_arms(const Module *m, const Inst *inst)
+{
+    if (inst->op != SpvOpLoad && !is_access_chain(inst))
+        return !effects_of(m, inst);
+    const Inst *root = root_of(m, arg(m, inst, 0));
+    return root->op == SpvOpVariable && !is_array_type(m, pointee_type(m, root->type));
+}
+
+static bool is_in_both_arms(const Sharing *s, const Inst *first, const Inst *second)
+{
+    const Block *header = first->block->cfg.construct;
+    const Inst *branch = header ? terminator(header) : NULL;
+    return branch && branch->op == SpvOpBranchConditional && !header->continue_target
+           && always_reaches(s, arg_block(s->m, branch, 1), first->block)
+           && always_reaches(s, arg_block(s->m, branch, 2), second->block)
+           && second->block->cfg.construct == header && may_join_arms(s->m, first);
+}
+
+/* The header of a selection around `first` that always leads to one of the two, or NULL. */
+static Block *common_header(const Sharing *s, const Inst *first, const Inst *second)
+{
+    Block *header = first->block->cfg.construct;
+    if (is_in_both_arms(s, first, second))
+        return header;
+    while (header && header->cfg.construct != second->block->cfg.construct)
+        header = header->cfg.construct;
+    return header && !header->continue_target && always_reaches(s, header, second->block) ? header
+                                                                                          : NULL;
+}
+
+static bool can_stand_in(const Module *m, const Inst *first, const Inst *second)
+{
+    return first && first->op == second->op && first->type == second->type
+           && first->count == second->count
+           && decorations(m, first->id) == decorations(m, second->id)
+           && !memcmp(first->args, second->args, first->count * sizeof *first->args);
+}
+
+static bool has_operands_in(const Module *m, const Inst *inst, const Block *block)
+{
+    for_each_id_arg(inst, i) {
+        const Inst *operand = arg_def(m, inst, i);
+        if (operand->block && !dominates(operand->block, block))
+            return false;
+    }
+    return true;
+}
+
+static bool share(Sharing *s, Inst *inst)
+{
+    Module *m = s->m;
+    resolve_args(m, inst);
+    uint64_t key = pair_key(inst->op, hash_words(inst->type, inst->args, inst->count));
+    Inst *first = def(m, map_get(&s->latest, key));
+    Block *header = NULL;
+    if (can_stand_in(m, first, inst) && is_repeatable(m, inst)
+        && !is_descriptor_type(m, inst->type))
+        header = common_header(s, first, inst);
+    if (!header || !has_operands_in(m, inst, header) || !allow_rewrite(m)) {
+        if (inst->block->cfg.construct)
+            map_set(&m->scratch, &s->latest, key, inst->id);
+        return false;
+    }
+    move_inst(header, terminator(header), first);
+    replace_inst(m, inst, first->id);
+    return true;
+}
+
+bool share_repeated_work(Module *m, Function *fn)
+{
+    if (fn->first == fn->last)
+        return false;
+    analyze_cfg(m, fn);
+    Sharing s = {.m = m, .detours = arena_array(&m->scratch, uint32_t, fn->order.count + 1)};
+    bool changed = false;
+    for (uint32_t n = 0; n < fn->order.count; n++) {
+        Block *block = fn->order.items[n];
+        bool calls = false;
+        for_each_inst(block, inst) {
+            calls |= inst->op == SpvOpFunctionCall;
+            if (n && inst->type && inst->op != SpvOpPhi && !is_debug(inst) && !calls)
+                changed |= share(&s, inst);
+        }
+        s.detours[n + 1] = s.detours[n] + (calls || may_skip_ahead(m, block));
+    }
+    return changed;
+}
