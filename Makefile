@@ -70,8 +70,9 @@ GRAMMAR := $(BUILD)/generated/grammar_kinds.h
 # The copy of spirv/ keeps the rest of a system's include folder out of a cross build.
 $(GRAMMAR): scripts/generate_grammar.py $(BUILD)/spirv-headers.mk
 	@mkdir -p $(@D)/khronos
-	cp -R '$(SPIRV_HEADERS_INCLUDE)/spirv' $(@D)/khronos/
-	$(PYTHON) $< '$(SPIRV_HEADERS_INCLUDE)' $(@D)
+	@cp -R '$(SPIRV_HEADERS_INCLUDE)/spirv' $(@D)/khronos/
+	@echo 'GENERATE $(@D)'
+	@$(PYTHON) $< '$(SPIRV_HEADERS_INCLUDE)' $(@D)
 
 # $(call record,TEXT) is a recipe that touches its target only when TEXT changes.
 record = @mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
@@ -128,7 +129,7 @@ endif
 
 # --- Programs -------------------------------------------------------------------------------------
 
-PROGRAMS := $(BUILD)/spvmend$(EXE) $(if $(REDUCE_SOURCES),$(BUILD)/spvmend-reduce$(EXE))
+PROGRAMS := $(BUILD)/spvmend$(EXE) $(BUILD)/spvmend-reduce$(EXE)
 
 .PHONY: all programs clean FORCE
 all: programs libraries

@@ -147,7 +147,7 @@ typedef enum {
  * module and hold any bytes, so show it through spvmend_format_diagnostic. */
 typedef struct {
     spvmend_severity severity;
-    const char *code;        /* stable, such as "truncated-input"; NULL for a note */
+    const char *code;        /* stable, such as "cut-module"; NULL for a note */
     const char *message;     /* never NULL */
     const char *function;    /* as it was named before inlining */
     const char *file;        /* the shader's source; if NULL, a line is one of the input text */

@@ -30,7 +30,7 @@ $(PACKAGE)/spvmend.1: man/spvmend.1 $(BUILD)/spvmend scripts/help-to-man.awk
 
 CMAKE_FILES := $(PACKAGE)/spvmendConfig.cmake $(PACKAGE)/spvmendConfigVersion.cmake \
                packaging/spvmendShaders.cmake
-MAN_PAGES := $(if $(EXE),,$(PACKAGE)/spvmend.1 $(wildcard man/spvmend-reduce.1))
+MAN_PAGES := $(if $(EXE),,$(PACKAGE)/spvmend.1 man/spvmend-reduce.1)
 COMPLETIONS := share/bash-completion/completions
 
 # $(call put,MODE,FOLDER,FILES) is a recipe line.

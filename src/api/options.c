@@ -130,62 +130,62 @@ static const char *parse_counter_heap(Parser *parser, const char *value)
 
 static const Option heap_options[] = {
     {"--descriptor-heap",
-     "Turn DXC's emulated heaps into native ones (SPV_EXT_descriptor_heap). Implies legalization.",
+     "turn DXC's emulated heaps into native ones (SPV_EXT_descriptor_heap); implies "
+     "--legalize-hlsl",
      SETS(settings.heap.native)},
     {"--resource-heap-stride",
-     "Space resource descriptors this far apart: a power of two from 8 to 256. By default the "
-     "device's descriptor sizes decide.",
+     "space resource descriptors this far apart: a power of two from 8 to 256 (default: from the "
+     "device's descriptor sizes)",
      TAKES("BYTES", parse_resource_stride)},
-    {"--sampler-heap-stride", "The same for samplers.", TAKES("BYTES", parse_sampler_stride)},
+    {"--sampler-heap-stride", "the same for samplers", TAKES("BYTES", parse_sampler_stride)},
     {"--heap-counters",
-     "Where a heap buffer's counter lives: binding (the default), adjacent, offset:N or table:S.",
+     "where a heap buffer's counter lives: binding (the default), adjacent, offset:N or table:S",
      TAKES("MODEL", parse_counters)},
     {"--resource-heap",
-     "Treat the arrays at this binding as the resource heap, from FIRST_SLOT on. May repeat.",
+     "treat the arrays at this binding as the resource heap, from FIRST_SLOT on; may repeat",
      TAKES("SET:BINDING[:FIRST_SLOT]", parse_resource_heap)},
-    {"--sampler-heap", "The same for the sampler heap.",
+    {"--sampler-heap", "the same for the sampler heap",
      TAKES("SET:BINDING[:FIRST_SLOT]", parse_sampler_heap)},
-    {"--counter-heap", "The same for the counters of heap buffers.",
+    {"--counter-heap", "the same for the counters of heap buffers",
      TAKES("SET:BINDING[:FIRST_SLOT]", parse_counter_heap)},
     {"--trust-uniform-indices",
-     "Promise the driver that an index is uniform unless it is marked NonUniform or merged under "
-     "control flow.",
+     "promise the driver that an index is uniform unless it is marked NonUniform or merged under "
+     "control flow",
      SETS(settings.heap.trust_uniform_indices)},
     {0},
 };
 
 static const Option output_options[] = {
-    {"--emit-text", "Write assembly text instead of a binary.", SETS(emit_text)},
-    {"--preserve-bindings", "Keep unused resources that have a binding.",
+    {"--emit-text", "write assembly text instead of a binary", SETS(emit_text)},
+    {"--preserve-bindings", "keep unused resources that have a binding",
      SETS(settings.preserve_bindings)},
-    {"--preserve-interface", "Keep unused variables that an entry point lists.",
+    {"--preserve-interface", "keep unused variables that an entry point lists",
      SETS(settings.preserve_interface)},
-    {"--preserve-spec-constants", "Keep unused specialization constants.",
+    {"--preserve-spec-constants", "keep unused specialization constants",
      SETS(settings.preserve_spec_constants)},
-    {"--max-id-bound", "Allow ids up to this bound. The default, 4194303, is also the least.",
+    {"--max-id-bound", "allow ids up to this bound (default and least: 4194303)",
      TAKES("N", parse_id_bound)},
     {0},
 };
 
 static const Option validation_options[] = {
     {"--target-env",
-     "Validate for vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6 (the default), "
-     "opengl4.x or opencl1.2 to opencl2.2.",
+     "validate for vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6 (the default), "
+     "opengl4.x or opencl1.2 to opencl2.2",
      TAKES("ENV", parse_environment)},
-    {"--skip-validation", "Do not validate the output.", SETS(skip_validation)},
+    {"--skip-validation", "do not validate the output", SETS(skip_validation)},
     {0},
 };
 
 static const Option inspection_options[] = {
-    {"--time-report", "Print time, memory and instruction counts for each step.",
-     SETS(time_report)},
-    {"--print-all", "Print the module before the first step and after each.", SETS(print_all)},
-    {"--validate-after-all", "Verify and validate the module after each step.",
+    {"--time-report", "print time, memory and instruction counts for each step", SETS(time_report)},
+    {"--print-all", "print the module before the first step and after each", SETS(print_all)},
+    {"--validate-after-all", "verify and validate the module after each step",
      SETS(validate_after_all)},
-    {"--verify", "Check the result against the rules of spvmend's own IR.", SETS(verify)},
-    {"--no-gating", "Run even the steps whose subject is absent. The output is the same.",
+    {"--verify", "check the result against the rules of spvmend's own IR", SETS(verify)},
+    {"--no-gating", "run even the steps whose subject is absent, for the same output",
      SETS(settings.no_gating)},
-    {"--stop-after-rewrites", "Make only the first N optional rewrites, to bisect a fault.",
+    {"--stop-after-rewrites", "make only the first N optional rewrites, to bisect a fault",
      TAKES("N", parse_rewrite_limit)},
     {0},
 };

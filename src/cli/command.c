@@ -23,18 +23,18 @@ typedef enum {
 
 static const spvmend_flag own_flags[] = {
     [FLAG_OUTPUT] = {GROUP, "-o", SPVMEND_VALUE_OR_NEXT, "FILE",
-                     "Write the module here; - is standard output. It may be the input."},
+                     "write the module here, which may be the input; - is standard output"},
     [FLAG_OUTPUT_FOLDER] = {GROUP, "--output-dir", SPVMEND_VALUE_OR_NEXT, "DIR",
-                            "Take many inputs, and write each into DIR under its own name. A "
-                            "folder's .spv and .spvasm files are mirrored there."},
+                            "write many inputs into DIR, each under its own name; a folder's .spv "
+                            "and .spvasm files are mirrored there"},
     [FLAG_JOBS] = {GROUP, "--jobs", SPVMEND_VALUE_OR_NEXT, "N",
-                   "Work on N modules at once. The default is one for each core."},
+                   "work on N modules at once (default: one for each core)"},
     [FLAG_HEAP_REPORT] = {GROUP, "--heap-report", SPVMEND_VALUE_OR_NEXT, "FILE",
-                          "Write JSON that tells the application what to set up."},
+                          "write JSON that tells the application what to set up"},
     [FLAG_CONFIG] = {GROUP, "-Oconfig", SPVMEND_VALUE_REQUIRED, "FILE",
-                     "Read flags from FILE. Its passes run before those on the command line."},
-    [FLAG_HELP] = {GROUP, "--help", SPVMEND_VALUE_NONE, NULL, "Print this text. Also -h."},
-    [FLAG_VERSION] = {GROUP, "--version", SPVMEND_VALUE_NONE, NULL, "Print the version."},
+                     "read flags from FILE; its passes run before all others"},
+    [FLAG_HELP] = {GROUP, "--help", SPVMEND_VALUE_NONE, NULL, "print this text; also -h"},
+    [FLAG_VERSION] = {GROUP, "--version", SPVMEND_VALUE_NONE, NULL, "print the version"},
 };
 
 void list_all_flags(void (*visit)(void *user, const spvmend_flag *flag), void *user)

@@ -1,6 +1,7 @@
 /* --help, which comes from the flag tables, and --version. */
 #include "cli/command.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
 enum { HELP_COLUMN = 34, PAGE_WIDTH = 100 };
@@ -18,17 +19,19 @@ static const char introduction[] =
     "is read. Passes run in the order given, and options hold for all of them. The exit status\n"
     "is 0, or 1 after any error, and a module that fails leaves its output file untouched.\n";
 
+/* As a sentence, with a capital. */
 static void print_wrapped(const char *text, int column)
 {
-    while (*text) {
+    for (const char *start = text; *text;) {
         int length = (int)strcspn(text, " ");
         if (column >= HELP_COLUMN && column + 1 + length > PAGE_WIDTH) {
             (void)putchar('\n');
             column = 0;
         }
         int gap = column < HELP_COLUMN ? HELP_COLUMN - column : 1;
-        column += printf("%*s%.*s", gap, "", length, text);
-        text += length + (text[length] == ' ');
+        column += printf("%*s%c%.*s", gap, "", text == start ? toupper(*text) : *text, length - 1,
+                         text + 1);
+        text += length + strspn(text + length, " ");
     }
     (void)putchar('\n');
 }

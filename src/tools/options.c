@@ -33,20 +33,20 @@ const Environment environments[] = {
 };
 
 const Relaxation relaxations[] = {
-    {"--scalar-block-layout", "Allow scalar layout in uniform, storage and push-constant blocks.",
+    {"--scalar-block-layout", "allow scalar layout in uniform, storage and push-constant blocks",
      RELAX_SCALAR_LAYOUT},
-    {"--workgroup-scalar-block-layout", "Allow scalar layout in workgroup blocks.",
+    {"--workgroup-scalar-block-layout", "allow scalar layout in workgroup blocks",
      RELAX_WORKGROUP_SCALAR_LAYOUT},
-    {"--relax-block-layout", "Allow the layouts of VK_KHR_relaxed_block_layout.",
+    {"--relax-block-layout", "allow the layouts of VK_KHR_relaxed_block_layout",
      RELAX_BLOCK_LAYOUT},
-    {"--uniform-buffer-standard-layout", "Allow std430 layout in uniform blocks.",
+    {"--uniform-buffer-standard-layout", "allow std430 layout in uniform blocks",
      RELAX_UNIFORM_STANDARD_LAYOUT},
-    {"--skip-block-layout", "Do not check block layouts.", RELAX_SKIP_LAYOUT},
-    {"--relax-struct-store", "Allow stores between different structs of the same layout.",
+    {"--skip-block-layout", "do not check block layouts", RELAX_SKIP_LAYOUT},
+    {"--relax-struct-store", "allow stores between different structs of the same layout",
      RELAX_STRUCT_STORE},
-    {"--relax-logical-pointer", "Allow pointers in variables and return values.",
+    {"--relax-logical-pointer", "allow pointers in variables and return values",
      RELAX_LOGICAL_POINTER},
-    {"--before-hlsl-legalization", "Allow the code that legalization exists to remove.",
+    {"--before-hlsl-legalization", "allow the code that legalization exists to remove",
      RELAX_BEFORE_LEGALIZATION},
     {NULL, NULL, 0},
 };

@@ -1,0 +1,287 @@
+/* The promises of spvmend.h. */
+#include "suite.h"
+
+#include "os/os.h"
+#include "spvmend.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SHADER "test/corpus/built/debug/counter-local.spv"
+
+typedef struct {
+    size_t requests, failing_request; /* counted from 1 */
+    size_t held, peak;
+    size_t polls, cancelling_poll;
+    size_t errors;
+    char code[64];
+} Host;
+
+static void *allocate(void *user, size_t size)
+{
+    Host *host = user;
+    if (++host->requests == host->failing_request)
+        return NULL;
+    host->held += size;
+    host->peak = host->held > host->peak ? host->held : host->peak;
+    return memset(malloc(size), 0xa5, size);
+}
+
+static void release(void *user, void *memory, size_t size)
+{
+    ((Host *)user)->held -= size;
+    free(memory);
+}
+
+static void note(void *user, const spvmend_diagnostic *diagnostic)
+{
+    Host *host = user;
+    if (diagnostic->severity == SPVMEND_SEVERITY_ERROR) {
+        host->errors++;
+        (void)snprintf(host->code, sizeof host->code, "%s", diagnostic->code);
+    }
+}
+
+static bool should_cancel(void *user)
+{
+    Host *host = user;
+    return ++host->polls == host->cancelling_poll;
+}
+
+static spvmend_context *create(Host *host)
+{
+    spvmend_context *context = spvmend_create(&(spvmend_allocator){allocate, release, host});
+    spvmend_set_diagnostic_callback(context, note, host);
+    spvmend_set_cancel_callback(context, should_cancel, host);
+    spvmend_enable_heap_report(context, true);
+    return context;
+}
+
+static void destroy(spvmend_context *context, const Host *host)
+{
+    spvmend_destroy(context);
+    ck_assert_uint_eq(host->held, 0);
+}
+
+#define add_flags(context, ...)                                                                    \
+    spvmend_add_flags(context, (const char *[]){__VA_ARGS__},                                      \
+                      sizeof((const char *[]){__VA_ARGS__}) / sizeof(const char *))
+#define MAIN_JOB "--legalize-hlsl", "--descriptor-heap", "-O"
+
+static spvmend_status run_file(spvmend_context *context, const char *path)
+{
+    size_t size = 0;
+    char *bytes = os_read_file(path, 1 << 24, &size);
+    ck_assert_ptr_nonnull(bytes);
+    spvmend_status status = spvmend_run(context, bytes, size);
+    free(bytes);
+    return status;
+}
+
+static uint32_t digest(const spvmend_context *context)
+{
+    size_t count = 0;
+    const uint32_t *words = spvmend_words(context, &count);
+    uint32_t sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum = sum * 31 + words[i];
+    return sum;
+}
+
+static uint32_t digest_of_main_job(void)
+{
+    spvmend_context *context = spvmend_create(NULL);
+    ck_assert_int_eq(add_flags(context, MAIN_JOB), SPVMEND_OK);
+    ck_assert_int_eq(run_file(context, SHADER), SPVMEND_OK);
+    uint32_t sum = digest(context);
+    spvmend_destroy(context);
+    return sum;
+}
+
+static const struct {
+    const char *path, *flag;
+} jobs[] = {
+    {SHADER, "--emit-text"},
+    {SHADER, "--validate-after-all"},
+    {"test/corpus/built/debug/forward_ps.spv", "--time-report"},
+    {"test/corpus/built/debug/prefix_sum.spv", "-Os"},
+    {"test/corpus/built/glsl/structured-members.spv", "--compact-ids"},
+};
+
+START_TEST(every_allocation_may_fail)
+{
+    for (size_t failing = 1;; failing++) {
+        Host host = {.failing_request = failing};
+        spvmend_context *context = create(&host);
+        if (!context)
+            continue;
+        spvmend_status status = add_flags(context, MAIN_JOB, jobs[_i].flag);
+        status = status == SPVMEND_OK ? run_file(context, jobs[_i].path) : status;
+        bool failed = host.requests >= failing;
+        ck_assert_int_eq(status, failed ? SPVMEND_ERROR_MEMORY : SPVMEND_OK);
+        ck_assert_str_eq(host.code, failed ? "out-of-memory" : "");
+        ck_assert(!spvmend_words(context, NULL) == failed);
+        destroy(context, &host);
+        if (!failed) {
+            ck_assert_uint_gt(failing, 5);
+            break;
+        }
+    }
+}
+END_TEST
+
+START_TEST(the_memory_limit_holds_and_can_be_lifted)
+{
+    Host host = {0};
+    spvmend_context *context = create(&host);
+    ck_assert_int_eq(add_flags(context, MAIN_JOB), SPVMEND_OK);
+    size_t limit = 100 << 10;
+    for (;; limit += 16 << 10) {
+        spvmend_set_memory_limit(context, limit);
+        spvmend_status status = run_file(context, SHADER);
+        ck_assert_uint_le(host.peak, limit + 2048);
+        if (status == SPVMEND_OK)
+            break;
+        ck_assert_int_eq(status, SPVMEND_ERROR_MEMORY);
+    }
+    ck_assert_str_eq(host.code, "memory-limit");
+    ck_assert_uint_eq(digest(context), digest_of_main_job());
+    destroy(context, &host);
+}
+END_TEST
+
+START_TEST(a_run_can_be_cancelled_at_every_poll)
+{
+    Host host = {0};
+    spvmend_context *context = create(&host);
+    ck_assert_int_eq(add_flags(context, MAIN_JOB), SPVMEND_OK);
+    spvmend_status status = SPVMEND_ERROR_CANCELLED;
+    while (status == SPVMEND_ERROR_CANCELLED) {
+        ck_assert_uint_eq(host.errors, host.cancelling_poll++);
+        host.polls = 0;
+        status = run_file(context, SHADER);
+    }
+    ck_assert_uint_gt(host.errors, 3);
+    ck_assert_uint_eq(digest(context), digest_of_main_job());
+    destroy(context, &host);
+}
+END_TEST
+
+START_TEST(refused_flags_take_no_effect)
+{
+    Host host = {0};
+    spvmend_context *context = create(&host);
+    char flag[] = "--target-env=vulkan1.3";
+    ck_assert_int_eq(add_flags(context, MAIN_JOB, flag), SPVMEND_OK);
+    memset(flag, 0, sizeof flag);
+    ck_assert_int_eq(add_flags(context, "--strip-debug", "--emit-text", "-o"), SPVMEND_ERROR_USAGE);
+    ck_assert_str_eq(host.code, "unknown-flag");
+    ck_assert_int_eq(add_flags(context, "--target-env"), SPVMEND_ERROR_USAGE);
+    ck_assert_str_eq(host.code, "missing-value");
+    ck_assert_int_eq(run_file(context, SHADER), SPVMEND_OK);
+    ck_assert_uint_eq(digest(context), digest_of_main_job());
+    ck_assert_ptr_null(spvmend_text(context));
+    destroy(context, &host);
+}
+END_TEST
+
+START_TEST(the_input_may_be_the_last_result_or_unaligned)
+{
+    Host host = {0};
+    spvmend_context *context = create(&host);
+    ck_assert_int_eq(add_flags(context, "--skip-validation"), SPVMEND_OK);
+    ck_assert_int_eq(run_file(context, SHADER), SPVMEND_OK);
+    uint32_t wanted = digest(context);
+    size_t count = 0;
+    const uint32_t *words = spvmend_words(context, &count);
+    ck_assert_int_eq(spvmend_run(context, words, count * 4), SPVMEND_OK);
+    ck_assert_uint_eq(digest(context), wanted);
+
+    char *shifted = malloc(count * 4 + 1);
+    memcpy(shifted + 1, spvmend_words(context, NULL), count * 4);
+    ck_assert_int_eq(spvmend_run(context, shifted + 1, count * 4), SPVMEND_OK);
+    free(shifted);
+    ck_assert_uint_eq(digest(context), wanted);
+
+    ck_assert_int_eq(spvmend_run(context, "void main() {}", 14), SPVMEND_ERROR_INPUT);
+    ck_assert(!spvmend_words(context, &count) && !count && !spvmend_heap_report(context));
+    destroy(context, &host);
+}
+END_TEST
+
+START_TEST(null_is_an_error_not_a_crash)
+{
+    Host host = {0};
+    spvmend_context *context = create(&host);
+    ck_assert_ptr_null(spvmend_create(&(spvmend_allocator){allocate, NULL, &host}));
+    ck_assert_int_eq(spvmend_run(NULL, "", 0), SPVMEND_ERROR_USAGE);
+    ck_assert_int_eq(spvmend_run(context, NULL, 20), SPVMEND_ERROR_USAGE);
+    ck_assert_int_eq(spvmend_run(context, NULL, 0), SPVMEND_ERROR_INPUT);
+    ck_assert_int_eq(spvmend_add_flags(context, NULL, 1), SPVMEND_ERROR_USAGE);
+    ck_assert_int_eq(add_flags(context, "--target-env", NULL), SPVMEND_ERROR_USAGE);
+    ck_assert_int_eq(spvmend_add_flags(context, NULL, 0), SPVMEND_OK);
+    spvmend_destroy(NULL);
+    destroy(context, &host);
+}
+END_TEST
+
+START_TEST(diagnostics_format_as_snprintf_does)
+{
+    const spvmend_diagnostic diagnostic = {
+        SPVMEND_SEVERITY_WARNING, "code", "one\ntwo", "f\n", "a.hlsl", 3, 6, "\xc3\xa9\x1b\t x"};
+    const char *wanted = "a.hlsl:3:6: warning: in function 'f\\x0a': one\n  two [code]\n"
+                         "     3 | \xc3\xa9\\x1b\t x\n"
+                         "       |      \t ^\n";
+    for (size_t size = 0; size < strlen(wanted) + 2; size++) {
+        char *text = size ? malloc(size) : NULL;
+        ck_assert_uint_eq(spvmend_format_diagnostic(&diagnostic, "a.spv", false, text, size),
+                          strlen(wanted));
+        ck_assert(!text || (strlen(text) == size - 1 && strncmp(text, wanted, size - 1) == 0));
+        free(text);
+    }
+}
+END_TEST
+
+typedef struct {
+    OsLock *lock;
+    uint32_t wanted, matches;
+    char *input;
+    size_t size;
+} Race;
+
+static void run_in_thread(void *user)
+{
+    Race *race = user;
+    spvmend_context *context = spvmend_create(NULL);
+    (void)add_flags(context, MAIN_JOB);
+    for (int i = 0; i < 10; i++) {
+        (void)spvmend_run(context, race->input, race->size);
+        os_lock(race->lock);
+        race->matches += digest(context) == race->wanted;
+        os_unlock(race->lock);
+    }
+    spvmend_destroy(context);
+}
+
+START_TEST(contexts_run_side_by_side)
+{
+    Race race = {.lock = os_lock_create(), .wanted = digest_of_main_job()};
+    race.input = os_read_file(SHADER, 1 << 24, &race.size);
+    os_run_threads(4, run_in_thread, &race);
+    ck_assert_uint_eq(race.matches, 40);
+    free(race.input);
+    os_lock_destroy(race.lock);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, every_allocation_may_fail, 0, sizeof jobs / sizeof *jobs);
+    tcase_add_test(tests, the_memory_limit_holds_and_can_be_lifted);
+    tcase_add_test(tests, a_run_can_be_cancelled_at_every_poll);
+    tcase_add_test(tests, refused_flags_take_no_effect);
+    tcase_add_test(tests, the_input_may_be_the_last_result_or_unaligned);
+    tcase_add_test(tests, null_is_an_error_not_a_crash);
+    tcase_add_test(tests, diagnostics_format_as_snprintf_does);
+    tcase_add_test(tests, contexts_run_side_by_side);
+}

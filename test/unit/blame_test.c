@@ -1,0 +1,101 @@
+/* When a pass breaks a module, the run says which. No real pass should, so these bring their own.
+ */
+#include "api/run.h"
+#include "console/console.h"
+
+#include "suite.h"
+
+static const char shader[] = "OpCapability Shader\n"
+                             "OpMemoryModel Logical GLSL450\n"
+                             "OpEntryPoint GLCompute %main \"main\"\n"
+                             "%void = OpTypeVoid\n"
+                             "%uint = OpTypeInt 32 0\n"
+                             "%one = OpConstant %uint 1\n"
+                             "%signature = OpTypeFunction %void\n"
+                             "%main = OpFunction %void None %signature\n"
+                             "%start = OpLabel\n"
+                             "%two = OpIAdd %uint %one %one\n"
+                             "%four = OpIAdd %uint %two %two\n"
+                             "OpReturn\n"
+                             "OpFunctionEnd\n";
+
+static void warn(Module *m)
+{
+    report_warning(m, NULL, "harmless", "said once");
+}
+
+static void break_types(Module *m)
+{
+    m->first_function->first->code.first->op = SpvOpFAdd;
+}
+
+static void break_dominance(Module *m)
+{
+    Inst *first = m->first_function->first->code.first;
+    first->args[0] = first->next->id;
+}
+
+static void collect(void *said, const Diagnostic *diagnostic)
+{
+    size_t length = strlen(said);
+    (void)snprintf((char *)said + length, 2048 - length, "%s: %s\n",
+                   diagnostic->code ? diagnostic->code : "note", diagnostic->message);
+}
+
+static int outcome_of(Run *run)
+{
+    switch (setjmp(run->runtime->escape)) {
+    case 0:
+        perform_run(run, shader, strlen(shader));
+        return 0;
+    case FAILURE_INTERNAL:
+        return FAILURE_INTERNAL;
+    default:
+        return FAILURE_INPUT;
+    }
+}
+
+static void expect_blame(Options options, void (*fault)(Module *m), const char *wanted)
+{
+    const Pass good = {.flag = "--good", .run = warn}, bad = {.flag = "--bad", .run = fault};
+    PassCall calls[] = {{&good, NULL}, {&bad, NULL}, {&good, NULL}};
+    options.calls.items = calls;
+    options.calls.count = COUNT_OF(calls);
+
+    char said[2048] = "";
+    Runtime runtime = console_runtime(NULL);
+    runtime.report = collect;
+    runtime.user = said;
+    Results results = {.arena.runtime = &runtime};
+    Run run = {.runtime = &runtime, .options = &options, .results = &results};
+    ck_assert_int_eq(outcome_of(&run), FAILURE_INTERNAL);
+    ck_assert_msg(strstr(said, wanted), "%s", said);
+    end_run(&run);
+    arena_destroy(&results.arena);
+    ck_assert_uint_eq(runtime.memory_used, 0);
+}
+
+START_TEST(an_invalid_output_names_its_pass)
+{
+    expect_blame((Options){.validate_after_all = _i}, break_types, "invalid-output: --bad made");
+}
+END_TEST
+
+START_TEST(broken_ir_names_its_pass)
+{
+    expect_blame((Options){.validate_after_all = _i}, break_dominance, "broken-ir: after --bad");
+}
+END_TEST
+
+START_TEST(the_verifier_needs_no_validator)
+{
+    expect_blame((Options){.skip_validation = true, .verify = true}, break_dominance, "broken-ir");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, an_invalid_output_names_its_pass, 0, 2);
+    tcase_add_loop_test(tests, broken_ir_names_its_pass, 0, 2);
+    tcase_add_test(tests, the_verifier_needs_no_validator);
+}
