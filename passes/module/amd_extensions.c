@@ -27,19 +27,6 @@ static Id operand(const Lowering *l, uint32_t i)
     return arg(l->m, l->inst, 2 + i);
 }
 
-/* Before SPIR-V 1.4 a vector needs a condition for each component. */
-static Id choose(Lowering *l, Id condition, Id if_true, Id if_false)
-{
-    Module *m = l->m;
-    Id type = type_of(m, if_true);
-    uint32_t count = component_count(m, type);
-    if (count > 1 && count <= 4 && m->version < SPIRV_VERSION(1, 4))
-        condition = build(&l->b, SpvOpCompositeConstruct, vector_type(m, bool_type(m), count),
-                          (const Id[]){condition, condition, condition, condition}, count)
-                        ->id;
-    return BUILD(&l->b, SpvOpSelect, type, condition, if_true, if_false);
-}
-
 static Id lower_trinary(Lowering *l, uint32_t number)
 {
     if (number < AMD_shader_trinary_minmaxFMin3AMD || number > AMD_shader_trinary_minmaxSMid3AMD)
@@ -88,10 +75,12 @@ static Id choose_face(Lowering *l, const Cube *cube, const Id *faces)
     Id along[3];
     for (size_t i = 0; i < 3; i++) {
         Id positive = faces[2 * i], negative = faces[2 * i + 1];
-        along[i] =
-            positive == negative ? positive : choose(l, cube->is_negative[i], negative, positive);
+        along[i] = positive == negative
+                       ? positive
+                       : build_select(&l->b, cube->is_negative[i], negative, positive);
     }
-    return choose(l, cube->is_z_major, along[2], choose(l, cube->is_y_over_x, along[1], along[0]));
+    return build_select(&l->b, cube->is_z_major, along[2],
+                        build_select(&l->b, cube->is_y_over_x, along[1], along[0]));
 }
 
 static Id float_constant(Module *m, Id type, float value)
@@ -186,7 +175,7 @@ static Id read_lane(Lowering *l, Id lane)
     Id is_active =
         BUILD(&l->b, SpvOpGroupNonUniformBallotBitExtract, bool_type(m), scope, active, lane);
     Id value = BUILD(&l->b, SpvOpGroupNonUniformShuffle, type, scope, operand(l, 0), lane);
-    return choose(l, is_active, value, null_constant(m, type));
+    return build_select(&l->b, is_active, value, null_constant(m, type));
 }
 
 static Id lower_quad_swizzle(Lowering *l)
@@ -244,7 +233,7 @@ static Id lower_ballot(Lowering *l, uint32_t number)
     case AMD_shader_ballotWriteInvocationAMD: {
         Id lane = load_lane(l);
         Id is_chosen = BUILD(&l->b, SpvOpIEqual, bool_type(l->m), lane, operand(l, 2));
-        return choose(l, is_chosen, operand(l, 1), operand(l, 0));
+        return build_select(&l->b, is_chosen, operand(l, 1), operand(l, 0));
     }
     case AMD_shader_ballotMbcntAMD:
         return lower_count_below(l);

@@ -38,6 +38,7 @@ void replace_amd_extensions(Module *m);
 void relax_float_operations(Module *m);
 void convert_relaxed_to_half(Module *m);
 void canonicalize_ids(Module *m);
+void fix_extended_opcodes(Module *m);
 void unify_constants(Module *m);
 void remove_duplicates(Module *m);
 

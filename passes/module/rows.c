@@ -6,8 +6,8 @@ static void compact_ids(Module *m)
     m->output_ids = NULL;
 }
 
-/* For what the reader and the writer do to every module that a pass has seen. */
-static void rewrite_module(Module *m)
+/* The reader has done it, so the flag only has to make the module be written anew. */
+static void flatten_decorations(Module *m)
 {
     (void)m;
 }
@@ -43,9 +43,9 @@ const Pass module_passes[] = {
     {"--canonicalize-ids", "Number ids by content, so that modules compress well together.",
      .run = canonicalize_ids},
     {"--flatten-decorations", "Replace decoration groups with plain decorations.",
-     .run = rewrite_module},
+     .run = flatten_decorations},
     {"--fix-opextinst-opcodes", "Use OpExtInstWithForwardRefsKHR just where it is needed.",
-     .run = rewrite_module},
+     .run = fix_extended_opcodes},
     {"--unify-const", "Merge equal constants.", .run = unify_constants},
     {"--remove-duplicates", "Merge equal types, decorations, capabilities and imports.",
      .run = remove_duplicates},

@@ -1,7 +1,8 @@
 /* Removes what only debuggers and reflection read.
  *
  * Names and lines stay in memory and are only withheld from the output: later passes find heaps
- * by name, and their messages use both. */
+ * by name, and their messages use both. For those messages, strings and DebugSource records leave
+ * their lists but keep their ids. */
 #include "module/module.h"
 #include "module/walk.h"
 
@@ -18,7 +19,11 @@ static bool is_nonsemantic_set(const char *name)
 static void remove_if_set_is_gone(Module *m, InstList *list, Inst *inst, void *context)
 {
     (void)context;
-    if (is_extended(inst) && !arg_def(m, inst, 0))
+    if (!is_extended(inst) || arg_def(m, inst, 0))
+        return;
+    if (is_debug_record(inst, DEBUG_SOURCE) || is_debug_record(inst, DEBUG_SOURCE_CONTINUED))
+        list_unlink(list, inst);
+    else
         list_remove(m, list, inst);
 }
 
@@ -51,7 +56,7 @@ static void remove_unused_strings(Module *m, bool *used)
         used[m->lines.items[i].file] = true;
     for_each_in(m->sources, inst)
         if (inst->op == SpvOpString && !used[inst->id])
-            list_remove(m, &m->sources, inst);
+            list_unlink(&m->sources, inst);
 }
 
 /* Records spell every line, column and flag as a constant, and a lost value as OpUndef. */
