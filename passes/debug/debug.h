@@ -9,4 +9,8 @@
  * last; it returns at once if the module has no debug records. */
 void mend_debug_info(Module *m);
 
+/* To be called before the instructions of `fn` that lack the mark `live` are removed. Describes
+ * the surviving parts of each composite that a DebugValue is about to lose. */
+void salvage_debug_values(Module *m, Function *fn, uint32_t live);
+
 #endif

@@ -33,20 +33,13 @@ static uint32_t variable_of(Pruner *p, const Inst *record)
     return part_at(p, &p->variables, pair_key(arg(p->m, record, RECORD_VARIABLE), call));
 }
 
-/* With operations, a record may describe only some bits of what it names. */
-static bool covers_its_part(const Module *m, const Inst *record)
-{
-    const Inst *expression = arg_def(m, record, RECORD_EXPRESSION);
-    return expression && expression->count == RECORD_OPERANDS;
-}
-
 /* For a walk from the end of a run. */
 static bool is_replaced(Pruner *p, const Inst *record)
 {
     uint32_t part = record->slot;
     for (uint32_t i = RECORD_INDICES; p->parts.items[part].replaced_in != p->run; i++) {
         if (i == record->count) {
-            if (covers_its_part(p->m, record))
+            if (!has_operations(p->m, record))
                 p->parts.items[part].replaced_in = p->run;
             return false;
         }

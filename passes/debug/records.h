@@ -32,6 +32,13 @@ static inline uint32_t number_operand(Module *m, const Inst *record, uint32_t nu
     return ext_set_of(m, record) == SET_SHADER_DEBUG ? uint_constant(m, number) : number;
 }
 
+/* With operations, a DebugValue or DebugDeclare may name an address or only some bits. */
+static inline bool has_operations(const Module *m, const Inst *record)
+{
+    const Inst *expression = arg_def(m, record, RECORD_EXPRESSION);
+    return !expression || expression->count > RECORD_OPERANDS;
+}
+
 /* Makes lines and columns agree with the embedded source text. */
 void mend_positions(Module *m);
 

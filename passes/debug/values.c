@@ -57,12 +57,6 @@ static Id expression_of(Module *m, const Inst *record, const Id *operations, uin
     return intern_global(m, SpvOpExtInst, record->type, words.items, words.count, 0);
 }
 
-static bool has_operations(const Module *m, const Inst *record)
-{
-    const Inst *expression = arg_def(m, record, RECORD_EXPRESSION);
-    return !expression || expression->count > RECORD_OPERANDS;
-}
-
 static void make_unavailable(Module *m, Inst *record)
 {
     Id type = resolve(m, type_of(m, arg(m, record, RECORD_VALUE)));
