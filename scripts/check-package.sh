@@ -45,7 +45,7 @@ expect_only_api() {
         echo "$symbols" | grep -q ' spvmend_run$' || fail "a library in $1 lacks spvmend_run"
         ! echo "$symbols" | grep ' [A-Za-z] ' | grep -v ' spvmend_' || fail "too much is exported"
     done
-    ! nm -u "$1/libspvmend.a" | grep -Ew 'exit|_exit|abort|stdout|stderr|puts|printf|fopen' ||
+    ! nm -D -u "$1/libspvmend.so" | grep -Ew 'exit|_exit|abort|stdout|stderr|puts|printf|fopen' ||
         fail "the library may print, exit or open files"
 }
 

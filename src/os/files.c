@@ -120,7 +120,7 @@ bool os_same_file(const char *a, const char *b)
 }
 
 /* In the target's own folder, because a rename cannot cross file systems. */
-static bool open_temporary(OsOutput *output)
+static void open_temporary(OsOutput *output)
 {
     int folder = (int)(os_base_name(output->target) - output->target);
     size_t size = (size_t)folder + 64;
@@ -131,13 +131,12 @@ static bool open_temporary(OsOutput *output)
         output->stream = system_create_like(path, output->target);
         if (output->stream) {
             output->temporary = path;
-            return true;
+            return;
         }
         if (errno != EEXIST)
             break;
     }
     free(path);
-    return false;
 }
 
 bool os_output_open(OsOutput *output, const char *path)
@@ -152,10 +151,13 @@ bool os_output_open(OsOutput *output, const char *path)
         output->target = strcmp(path, "-") == 0 ? copy_text(path) : system_follow_links(path);
         if (output->target && strcmp(output->target, "-") == 0)
             output->stream = stdout;
-        else if (output->target && !open_temporary(output))
-            os_output_discard(output);
+        else if (output->target)
+            open_temporary(output);
     }
-    return output->stream != NULL;
+    if (output->stream)
+        return true;
+    os_output_discard(output);
+    return false;
 }
 
 bool os_output_flush(OsOutput *output)

@@ -8,9 +8,10 @@ import time
 import unittest
 
 import command_kit
+from command_kit import on_terminal
+
 import corpus
 import kit
-from command_kit import on_terminal
 
 
 def meet_at(pipe, process):

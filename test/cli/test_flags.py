@@ -4,9 +4,10 @@ import json
 import re
 
 import command_kit
+from command_kit import HEAP_SHADER
+
 import corpus
 import kit
-from command_kit import HEAP_SHADER
 
 BAD_FLAGS = {
     "--target-env=vulkan13": "bad-value",

@@ -3,8 +3,9 @@
 import struct
 
 import command_kit
-import kit
 from command_kit import PLAIN
+
+import kit
 
 
 def words(binary):

@@ -5,9 +5,10 @@ import shutil
 import unittest
 
 import command_kit
+from command_kit import HEAP_SHADER, INVALID, PLAIN, on_terminal
+
 import corpus
 import kit
-from command_kit import HEAP_SHADER, INVALID, PLAIN, on_terminal
 
 ESCAPES = "a\x1b[2J\x9b\r\x07b"
 # Only Vulkan insists on a workgroup size.

@@ -6,6 +6,7 @@ import shutil
 import stat
 
 import command_kit
+
 import kit
 
 NOBODY = 65534
