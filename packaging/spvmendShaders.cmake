@@ -1,14 +1,15 @@
 # spvmend_add_shader(<target> SOURCE <file> [OUTPUT <file>] [FLAGS <flag>...]
-#                    [HEAP_REPORT <file>] [PROFILE <profile> [DXC_FLAGS <flag>...]]
-#                    [DEPENDS <file>...])
+#                    [HEAP_REPORT <file>] [PROFILE <profile> [DXC_FLAGS <flag>...]])
 #
 # Builds a shader before <target>, which becomes a target of the default build if there is none of
 # that name. With PROFILE, SOURCE is HLSL and goes through DXC (SPVMEND_DXC) first; without, it is
 # SPIR-V in any form. OUTPUT defaults to the source's name with .spv, in the current binary folder.
-# FLAGS default to --legalize-hlsl -O. DEPENDS names the files that the source includes.
+# FLAGS default to --legalize-hlsl -O.
+cmake_policy(VERSION 3.21) # for depfiles in every generator
+
 function(spvmend_add_shader target)
   cmake_parse_arguments(PARSE_ARGV 1 shader "" "SOURCE;OUTPUT;HEAP_REPORT;PROFILE"
-                        "FLAGS;DXC_FLAGS;DEPENDS")
+                        "FLAGS;DXC_FLAGS")
   if(NOT shader_SOURCE OR shader_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "usage: spvmend_add_shader(<target> SOURCE <file> [OUTPUT <file>] ...)")
   endif()
@@ -38,6 +39,7 @@ function(spvmend_add_shader target)
 
   set(module "${source}")
   set(compile)
+  set(depfile)
   if(shader_PROFILE)
     find_program(SPVMEND_DXC dxc HINTS ENV VULKAN_SDK PATH_SUFFIXES bin)
     if(NOT SPVMEND_DXC)
@@ -47,15 +49,18 @@ function(spvmend_add_shader target)
       list(APPEND shader_DXC_FLAGS -fspv-target-env=vulkan1.3)
     endif()
     set(module "${output}.raw")
-    set(compile COMMAND "${SPVMEND_DXC}" -spirv -fcgl -Vd -T ${shader_PROFILE} ${shader_DXC_FLAGS}
-                        "${source}" -Fo "${module}")
+    set(dxc "${SPVMEND_DXC}" -spirv -fcgl -Vd -T ${shader_PROFILE} ${shader_DXC_FLAGS} "${source}")
+    # With -MF, DXC lists what the source includes and compiles nothing.
+    set(compile COMMAND ${dxc} -MF "${output}.d" -Fo "${output}" COMMAND ${dxc} -Fo "${module}")
+    set(depfile DEPFILE "${output}.d")
   endif()
 
   add_custom_command(OUTPUT "${output}" ${report}
     COMMAND "${CMAKE_COMMAND}" -E make_directory ${folders}
     ${compile}
     COMMAND spvmend::command ${shader_FLAGS} "${module}" -o "${output}"
-    DEPENDS "${source}" ${shader_DEPENDS} "$<TARGET_FILE:spvmend::command>"
+    DEPENDS "${source}" "$<TARGET_FILE:spvmend::command>"
+    ${depfile}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMENT "Building shader ${shader_OUTPUT}"
     VERBATIM)

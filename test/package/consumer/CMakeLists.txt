@@ -1,5 +1,5 @@
 # A project that uses the installed package. scripts/check-package.sh builds it.
-cmake_minimum_required(VERSION 3.16)
+cmake_minimum_required(VERSION 3.21)
 project(consumer C CXX)
 
 find_package(spvmend 1.0 REQUIRED)
