@@ -239,7 +239,7 @@ static bool chain_fits(Check *c, const Inst *inst, uint32_t base, uint32_t first
     Id declared = pointee_type(m, inst->type);
     /* Legalization reports a chain that cannot index a resource, if it is ever used. */
     if (!part)
-        return !base && !is_number_type(m, without_arrays(m, whole));
+        return !base && (is_block_type(m, declared) || holds_opaque(m, declared));
     /* DXC takes a counter out of what it has declared to be a single counter. */
     return agree(c, part, declared) || is_block_type(m, declared);
 }
@@ -406,5 +406,6 @@ void check_types(Module *m)
             for_each_inst(block, inst)
                 check_inst(&c, inst);
     }
+    check_flow(m);
     arena_rewind(&m->scratch, mark);
 }

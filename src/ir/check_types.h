@@ -1,4 +1,4 @@
-/* The typing rules that passes rely on, checked once so that they need not guard each operand. */
+/* The rules that passes rely on, checked once so that they need not guard each operand. */
 #ifndef SPVMEND_CHECK_TYPES_H
 #define SPVMEND_CHECK_TYPES_H
 
@@ -8,5 +8,8 @@
  * needs. Every id must be defined. It asks less than the validator does: before legalization,
  * compilers emit pointers and resources whose types disagree, and those pass. */
 void check_types(Module *m);
+
+/* Its last part: the same for phis, dominance and a shader's structured control flow. */
+void check_flow(Module *m);
 
 #endif

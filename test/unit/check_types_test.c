@@ -22,6 +22,12 @@ typedef struct {
     const char *accepted, *refused;
 } Rule;
 
+#define IF                                                                                         \
+    "%c = OpIEqual %bool %u %u OpSelectionMerge %end None OpBranchConditional %c %then %end "      \
+    "%then = OpLabel %x = OpNot %uint %u "
+#define LOOP                                                                                       \
+    "OpBranch %head %head = OpLabel OpLoopMerge %end %latch None OpBranch %body %body = OpLabel "
+
 static const Rule rules[] = {
     {true, "%x = OpTypeVector %int 16", "%x = OpTypeVector %int 17"},
     {true, "%x = OpTypeVector %int 2", "%x = OpTypeVector %vec2 2"},
@@ -50,6 +56,18 @@ static const Rule rules[] = {
      "%x = OpAccessChain %to_uint %variable %u"},
     {false, "%x = OpFunctionCall %void %main %u", "%x = OpFunctionCall %void %main %f"},
     {false, "OpReturn %next = OpLabel", "OpReturnValue %u %next = OpLabel"},
+    {false, "%x = OpAccessChain %to_uint %variable %zero",
+     "%x = OpAccessChain %to_uint %variable %parameter"},
+    {false, "OpSelectionMerge %end None OpSwitch %u %end %end = OpLabel",
+     "OpSwitch %u %end %end = OpLabel"},
+    {false, IF "OpBranch %end %end = OpLabel %y = OpNot %uint %u",
+     IF "OpBranch %end %end = OpLabel %y = OpNot %uint %x"},
+    {false, IF "OpBranch %end %end = OpLabel %y = OpPhi %uint %x %then %u %entry",
+     IF "OpBranch %end %end = OpLabel %y = OpPhi %uint %x %then"},
+    {false, LOOP "OpBranch %latch %latch = OpLabel OpBranch %head %end = OpLabel",
+     LOOP "OpBranch %latch %latch = OpLabel OpBranch %body %end = OpLabel"},
+    {false, LOOP "OpBranch %end %latch = OpLabel OpBranch %head %end = OpLabel",
+     LOOP "OpBranch %head %latch = OpLabel OpBranch %head %end = OpLabel"},
 };
 
 static Module *module_with(const Rule *rule, const char *line)
