@@ -7,18 +7,12 @@
 #include "legalize/non_uniform.h"
 #include "module/module.h"
 
-static void optimize_each(Module *m, uint32_t features)
-{
-    for_each_function(m, fn)
-        optimize_function(m, fn, features);
-}
-
 static void settle_operands(Module *m, uint32_t features)
 {
     bool changed = attach_interpolants(m);
     Map tried = {0};
     while (force_known_operands(m, &tried)) {
-        optimize_functions(m, features);
+        optimize_functions(m, features | FEATURE_UNROLL_ALL);
         changed |= attach_interpolants(m);
     }
     if (dispatch_offsets(m) || changed)
@@ -85,6 +79,7 @@ void legalize(Module *m, uint32_t features)
     optimize_functions(m, features);
     TIMED(m, "settle operands", settle_operands(m, features));
     TIMED(m, "rebuild resources", rebuild_resources(m, features));
+    run_step(m, "place interlocks", place_interlocks);
     TIMED(m, "check stages", check_stage_instructions(m));
     run_step(m, "check legality", check_legality);
     shape_bindings(m);

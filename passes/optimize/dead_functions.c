@@ -98,6 +98,6 @@ void remove_dead_parameters(Module *m)
         fn->params.count = kept;
         update_function_type(m, fn);
     }
-    for (Function *fn = changed ? m->first_function : NULL; fn; fn = fn->next)
-        optimize_function(m, fn, FEATURE_DEAD_CODE);
+    if (changed)
+        optimize_each(m, FEATURE_DEAD_CODE);
 }

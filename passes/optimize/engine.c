@@ -1,5 +1,6 @@
 /* Decides which steps run, and how often. */
 #include "fold/fold.h"
+#include "interface/interface.h"
 #include "optimize/steps.h"
 
 /* Real shaders settle in a few rounds, plus one for each level of unrolled loops. */
@@ -22,7 +23,8 @@ static Progress run_round(Module *m, Function *fn, uint32_t features)
         TIMED(m, "dead code", progress.changed |= remove_dead_code(m, fn));
     if (features & (FEATURE_MERGE_BLOCKS | FEATURE_IF_CONVERT)) {
         Progress blocks = {0};
-        TIMED(m, "merge blocks", blocks = simplify_blocks(m, fn, features));
+        TIMED(m, "merge blocks",
+              blocks = simplify_blocks(m, fn, features & ~(uint32_t)FEATURE_FOR_SIZE));
         progress.changed |= blocks.changed;
         progress.again |= blocks.again;
     }
@@ -37,6 +39,8 @@ static bool run_late_steps(Module *m, Function *fn, uint32_t features)
         TIMED(m, "narrow loads", changed |= narrow_loads(m, fn, 0));
     if (features & FEATURE_DEAD_COMPONENTS)
         TIMED(m, "dead components", changed |= remove_dead_components(m, fn));
+    if (features & FEATURE_COMBINE)
+        TIMED(m, "combine", changed |= combine_instructions(m, fn));
     if (features & FEATURE_PROPAGATE)
         TIMED(m, "propagate constants", changed |= propagate_constants(m, fn));
     return changed;
@@ -58,7 +62,7 @@ void optimize_function(Module *m, Function *fn, uint32_t features)
         last = run_round(m, fn, features);
         bool grew = false;
         if (features & FEATURE_UNROLL)
-            TIMED(m, "unroll", grew = unroll_loops(m, fn));
+            TIMED(m, "unroll", grew = unroll_loops(m, fn, features));
         if (grew || (round < MOST_ROUNDS - 1 && run_late_steps(m, fn, features)))
             last = (Progress){true, true};
         arena_rewind(&m->scratch, mark);
@@ -81,8 +85,29 @@ void optimize_functions(Module *m, uint32_t features)
     }
 }
 
+void optimize_each(Module *m, uint32_t features)
+{
+    for_each_function(m, fn)
+        optimize_function(m, fn, features);
+}
+
+/* -Os is -O followed by steps that can only shrink the code, so that it is never the larger. */
+static void flatten_for_size(Module *m)
+{
+    for_each_function(m, fn)
+        if (fn->first && !fn->frozen && !fn->irreducible)
+            simplify_blocks(m, fn, FEATURE_IF_CONVERT | FEATURE_MERGE_BLOCKS | FEATURE_FOR_SIZE);
+}
+
 void finish_optimizing(Module *m, uint32_t features)
 {
+    bool lost_members = false;
+    if (features & FEATURE_DEAD_MEMBERS)
+        TIMED(m, "dead members", lost_members = remove_private_members(m));
+    if (lost_members)
+        optimize_each(m, FEATURE_DEAD_CODE);
+    if (features & FEATURE_FOR_SIZE)
+        run_step(m, "flatten", flatten_for_size);
     if (features & FEATURE_DEAD_FUNCTIONS && m->first_function != m->last_function)
         remove_dead_functions(m);
     if (features & FEATURE_DEAD_MEMBERS && m->first_function != m->last_function)

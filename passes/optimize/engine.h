@@ -23,10 +23,12 @@ enum {
     FEATURE_NARROW_LOADS = 1 << 15,
     FEATURE_PROPAGATE = 1 << 16, /* optimistic constant propagation */
     FEATURE_COMPACT_IDS = 1 << 17,
-    FEATURES_OPTIMIZE = (1 << 18) - 1,
+    FEATURE_COMBINE = 1 << 18, /* the folds that need use counts */
+    FEATURES_OPTIMIZE = (1 << 19) - 1,
 
-    FEATURE_FOR_SIZE = 1 << 18,
-    FEATURE_LEGALIZE = 1 << 19,
+    FEATURE_FOR_SIZE = 1 << 19,
+    FEATURE_UNROLL_ALL = 1 << 20, /* even the hinted loops that are better left to the driver */
+    FEATURE_LEGALIZE = 1 << 21,
 };
 
 void run_engine(Module *m, uint32_t features);
@@ -37,6 +39,8 @@ void finish_optimizing(Module *m, uint32_t features);
 
 /* Runs the features that stay within a function until they find no more. */
 void optimize_function(Module *m, Function *fn, uint32_t features);
+
+void optimize_each(Module *m, uint32_t features);
 
 /* Leaves at most one return, in the function's outermost construct. */
 void merge_returns(Module *m, Function *fn);

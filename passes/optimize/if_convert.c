@@ -37,6 +37,12 @@ static bool can_select(const Module *m, Id type)
                                  op == SpvOpTypeInt ? SpvCapabilityInt16 : SpvCapabilityFloat16));
 }
 
+/* Before SPIR-V 1.4 a select of vectors needs a vector of conditions too. */
+static bool may_grow(const Module *m, Id type)
+{
+    return component_count(m, type) > 1 && m->version < SPIRV_VERSION(1, 4);
+}
+
 static void hoist_arm(Module *m, Block *arm, Block *header, Block *merge)
 {
     if (arm == merge)
@@ -62,7 +68,7 @@ bool convert_to_selects(Module *m, Block *header, Block *merge, uint32_t feature
                > (is_wanted ? FLATTEN_BUDGET : USUAL_BUDGET))
         return false;
     for_each_phi(merge, phi)
-        if (!can_select(m, phi->type))
+        if (!can_select(m, phi->type) || (features & FEATURE_FOR_SIZE && may_grow(m, phi->type)))
             return false;
     if (!allow_rewrite(m))
         return false;

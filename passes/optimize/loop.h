@@ -7,9 +7,10 @@
 
 /* A loop that leaves through one test after a known number of passes, if nothing else ends it. */
 typedef struct {
-    Block *test;    /* runs in every iteration, and ends in the conditional branch */
-    bool exits_if;  /* the value of the condition that leaves */
-    uint32_t trips; /* how often the header runs, the last time included */
+    Block *test;        /* runs in every iteration, and ends in the conditional branch */
+    bool exits_if;      /* the value of the condition that leaves */
+    uint32_t trips;     /* how often the header runs, the last time included */
+    bool is_past_limit; /* a test could be followed, but not to its end */
 } TripCount;
 
 /* False if there is no such test, or the count is past `limit`. */

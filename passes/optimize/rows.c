@@ -153,7 +153,7 @@ const Pass optimize_passes[] = {
     {"--if-conversion", "turn small branches into selects",
      .features = FEATURE_IF_CONVERT | FEATURE_MERGE_BLOCKS},
     {"--loop-unroll", "unroll the loops that ask for it",
-     .features = FEATURE_UNROLL | FEATURE_PROMOTE | FEATURE_FOLD | CLEAN_FLOW},
+     .features = FEATURE_UNROLL | FEATURE_UNROLL_ALL | FEATURE_PROMOTE | FEATURE_FOLD | CLEAN_FLOW},
     {"--eliminate-dead-code-aggressive", "remove all that has no effect",
      .features = FEATURE_DEAD_CODE | FEATURE_DEAD_FUNCTIONS | FEATURE_DEAD_GLOBALS},
     {"--eliminate-dead-functions", "remove functions that are never called",

@@ -12,7 +12,7 @@ bool remove_dead_components(Module *m, Function *fn);
 /* Where less than `percent` of the parts are used, or with 0 where it pays. */
 bool narrow_loads(Module *m, Function *fn, uint32_t percent);
 
-bool unroll_loops(Module *m, Function *fn);
+bool unroll_loops(Module *m, Function *fn, uint32_t features);
 
 typedef struct {
     bool changed;

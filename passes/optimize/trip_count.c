@@ -78,6 +78,7 @@ static Id evaluate_in(const Slice *s, const Inst *inst)
     return composite ? composite : evaluate(s->m, &copy);
 }
 
+/* 0 if the test does not fold, and UINT32_MAX if it has not left by the limit. */
 static uint32_t run_slice(Slice *s, Id condition, bool exits_if, uint32_t limit)
 {
     for (uint32_t trips = 1; trips <= limit; trips++) {
@@ -96,7 +97,7 @@ static uint32_t run_slice(Slice *s, Id condition, bool exits_if, uint32_t limit)
                           : 0;
         memcpy(s->values, next, s->count * sizeof *next);
     }
-    return 0;
+    return UINT32_MAX;
 }
 
 static bool leads_out(const Module *m, const Block *header, const Block *block)
@@ -123,8 +124,9 @@ bool count_trips(Module *m, Block *header, uint32_t limit, TripCount *count)
             || !find_slice(&slice, arg(m, branch, 0)))
             continue;
         uint32_t trips = run_slice(&slice, branch->args[0], exits_if, limit);
-        if (trips) {
-            *count = (TripCount){test, exits_if, trips};
+        count->is_past_limit |= trips == UINT32_MAX && !count->trips;
+        if (trips && trips != UINT32_MAX) {
+            *count = (TripCount){test, exits_if, trips, false};
             limit = trips;
         }
     }

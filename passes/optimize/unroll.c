@@ -4,6 +4,7 @@
  * that has `continue` statements is wrapped in a switch, which turns them into breaks. tidy_cfg
  * then removes whichever wrappers nothing needs. */
 #include "optimize/loop.h"
+#include "optimize/pointers.h"
 #include "optimize/steps.h"
 
 typedef struct {
@@ -158,28 +159,59 @@ static uint32_t size_of(BlockVec blocks)
     return size;
 }
 
-static bool plan_unrolling(Unrolling *u)
+static bool indexes_local_array(const Module *m, BlockVec blocks)
 {
-    Module *m = u->m;
-    Block *header = u->header;
-    if (!count_trips(m, header, LIMIT_UNROLL_GROWTH / 8, &u->count) || !inspect_continues(u))
-        return false;
-    u->latch = latch_of(header);
-    u->blocks = loop_blocks(m, header);
-    uint64_t growth = (uint64_t)size_of(u->blocks) * u->count.trips;
-    if (growth <= LIMIT_UNROLL_GROWTH - m->unroll_growth) {
-        m->unroll_growth += (uint32_t)growth;
-        return true;
-    }
-    report_warning(m, terminator(header), "unroll-budget",
-                   "unrolling this loop %u times would pass the limit of %d added instructions, so "
-                   "it stays a loop; remove its unroll hint",
-                   u->count.trips - 1, LIMIT_UNROLL_GROWTH);
-    header->control &= ~(uint32_t)SpvLoopControlUnrollMask;
+    for (uint32_t n = 0; n < blocks.count; n++)
+        for_each_inst(blocks.items[n], inst)
+            for (uint32_t i = 1; is_access_chain(inst) && i < inst->count; i++) {
+                const Block *home = arg_def(m, inst, i)->block;
+                if (home && in_construct(blocks.items[0], home) && is_local_memory(m, inst->id))
+                    return true;
+            }
     return false;
 }
 
-bool unroll_loops(Module *m, Function *fn)
+/* Each copy of a body that may break or continue keeps its branches, so little folds and the
+ * code only grows. Unless that is cheap or lets an array leave memory, the driver gets the hint. */
+static bool is_worth_unrolling(const Unrolling *u, uint64_t growth)
+{
+    enum { SMALL = 256 };
+    bool leaves_early = u->has_continues || u->header->merge->cfg.pred_count > 1;
+    return !leaves_early || growth <= SMALL || indexes_local_array(u->m, u->blocks);
+}
+
+static void refuse_over_budget(Module *m, Block *header)
+{
+    report_warning(m, terminator(header), "unroll-budget",
+                   "unrolling this loop would pass the limit of %d added instructions, so it stays "
+                   "a loop; remove its unroll hint",
+                   LIMIT_UNROLL_GROWTH);
+    header->control &= ~(uint32_t)SpvLoopControlUnrollMask;
+}
+
+static bool plan_unrolling(Unrolling *u, uint32_t features)
+{
+    Module *m = u->m;
+    Block *header = u->header;
+    if (!count_trips(m, header, LIMIT_UNROLL_GROWTH / 8, &u->count)) {
+        if (u->count.is_past_limit)
+            refuse_over_budget(m, header);
+        return false;
+    }
+    u->latch = latch_of(header);
+    u->blocks = loop_blocks(m, header);
+    uint64_t growth = (uint64_t)size_of(u->blocks) * u->count.trips;
+    if (!inspect_continues(u) || !(features & FEATURE_UNROLL_ALL || is_worth_unrolling(u, growth)))
+        return false;
+    if (growth > LIMIT_UNROLL_GROWTH - m->unroll_growth) {
+        refuse_over_budget(m, header);
+        return false;
+    }
+    m->unroll_growth += (uint32_t)growth;
+    return true;
+}
+
+bool unroll_loops(Module *m, Function *fn, uint32_t features)
 {
     analyze_cfg(m, fn);
     /* Inner loops go first, so that they are simplified once and not once per outer iteration.
@@ -189,7 +221,7 @@ bool unroll_loops(Module *m, Function *fn)
     for (uint32_t n = fn->order.count; n--;) {
         Unrolling u = {.m = m, .header = fn->order.items[n]};
         if (!u.header->continue_target || !(u.header->control & SpvLoopControlUnrollMask)
-            || u.header->merge->cfg.order > taken || !plan_unrolling(&u))
+            || u.header->merge->cfg.order > taken || !plan_unrolling(&u, features))
             continue;
         escaping = escaping ? escaping : mark_escaping_values(m, fn);
         if (can_close_loop(m, u.blocks, escaping) && allow_rewrite(m)) {

@@ -28,7 +28,8 @@ static bool may_come_later(const Module *m, const Inst *user, const Inst *used)
     if (used->op == SpvOpFunction || used->op == SpvOpLabel || user->op == SpvOpPhi
         || user->op == SpvOpExtInstWithForwardRefsKHR)
         return true;
-    if (declares_type(user) && user->op != SpvOpTypePointer
+    if (declares_type(user)
+        && (user->op != SpvOpTypePointer || user->args[0] != SpvStorageClassPhysicalStorageBuffer)
         && m->ids[used->id].flags & ID_FORWARD_POINTER)
         return used->op == SpvOpTypePointer || used->op == SpvOpTypeUntypedPointerKHR;
     return is_global(user) && !user->id;
