@@ -8,8 +8,11 @@ void mend_debug_info(Module *m)
         return;
     mend_declarations(m);
     mend_positions(m);
-    for_each_function(m, fn)
-        if (fn->first && !fn->frozen)
-            mend_function_records(m, fn);
+    for_each_function(m, fn) {
+        if (!fn->first || fn->frozen)
+            continue;
+        redeclare_stored_parts(m, fn);
+        mend_function_records(m, fn);
+    }
     prune_debug_values(m);
 }

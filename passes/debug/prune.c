@@ -27,12 +27,6 @@ static uint32_t part_at(Pruner *p, Map *map, uint64_t key)
     return part;
 }
 
-static uint32_t variable_of(Pruner *p, const Inst *record)
-{
-    uint32_t call = p->m->frames.items[record->location.frame].call;
-    return part_at(p, &p->variables, pair_key(arg(p->m, record, RECORD_VARIABLE), call));
-}
-
 /* For a walk from the end of a run. */
 static bool is_replaced(Pruner *p, const Inst *record)
 {
@@ -56,7 +50,7 @@ static void remove_replaced(Pruner *p, const Block *block)
         if (!is_debug(inst))
             p->run++;
         if (is_value || is_debug_record(inst, DEBUG_DECLARE))
-            inst->slot = variable_of(p, inst);
+            inst->slot = part_at(p, &p->variables, variable_key(p->m, inst));
         if (is_value && is_replaced(p, inst))
             remove_inst(p->m, inst);
     }

@@ -39,11 +39,20 @@ static inline bool has_operations(const Module *m, const Inst *record)
     return !expression || expression->count > RECORD_OPERANDS;
 }
 
+/* Tells apart the variables of a DebugValue or DebugDeclare, and their inlined copies. */
+static inline uint64_t variable_key(const Module *m, const Inst *record)
+{
+    return pair_key(arg(m, record, RECORD_VARIABLE), m->frames.items[record->location.frame].call);
+}
+
 /* Makes lines and columns agree with the embedded source text. */
 void mend_positions(Module *m);
 
 /* Records at module scope whose variable or function is gone, or whose scope is no scope. */
 void mend_declarations(Module *m);
+
+/* Keeps the members of a promoted variable that stayed in memory visible. */
+void redeclare_stored_parts(Module *m, Function *fn);
 
 /* DebugDeclare, DebugValue and DebugFunctionDefinition. */
 void mend_function_records(Module *m, Function *fn);

@@ -8,8 +8,9 @@ import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import kit
 from operations import MASK, compute, part, with_part
+
+import kit
 
 DEREF = 0
 RUNTIME_ARRAY_LENGTH = 64

@@ -7,8 +7,9 @@ import os
 import re
 from pathlib import Path
 
-import kit
 from debugger import Debugger, Stop
+
+import kit
 
 RECIPES = [["-O"], ["-Os"], ["--legalize-hlsl"]]
 SEEDS = range(*map(int, os.environ.get("SEEDS", "0:6").split(":")))
