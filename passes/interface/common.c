@@ -223,6 +223,13 @@ void carry_members(Module *m, Id from, Id to, const uint32_t *positions, uint32_
             add_member_name(m, to, positions[name->member], name->text);
 }
 
+Id as_32_bits(Builder *b, Id index)
+{
+    if (scalar_width(b->m, type_of(b->m, index)) == 32)
+        return index;
+    return BUILD(b, SpvOpSConvert, uint_type(b->m), index);
+}
+
 /* Appends the memory operands at `at` without the `unwanted` bit, and returns where they end. */
 static uint32_t append_memory_operands(Module *m, const Inst *copy, uint32_t at, uint32_t unwanted,
                                        Words *out)

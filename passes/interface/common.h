@@ -45,6 +45,9 @@ void remove_unused_types(Module *m);
  * member `positions[i]`, unless that is REMOVED_MEMBER. */
 void carry_members(Module *m, Id from, Id to, const uint32_t *positions, uint32_t count);
 
+/* An index of any width as a 32-bit integer. */
+Id as_32_bits(Builder *b, Id index);
+
 /* Turns an OpCopyMemory into an OpStore, and returns the OpLoad before it. */
 Inst *expand_copy_memory(Module *m, Inst *copy);
 

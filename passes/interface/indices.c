@@ -3,7 +3,9 @@
  * Pointers and images cannot be merged by a phi, so the switch goes around each instruction that
  * finally consumes the element, and every case repeats the steps from the array to it. */
 #include "interface/split.h"
+#include "legalize/dispatch.h"
 #include "optimize/engine.h"
+#include "optimize/pointers.h"
 
 #include <stdlib.h>
 
@@ -55,21 +57,8 @@ static const Trail *variable_operand(const Tracker *t, const Inst *inst)
 
 static bool is_step(const Module *m, const Inst *inst)
 {
-    switch (inst->op) {
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-    case SpvOpUntypedAccessChainKHR:
-    case SpvOpUntypedInBoundsAccessChainKHR:
-    case SpvOpCopyObject:
-    case SpvOpLoad:
-    case SpvOpCompositeExtract:
-    case SpvOpSampledImage:
-    case SpvOpImage:
-    case SpvOpImageTexelPointer:
-        return holds_opaque(m, inst->type);
-    default:
-        return false;
-    }
+    bool reads_part = inst->op == SpvOpLoad || inst->op == SpvOpCompositeExtract;
+    return derives_resource(m, inst) || (reads_part && holds_opaque(m, inst->type));
 }
 
 static void follow_indices(Tracker *t, Inst *chain, Trail trail)
@@ -117,8 +106,8 @@ static int compare_words(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-/* The steps that depend on a variable index and lead to `consumer`, in order, and then itself. */
-static InstVec steps_to(const Tracker *t, Inst *consumer)
+/* The steps that depend on a variable index and lead to `consumer`, in order. */
+static InstVec steps_to(const Tracker *t, const Inst *consumer)
 {
     Module *m = t->m;
     Words numbers = {0};
@@ -140,28 +129,26 @@ static InstVec steps_to(const Tracker *t, Inst *consumer)
     InstVec steps = {0};
     for (uint32_t i = 0; i < numbers.count; i++)
         vec_push(&m->scratch, steps, t->trails.items[numbers.items[i]].inst);
-    vec_push(&m->scratch, steps, consumer);
     return steps;
 }
 
-/* Repeats `steps` in `block` with a constant for `index`, and returns the last. */
-static Inst *repeat_steps(Tracker *t, const InstVec *steps, Block *block, Id index, uint32_t value)
+/* Gives one copy of a consumer its own steps, with a constant for `index`. */
+static void repeat_steps(Tracker *t, const InstVec *steps, Inst *consumer, Id index, uint32_t value)
 {
     Module *m = t->m;
+    Builder b = builder_before(m, consumer);
     Cloner cloner = start_cloning(m);
-    Inst *copy = NULL;
     for (uint32_t n = 0; n < steps->count; n++) {
-        copy = clone_inst(m, steps->items[n]);
-        for_each_id_arg(copy, i) {
-            Id id = arg(m, copy, i);
-            copy->args[i] = id == index && is_access_chain(copy) ? uint_constant(m, value)
-                                                                 : mapped(&cloner, id);
-        }
-        insert_inst(block, terminator(block), copy);
+        Inst *copy = build_copy(&b, steps->items[n]);
+        for (uint32_t i = 1; is_access_chain(copy) && i < copy->count; i++)
+            if (arg(m, copy, i) == index)
+                copy->args[i] = uint_constant(m, value);
+        map_args(&cloner, copy);
         map_to(&cloner, steps->items[n], copy->id);
         track(t, copy);
     }
-    return copy;
+    map_args(&cloner, consumer);
+    track(t, consumer);
 }
 
 static void expand(Tracker *t, Inst *consumer)
@@ -175,34 +162,13 @@ static void expand(Tracker *t, Inst *consumer)
              display_name(m, trail.split->variable->id));
 
     InstVec steps = steps_to(t, consumer);
-    if (consumer->block->continue_target)
-        isolate_loop_header(m, consumer->block);
-    Block *header = consumer->block, *merge = split_block(m, consumer), *last = header;
-    bool has_value = consumer->type && op_of(m, consumer->type) != SpvOpTypeVoid;
-    Inst *phi = has_value ? add_phi(m, merge, consumer->type) : NULL;
-
-    Words args = {0};
-    append_words(&m->scratch, &args, WORDS(trail.index, 0));
-    for (uint32_t value = 0; value < trail.length; value++) {
-        last = add_block(m, header->function, last);
-        set_branch(m, last, merge);
-        Inst *copy = repeat_steps(t, &steps, last, trail.index, value);
-        if (phi)
-            add_phi_entry(m, phi, copy->id, last);
-        if (value + 1 == trail.length)
-            break;
-        vec_push(&m->scratch, args, value);
-        if (scalar_width(m, type_of(m, trail.index)) == 64)
-            vec_push(&m->scratch, args, 0);
-        vec_push(&m->scratch, args, last->label.id);
-    }
-    args.items[1] = last->label.id;
-    set_terminator(m, header, SpvOpSwitch, args.items, args.count);
-    header->merge = merge;
-    if (phi)
-        replace_inst(m, consumer, phi->id);
-    else
-        remove_inst(m, consumer);
+    uint32_t *values = arena_array(&m->scratch, uint32_t, trail.length);
+    for (uint32_t i = 0; i < trail.length; i++)
+        values[i] = i;
+    Builder b = builder_before(m, consumer);
+    InstVec copies = dispatch(m, consumer, as_32_bits(&b, trail.index), values, trail.length);
+    for (uint32_t i = 0; i < copies.count; i++)
+        repeat_steps(t, &steps, copies.items[i], trail.index, i);
 }
 
 void make_indices_constant(Splitter *s)
@@ -229,5 +195,6 @@ void make_indices_constant(Splitter *s)
         while (t.consumers.count)
             expand(&t, vec_pop(t.consumers));
         remove_if_unused(m, fn, &t.steps);
+        place_descriptor_loads(m, fn);
     }
 }

@@ -188,11 +188,34 @@ static uint64_t place(const Packer *p, uint64_t start, uint64_t trailing, Measur
     return aligned(start, larger(member.alignment, trailing));
 }
 
+/* spirv-opt packs one unbroken run of Offset instructions, so a member with another decoration
+ * ends its work. glslang writes a member's Offset after such decorations, and other compilers
+ * before. Returns how many members are packed. */
+static uint32_t members_in_first_run(const Module *m, Id type)
+{
+    enum { GENERATOR_GLSLANG = 8, GENERATOR_SHADERC = 13 };
+    uint32_t tool = m->generator >> 16;
+    bool offset_is_last = tool == GENERATOR_GLSLANG || tool == GENERATOR_SHADERC;
+    const DecorationSet *set = decoration_set(m, type);
+    for (uint32_t i = 0; i < set->count; i++) {
+        const Decoration *item = &set->items[i];
+        if (item->member == NO_MEMBER || item->kind == SpvDecorationOffset
+            || item->form != FORM_LITERALS)
+            continue;
+        if (!offset_is_last || item->kind > SpvDecorationOffset)
+            return item->member + 1;
+        if (item->member > 0)
+            return item->member;
+    }
+    return element_count(m, type);
+}
+
 static void assign_offsets(Packer *p, Id type)
 {
     Module *m = p->m;
     const DecorationSet *set = decoration_set(m, type);
     Decoration *items = arena_copy(&m->scratch, set->items, sizeof *items * set->count);
+    uint32_t packed = members_in_first_run(m, type);
     uint64_t end = 0, true_end = 0, trailing = 1;
     for (uint32_t i = 0; i < set->count; i++) {
         Decoration *item = &items[i];
@@ -204,6 +227,13 @@ static void assign_offsets(Packer *p, Id type)
         uint64_t offset = place(p, end, trailing, one);
         if (offset < true_end)
             offset = place(p, true_end, trailing, one);
+        if (item->member >= packed && offset != item->args[0]) {
+            report_warning(m, NULL, "packing-stops",
+                           "'%s' is packed only before member %u, as spirv-opt does; put matrices "
+                           "and members with qualifiers last",
+                           display_name(m, type), item->member);
+            break;
+        }
         if (offset > item->args[0])
             fail(m, NULL, "packing-grows",
                  "member %u of '%s' would move from offset %u to %llu, but packing never makes a "

@@ -55,13 +55,6 @@ static _Noreturn void refuse(Module *m, const Inst *user, const View *view)
          display_name(m, view->part->split->variable->id), opcode_name(user->op));
 }
 
-static Id as_32_bits(Builder *b, Id index)
-{
-    if (scalar_width(b->m, type_of(b->m, index)) == 32)
-        return index;
-    return BUILD(b, SpvOpSConvert, uint_type(b->m), index);
-}
-
 /* row * length + column */
 static Id build_row_major(Builder *b, Id row, Id length, Id column)
 {

@@ -222,6 +222,8 @@ void split_combined_image_samplers(Module *m)
         for (uint32_t i = 0; i < code.count; i++)
             rewrite_use(&s, code.items[i], &maybe_unused);
         remove_if_unused(m, fn, &maybe_unused);
+        if (maybe_unused.count)
+            place_descriptor_loads(m, fn);
     }
     if (!changed)
         return;
