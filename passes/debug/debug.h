@@ -13,4 +13,8 @@ void mend_debug_info(Module *m);
  * the surviving parts of each composite that a DebugValue is about to lose. */
 void salvage_debug_values(Module *m, Function *fn, uint32_t live);
 
+/* To be called before a store is removed because `later` overwrites it. `declares` is an index
+ * that starts empty and serves one sweep over one function. */
+void hide_removed_store(Module *m, Map *declares, Inst *removed, Inst *later);
+
 #endif

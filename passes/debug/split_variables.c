@@ -42,6 +42,9 @@ static void note_declare(Splits *s, const Inst *declare)
 
 static void note_value(Splits *s, const Inst *value)
 {
+    /* hide_removed_store makes its values without a type, and means to hide the part. */
+    if (!arg_def(s->m, value, RECORD_VALUE) && !type_of(s->m, value->args[RECORD_VALUE]))
+        return;
     uint32_t first = map_get(&s->first_parts, variable_key(s->m, value));
     for (uint32_t n = first; n; n = s->parts.items[n].next) {
         StoredPart *part = &s->parts.items[n];

@@ -37,8 +37,6 @@ def available(stop: Stop) -> set[str]:
 
 class Values(kit.TestCase):
     def compare(self, source: str, flags: list[str]) -> list[Stop]:
-        # Writes to a volatile buffer keep their order, so both programs stop at the same ones.
-        source = re.sub(r"\) buffer ", ") volatile buffer ", source)
         original = self.compiled(source, "-gVS")
         wanted = Debugger(original).stops
         stops = Debugger(self.transformed(original, *flags)).stops
@@ -71,4 +69,5 @@ class Values(kit.TestCase):
 
     @kit.for_each(SEEDS)
     def test_random_shader(self, seed: int) -> None:
-        self.compare(kit.random_shader(seed), ["-O"])
+        # Writes to a volatile buffer all stay, so both programs stop at the same ones.
+        self.compare(kit.random_shader(seed).replace(") buffer ", ") volatile buffer "), ["-O"])

@@ -2,7 +2,7 @@
 #extension GL_EXT_control_flow_attributes : require
 layout(local_size_x = 1) in;
 layout(push_constant) uniform Numbers { uint n0, n1, n2, n3, n4, n5; } pc;
-layout(set = 1, binding = 0) buffer Results { uint results[]; };
+layout(set = 1, binding = 0) volatile buffer Results { uint results[]; };
 
 uint inner(uint a, const uint b) {
   uint sum = a + b;
@@ -14,7 +14,7 @@ uint inner(uint a, const uint b) {
 
 void outer(uint seed, inout uint total) {
   total += inner(seed, pc.n1);
-  total += inner(seed + 4, pc.n2);
+  total += inner(seed * seed, pc.n2);
   results[1] = total; // shows seed total
 }
 

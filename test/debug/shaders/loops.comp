@@ -2,7 +2,7 @@
 #extension GL_EXT_control_flow_attributes : require
 layout(local_size_x = 1) in;
 layout(push_constant) uniform Numbers { uint n0, n1, n2, n3, n4, n5; } pc;
-layout(set = 1, binding = 0) buffer Results { uint results[]; };
+layout(set = 1, binding = 0) volatile buffer Results { uint results[]; };
 
 void main() {
   uint total = pc.n1, unread = 0;
