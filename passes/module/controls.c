@@ -1,12 +1,34 @@
 /* Small changes to how a driver treats functions and control flow. */
 #include "module/module.h"
-#include "module/walk.h"
+#include "module/stages.h"
 #include "optimize/engine.h"
 
 const char *check_reconvergence_action(const char *action)
 {
     bool is_known = strcmp(action, "add") == 0 || strcmp(action, "remove") == 0;
     return is_known ? NULL : "it must be add or remove";
+}
+
+static bool may_regroup_invocations(uint32_t op)
+{
+    return contains_word(WORDS(SpvOpTraceRayKHR, SpvOpTraceRayMotionNV, SpvOpExecuteCallableKHR,
+                               SpvOpReportIntersectionKHR, SpvOpReorderThreadWithHintNV,
+                               SpvOpReorderThreadWithHitObjectNV, SpvOpReorderThreadWithHintEXT,
+                               SpvOpReorderThreadWithHitObjectEXT),
+                         op);
+}
+
+static void refuse_regrouping(Module *m)
+{
+    const Stages *callers = find_calling_stages(m);
+    for_each_function(m, fn)
+        for_each_block(fn, block)
+            for_each_inst(block, inst)
+                if (callers[fn->header.id] && may_regroup_invocations(inst->op))
+                    fail(m, inst, "reconvergence-impossible",
+                         "Vulkan allows no maximal reconvergence where %s may regroup "
+                         "invocations; drop --modify-maximal-reconvergence=add for this shader",
+                         opcode_name(inst->op));
 }
 
 void modify_maximal_reconvergence(Module *m, const char *action)
@@ -20,6 +42,9 @@ void modify_maximal_reconvergence(Module *m, const char *action)
         remove_extension(m, extension);
         return;
     }
+
+    if (m->settings.targets_vulkan)
+        refuse_regrouping(m);
 
     /* A mode belongs to a function, which several entry points may share. */
     uint32_t mark = new_mark(m);

@@ -135,8 +135,10 @@ static bool is_relaxed(const Narrowing *n, const Inst *inst)
         Id operand = arg(m, inst, i), type = type_of(m, operand);
         if (is_single_precision(m, type))
             operands_are_relaxed &= has_decoration(m, operand, SpvDecorationRelaxedPrecision);
-        else if (inst->op == SpvOpCompositeExtract)
-            return false; /* it takes from an aggregate, whose parts keep their type */
+        else if (type
+                 && !contains_word(WORDS(SpvOpTypeBool, SpvOpTypeInt, SpvOpTypeVector),
+                                   op_of(m, type)))
+            return false; /* the floats of an aggregate or a long vector keep their type */
     }
     return operands_are_relaxed || has_decoration(m, inst->id, SpvDecorationRelaxedPrecision);
 }

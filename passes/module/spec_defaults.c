@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -73,6 +74,15 @@ static bool half_bits(float value, uint64_t *bits)
     return true;
 }
 
+/* strtod follows the locale of the program that hosts the library. */
+static const char *with_local_point(Module *m, const char *text)
+{
+    const char *point = strchr(text, '.');
+    return point ? arena_format(&m->scratch, "%.*s%s%s", (int)(point - text), text,
+                                localeconv()->decimal_point, point + 1)
+                 : text;
+}
+
 static bool parse_float(const char *text, const Inst *type, uint64_t *bits)
 {
     char *end;
@@ -109,9 +119,10 @@ static bool set_default(Module *m, Inst *constant, const char *text)
         return false;
 
     uint64_t bits;
-    bool fits = type->op == SpvOpTypeInt
-                    ? parse_integer(text, type->args[0], type->args[1], &bits)
-                    : type->op == SpvOpTypeFloat && parse_float(text, type, &bits);
+    bool fits =
+        type->op == SpvOpTypeInt
+            ? parse_integer(text, type->args[0], type->args[1], &bits)
+            : type->op == SpvOpTypeFloat && parse_float(with_local_point(m, text), type, &bits);
     if (fits)
         rewrite_inst(m, constant, SpvOpSpecConstant,
                      (const uint32_t[]){(uint32_t)bits, (uint32_t)(bits >> 32)},
