@@ -76,9 +76,12 @@ void legalize(Module *m, uint32_t features)
     run_step(m, "repair counters", repair_counters);
     run_step(m, "detach interpolants", detach_interpolants);
     run_step(m, "introduce handles", introduce_handles);
-    optimize_functions(m, features);
-    TIMED(m, "settle operands", settle_operands(m, features));
-    TIMED(m, "rebuild resources", rebuild_resources(m, features));
+    uint32_t shaping = features & ~(uint32_t)FEATURES_POLISH;
+    optimize_functions(m, shaping);
+    TIMED(m, "settle operands", settle_operands(m, shaping));
+    TIMED(m, "rebuild resources", rebuild_resources(m, shaping));
+    for_each_function(m, fn)
+        polish_function(m, fn, features);
     run_step(m, "place interlocks", place_interlocks);
     TIMED(m, "check stages", check_stage_instructions(m));
     run_step(m, "check legality", check_legality);

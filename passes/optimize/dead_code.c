@@ -1,5 +1,6 @@
 /* Mark-and-sweep removal of dead code. Nothing is live until an effect needs it, so cycles of
  * phis, variables that are only written, and whole selections and loops all go. */
+#include "debug/debug.h"
 #include "optimize/pointers.h"
 #include "optimize/steps.h"
 
@@ -126,6 +127,7 @@ bool remove_dead_code(Module *m, Function *fn)
                     mark(&l, inst);
     while (l.work.count)
         mark_needs(&l, vec_pop(l.work));
+    salvage_debug_values(m, fn, l.live);
 
     bool changed = false;
     for (uint32_t n = 0; n < fn->order.count; n++) {

@@ -4,7 +4,7 @@
 #include "optimize/steps.h"
 
 /* Real shaders settle in a few rounds, plus one for each level of unrolled loops. */
-enum { MOST_ROUNDS = 40 };
+enum { MOST_ROUNDS = 40, MOST_POLISHES = 2 };
 
 static const uint32_t sweep_features =
     FEATURE_FOLD | FEATURE_VALUE_NUMBER | FEATURE_MEMORY | FEATURE_BRANCHES | FEATURE_LEGALIZE;
@@ -31,12 +31,10 @@ static Progress run_round(Module *m, Function *fn, uint32_t features)
     return progress;
 }
 
-/* These need clean code to judge by, so they wait until a round has been run. */
+/* These need clean code to judge by. */
 static bool run_late_steps(Module *m, Function *fn, uint32_t features)
 {
     bool changed = false;
-    if (features & FEATURE_NARROW_LOADS)
-        TIMED(m, "narrow loads", changed |= narrow_loads(m, fn, 0));
     if (features & FEATURE_DEAD_COMPONENTS)
         TIMED(m, "dead components", changed |= remove_dead_components(m, fn));
     if (features & FEATURE_COMBINE)
@@ -46,11 +44,8 @@ static bool run_late_steps(Module *m, Function *fn, uint32_t features)
     return changed;
 }
 
-void optimize_function(Module *m, Function *fn, uint32_t features)
+static void run_rounds(Module *m, Function *fn, uint32_t features)
 {
-    if (!fn->first || fn->frozen)
-        return;
-    tidy_cfg(m, fn);
     Progress last = {true, true};
     for (uint32_t round = 0; round < MOST_ROUNDS && !fn->irreducible; round++) {
         ArenaMark mark = arena_mark(&m->scratch);
@@ -60,19 +55,42 @@ void optimize_function(Module *m, Function *fn, uint32_t features)
         if (!last.again)
             break;
         last = run_round(m, fn, features);
-        bool grew = false;
-        if (features & FEATURE_UNROLL)
-            TIMED(m, "unroll", grew = unroll_loops(m, fn, features));
-        if (grew || (round < MOST_ROUNDS - 1 && run_late_steps(m, fn, features)))
+        bool reshaped = false;
+        if (features & FEATURE_UNROLL && round < MOST_ROUNDS - 1)
+            TIMED(m, "unroll", reshaped = unroll_loops(m, fn, features));
+        if (features & FEATURE_NARROW_LOADS && !reshaped)
+            TIMED(m, "narrow loads", reshaped = narrow_loads(m, fn, 0));
+        if (reshaped)
             last = (Progress){true, true};
         arena_rewind(&m->scratch, mark);
     }
 }
 
+void polish_function(Module *m, Function *fn, uint32_t features)
+{
+    for (uint32_t n = 0; n < MOST_POLISHES && fn->first && !fn->frozen && !fn->irreducible; n++) {
+        ArenaMark mark = arena_mark(&m->scratch);
+        bool changed = run_late_steps(m, fn, features);
+        arena_rewind(&m->scratch, mark);
+        if (!changed)
+            return;
+        run_rounds(m, fn, features);
+    }
+}
+
+void optimize_function(Module *m, Function *fn, uint32_t features)
+{
+    if (!fn->first || fn->frozen)
+        return;
+    tidy_cfg(m, fn);
+    run_rounds(m, fn, features);
+    polish_function(m, fn, features);
+}
+
 void optimize_functions(Module *m, uint32_t features)
 {
     if (features & FEATURE_INLINE)
-        TIMED(m, "inline", inline_functions(m, features));
+        TIMED(m, "inline", inline_functions(m, features & ~(uint32_t)FEATURES_POLISH));
     if (features & (FEATURE_DEAD_FUNCTIONS | FEATURE_INLINE))
         remove_dead_functions(m);
     Map movable = {0};

@@ -26,6 +26,9 @@ enum {
     FEATURE_COMBINE = 1 << 18, /* the folds that need use counts */
     FEATURES_OPTIMIZE = (1 << 19) - 1,
 
+    /* What pays only once a function has its final shape. */
+    FEATURES_POLISH = FEATURE_DEAD_COMPONENTS | FEATURE_COMBINE | FEATURE_PROPAGATE,
+
     FEATURE_FOR_SIZE = 1 << 19,
     FEATURE_UNROLL_ALL = 1 << 20, /* even the hinted loops that are better left to the driver */
     FEATURE_LEGALIZE = 1 << 21,
@@ -41,6 +44,9 @@ void finish_optimizing(Module *m, uint32_t features);
 void optimize_function(Module *m, Function *fn, uint32_t features);
 
 void optimize_each(Module *m, uint32_t features);
+
+/* The last part of that: FEATURES_POLISH, and the others again if those found anything. */
+void polish_function(Module *m, Function *fn, uint32_t features);
 
 /* Leaves at most one return, in the function's outermost construct. */
 void merge_returns(Module *m, Function *fn);

@@ -54,7 +54,7 @@ static void redirect_return(const Merging *g, Block *block)
     set_branch(g->m, block, way_out(g, block->cfg.loop, block));
 }
 
-static void wrap_body(Merging *g, Function *fn, Location last_return)
+static void wrap_body(const Merging *g, Function *fn)
 {
     Module *m = g->m;
     Inst *first = fn->first->code.first;
@@ -71,12 +71,6 @@ static void wrap_body(Merging *g, Function *fn, Location last_return)
     header->merge = g->exit;
     header->continue_target = add_block(m, fn, body);
     set_branch(m, header->continue_target, header);
-
-    Builder b = {m, g->exit, NULL, last_return};
-    if (g->result)
-        build(&b, SpvOpReturnValue, 0, WORDS(build_load(&b, g->result)));
-    else
-        build(&b, SpvOpReturn, 0, NULL, 0);
 }
 
 void merge_returns(Module *m, Function *fn)
@@ -106,7 +100,14 @@ void merge_returns(Module *m, Function *fn)
            out = way_out(&g, outer_loop(loop), test)->label.id;
         set_terminator(m, test, SpvOpBranchConditional, WORDS(loop->label.slot, out, onward));
     }
-    wrap_body(&g, fn, last_return);
+    Builder b = {m, g.exit, NULL, last_return};
+    if (g.result)
+        build(&b, SpvOpReturnValue, 0, WORDS(build_load(&b, g.result)));
+    else
+        build(&b, SpvOpReturn, 0, NULL, 0);
+    /* A kernel may branch anywhere. */
+    if (fn->nesting || has_capability(m, SpvCapabilityShader))
+        wrap_body(&g, fn);
     tidy_cfg(m, fn);
     if (loops.count)
         repair_dominance(m, fn);

@@ -98,8 +98,11 @@ static void note_access(Places *p, Inst *inst, const Address *address)
         || (inst->count > mask && inst->args[mask] & SpvMemoryAccessVolatileMask))
         place->in_memory = true;
 
-    if (is_store && !root->store_block)
+    /* What the first store leaves out may come round a loop from a later one. */
+    if (is_store && !root->store_block) {
         root->store_block = inst->block;
+        root->has_undominated_load |= (place != root || address->rest.count) && inst->block->prev;
+    }
     if (is_store)
         root->has_many_store_blocks |= root->store_block != inst->block;
     else

@@ -107,7 +107,7 @@ static void reduce_load_size(Module *m, const char *threshold)
 const Pass recipe_passes[] = {
     {"--legalize-hlsl", "make a front end's raw output legal", .features = FEATURES_LEGALIZE},
     {"-O", "optimize for speed", .features = FEATURES_OPTIMIZE},
-    {"--O", "the same as -O", .features = FEATURES_OPTIMIZE},
+
     {"-Os", "optimize for size", .features = FEATURES_OPTIMIZE | FEATURE_FOR_SIZE},
     {0},
 };

@@ -104,14 +104,34 @@ static Id fold(Builder *b, Inst *inst)
     return constant || !inst->type ? constant : fold_algebra(b, inst);
 }
 
+/* Resolves the operands. Most of a function is as it was in the last sweep, and folds look only
+ * a little way back, so it returns whether anything within two steps has changed. */
+static bool is_worth_folding(const Module *m, Inst *inst)
+{
+    uint32_t hash = hash_word(inst->op, inst->type), nearby = 0;
+    for (uint32_t i = 0; i < inst->count; i++) {
+        if (is_id_arg(inst, i))
+            nearby |= arg_def(m, inst, i)->flags;
+        hash = hash_word(hash, inst->args[i]);
+    }
+    uint32_t flags = inst->flags & ~(uint32_t)(INST_FRESH | INST_NEAR_FRESH);
+    flags |= hash != inst->fingerprint ? INST_FRESH : 0;
+    flags |= nearby & INST_FRESH ? INST_NEAR_FRESH : 0;
+    inst->flags = (uint8_t)flags;
+    inst->fingerprint = hash;
+    return (flags | nearby) & (INST_FRESH | INST_NEAR_FRESH);
+}
+
 /* Returns whether the instruction changed, or is gone. */
 static bool simplify_inst(Sweep *s, Inst *inst, bool may_fold)
 {
     Module *m = s->m;
     Builder b = builder_before(m, inst);
-    resolve_args(m, inst);
+    bool folds = s->features & FEATURE_FOLD && is_worth_folding(m, inst) && may_fold;
+    if (!(s->features & FEATURE_FOLD))
+        resolve_args(m, inst);
     Id value = s->features & FEATURE_LEGALIZE && may_fold ? repair_inst(&b, inst) : 0;
-    if (!value && s->features & FEATURE_FOLD && may_fold && allow_rewrite(m))
+    if (!value && folds && allow_rewrite(m))
         value = fold(&b, inst);
     if (value) {
         take_result(m, inst, value);

@@ -43,6 +43,9 @@ enum {
     INST_GLOBAL = 1,
     /* A debug record. It keeps nothing alive, and its operands may be undefined. */
     INST_DEBUG = 2,
+    /* In the simplifier's current sweep: it differs from last time, or an operand does. */
+    INST_FRESH = 4,
+    INST_NEAR_FRESH = 8,
 };
 
 /* Which operands past the first 32 are ids. */
@@ -60,6 +63,7 @@ struct Inst {
     uint8_t tail, flags;
     /* For the running pass. `mark` is compared with a value from new_mark(). */
     uint32_t mark, slot;
+    uint32_t fingerprint; /* of its words when the simplifier last found no fold */
 };
 
 typedef struct {

@@ -54,7 +54,7 @@ static void scan_parameters(Scan *s, OperandKind kind, uint32_t value)
         scan_list(s, enumerant);
     else if (has_more(s)
              && (kind == KIND_Decoration || kind == KIND_ExecutionMode
-                 || category_of(kind) == CATEGORY_MASK))
+                 || (category_of(kind) == CATEGORY_MASK && kind != KIND_FunctionControl)))
         s->status = OPERANDS_UNKNOWN;
 }
 

@@ -38,7 +38,7 @@ static bool may_come_later(const Module *m, const Inst *user, const Inst *used)
 static void check_use(const Check *c, const Inst *user, Id id, bool wants_label)
 {
     const Inst *used = def(c->m, id);
-    if (!used)
+    if (!used || used->op == SpvOpDecorationGroup)
         bad_use(c->m, user, id, "is never defined");
     if (used->op == OP_UNKNOWN && !wants_label)
         return;

@@ -60,13 +60,6 @@ Id function_type(Module *m, Id result, const Id *params, uint32_t count)
     return intern_global(m, SpvOpTypeFunction, 0, words.items, words.count, 0);
 }
 
-bool is_descriptor_type(const Module *m, Id type)
-{
-    uint32_t op = op_of(m, type);
-    return op == SpvOpTypeImage || op == SpvOpTypeSampler || op == SpvOpTypeSampledImage
-           || op == SpvOpTypeAccelerationStructureKHR;
-}
-
 bool is_block_type(const Module *m, Id type)
 {
     return op_of(m, type) == SpvOpTypeStruct
@@ -74,22 +67,9 @@ bool is_block_type(const Module *m, Id type)
                || has_decoration(m, type, SpvDecorationBufferBlock));
 }
 
-static const Inst *expect_pointer(const Module *m, Id type)
+void not_a_pointer(const Module *m, Id type)
 {
-    if (!is_pointer_type(m, type))
-        malformed(m, "a value is used as a pointer, but its type %%%u is not one", type);
-    return def(m, type);
-}
-
-SpvStorageClass storage_class(const Module *m, Id pointer_type)
-{
-    return (SpvStorageClass)expect_pointer(m, pointer_type)->args[0];
-}
-
-Id pointee_type(const Module *m, Id pointer_type)
-{
-    const Inst *pointer = expect_pointer(m, pointer_type);
-    return pointer->op == SpvOpTypePointer ? arg(m, pointer, 1) : 0;
+    malformed(m, "a value is used as a pointer, but its type %%%u is not one", type);
 }
 
 uint32_t element_count(const Module *m, Id type)
@@ -146,23 +126,6 @@ Id without_arrays(const Module *m, Id type)
     while (is_array_type(m, type))
         type = arg(m, def(m, type), 0);
     return type;
-}
-
-Id component_type(const Module *m, Id type)
-{
-    return op_of(m, type) == SpvOpTypeVector ? arg(m, def(m, type), 0) : type;
-}
-
-uint32_t component_count(const Module *m, Id type)
-{
-    return op_of(m, type) == SpvOpTypeVector ? def(m, type)->args[1] : 1;
-}
-
-uint32_t scalar_width(const Module *m, Id type)
-{
-    type = component_type(m, type);
-    bool is_number = op_of(m, type) == SpvOpTypeInt || op_of(m, type) == SpvOpTypeFloat;
-    return is_number ? def(m, type)->args[0] : 0;
 }
 
 bool types_match_logically(const Module *m, Id a, Id b)

@@ -31,7 +31,12 @@ static inline bool is_aggregate_type(const Module *m, Id type)
 }
 
 /* An image, sampler, sampled image or acceleration structure. */
-bool is_descriptor_type(const Module *m, Id type);
+static inline bool is_descriptor_type(const Module *m, Id type)
+{
+    uint32_t op = op_of(m, type);
+    return op == SpvOpTypeImage || op == SpvOpTypeSampler || op == SpvOpTypeSampledImage
+           || op == SpvOpTypeAccelerationStructureKHR;
+}
 
 /* A struct decorated Block or BufferBlock. */
 bool is_block_type(const Module *m, Id type);
@@ -42,8 +47,23 @@ static inline bool holds_opaque(const Module *m, Id type)
     return m->ids[type].flags & ID_HOLDS_OPAQUE;
 }
 
-SpvStorageClass storage_class(const Module *m, Id pointer_type);
-Id pointee_type(const Module *m, Id pointer_type); /* 0 for an untyped pointer */
+_Noreturn void not_a_pointer(const Module *m, Id type);
+
+static inline SpvStorageClass storage_class(const Module *m, Id pointer_type)
+{
+    if (!is_pointer_type(m, pointer_type))
+        not_a_pointer(m, pointer_type);
+    return (SpvStorageClass)def(m, pointer_type)->args[0];
+}
+
+/* 0 for an untyped pointer. */
+static inline Id pointee_type(const Module *m, Id pointer_type)
+{
+    if (!is_pointer_type(m, pointer_type))
+        not_a_pointer(m, pointer_type);
+    const Inst *pointer = def(m, pointer_type);
+    return pointer->op == SpvOpTypePointer ? arg(m, pointer, 1) : 0;
+}
 
 /* The parts of a vector, matrix, array or struct. 0 for other types, and where the count is not
  * known before specialization. */
@@ -58,11 +78,23 @@ Id indexed_type(const Module *m, Id type, const Id *indices, uint32_t count);
 Id without_arrays(const Module *m, Id type);
 
 /* A vector's component type and count; any other type counts as one component of itself. */
-Id component_type(const Module *m, Id type);
-uint32_t component_count(const Module *m, Id type);
+static inline Id component_type(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypeVector ? arg(m, def(m, type), 0) : type;
+}
+
+static inline uint32_t component_count(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypeVector ? def(m, type)->args[1] : 1;
+}
 
 /* The bits of an integer or float, or of a vector's component. 0 for other types. */
-uint32_t scalar_width(const Module *m, Id type);
+static inline uint32_t scalar_width(const Module *m, Id type)
+{
+    type = component_type(m, type);
+    bool is_number = op_of(m, type) == SpvOpTypeInt || op_of(m, type) == SpvOpTypeFloat;
+    return is_number ? def(m, type)->args[0] : 0;
+}
 
 /* The same id, or two of legalization's handle types, which all become one integer type. */
 static inline bool is_same_type(const Module *m, Id a, Id b)

@@ -1,0 +1,13 @@
+// flags: --legalize-hlsl
+// glslang: -D -Od -e main
+// has: (?s)OpDPdx.*OpDPdy.*OpSwitch
+// count 2: OpImageSampleExplicitLod .* Grad
+// lacks: ImplicitLod
+[[vk::binding(0)]] Texture2D day;
+[[vk::binding(1)]] Texture2D night;
+[[vk::binding(2)]] SamplerState smooth;
+float4 main(float2 uv : UV) : SV_Target {
+  Texture2D sky = day;
+  if (uv.x > 0.5) sky = night;
+  return sky.SampleBias(smooth, uv, uv.y);
+}

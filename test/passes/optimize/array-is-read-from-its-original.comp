@@ -1,0 +1,12 @@
+// flags: -O
+// flags: --copy-propagate-arrays
+// lacks: OpVariable \S+ Function
+// runs
+#version 460
+#extension GL_EXT_control_flow_attributes : require
+layout(local_size_x = 1) in;
+layout(push_constant) uniform Numbers { uint n0, n1, n2, n3, n4, n5, n6, n7; } pc;
+layout(set = 1, binding = 0, std430) buffer Results { uint word[]; };
+
+layout(set = 1, binding = 8) uniform Table { uvec4 rows[8]; };
+void main() { uvec4 copy[8] = rows; word[0] = copy[pc.n3].y; }

@@ -1,0 +1,12 @@
+// flags: -O
+// flags: --redundancy-elimination
+// flags: --local-redundancy-elimination
+// count 1: OpIMul
+// runs
+#version 460
+#extension GL_EXT_control_flow_attributes : require
+layout(local_size_x = 1) in;
+layout(push_constant) uniform Numbers { uint n0, n1, n2, n3, n4, n5, n6, n7; } pc;
+layout(set = 1, binding = 0, std430) buffer Results { uint word[]; };
+
+void main() { word[0] = pc.n2 * pc.n3; word[1] = pc.n3 * pc.n2; }

@@ -1,0 +1,14 @@
+// flags: --scalar-replacement=4
+// count 1: OpVariable \S+ Function
+// runs
+#version 460
+#extension GL_EXT_control_flow_attributes : require
+layout(local_size_x = 1) in;
+layout(push_constant) uniform Numbers { uint n0, n1, n2, n3, n4, n5, n6, n7; } pc;
+layout(set = 1, binding = 0, std430) buffer Results { uint word[]; };
+
+void main() {
+  uint small[2], large[8];
+  small[0] = pc.n1; large[5] = pc.n2;
+  word[0] = small[0] + large[5];
+}

@@ -1,0 +1,14 @@
+// flags: --private-to-local
+// has: %calls = OpVariable \S+ Private
+// has: %own = OpVariable \S+ Function
+// runs
+#version 460
+#extension GL_EXT_control_flow_attributes : require
+layout(local_size_x = 1) in;
+layout(push_constant) uniform Numbers { uint n0, n1, n2, n3, n4, n5, n6, n7; } pc;
+layout(set = 1, binding = 0, std430) buffer Results { uint word[]; };
+
+uint calls = 0;
+uint own[2];
+uint count() { return ++calls; }
+void main() { own[pc.n1] = count(); word[0] = own[1] + count() * 10; }

@@ -1,0 +1,11 @@
+// flags: --eliminate-local-single-block
+// flags: --eliminate-local-single-store
+// lacks: OpVariable \S+ Function
+// runs
+#version 460
+#extension GL_EXT_control_flow_attributes : require
+layout(local_size_x = 1) in;
+layout(push_constant) uniform Numbers { uint n0, n1, n2, n3, n4, n5, n6, n7; } pc;
+layout(set = 1, binding = 0, std430) buffer Results { uint word[]; };
+
+void main() { uint a = pc.n2; uint b = a + a; word[0] = b; }
