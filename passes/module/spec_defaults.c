@@ -132,22 +132,23 @@ static bool set_default(Module *m, Inst *constant, const char *text)
 
 void set_spec_defaults(Module *m, const char *pairs)
 {
-    Vec(const char *) values = {0};
-    Map value_by_id = {0};
-    for (Pair pair; next_pair(&pairs, &pair);) {
-        vec_push(&m->scratch, values, arena_text(&m->scratch, pair.value, pair.length));
-        map_set(&m->scratch, &value_by_id, pair_key(1, pair.id), values.count);
-    }
+    Map value_starts = {0}; /* by SpecId, as offsets into `pairs` */
+    const char *rest = pairs;
+    for (Pair pair; next_pair(&rest, &pair);)
+        map_set(&m->scratch, &value_starts, pair_key(1, pair.id), (uint32_t)(pair.value - pairs));
 
     for_each_in(m->globals, inst) {
         if (!has_decoration(m, inst->id, SpvDecorationSpecId))
             continue;
         uint32_t id = decoration_value(m, inst->id, SpvDecorationSpecId, 0);
-        uint32_t found = map_get(&value_by_id, pair_key(1, id));
-        if (found && !set_default(m, inst, values.items[found - 1]))
+        uint32_t start = map_get(&value_starts, pair_key(1, id));
+        if (!start)
+            continue;
+        const char *value = arena_text(&m->scratch, pairs + start, strcspn(pairs + start, BLANKS));
+        if (!set_default(m, inst, value))
             report_warning(m, NULL, "spec-value-ignored",
                            "specialization constant %u keeps its default, because '%s' is not a "
                            "value of its type",
-                           id, values.items[found - 1]);
+                           id, value);
     }
 }

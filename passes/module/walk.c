@@ -97,7 +97,7 @@ void insert_arg(Module *m, Inst *inst, uint32_t at, uint32_t word)
 void require_changeable(Module *m, const Inst *at, const char *flag)
 {
     if (at->block->function->frozen)
-        fail(m, at, "unknown-instruction-blocks-pass",
+        fail(m, at, "module-unknown-instruction",
              "%s must change this function, which holds an instruction that spvmend does not "
              "know; drop the flag or use a newer spvmend",
              flag);
