@@ -17,4 +17,8 @@ void salvage_debug_values(Module *m, Function *fn, uint32_t live);
  * that starts empty and serves one sweep over one function. */
 void hide_removed_store(Module *m, Map *declares, Inst *removed, Inst *later);
 
+/* Turns a declaration into a DebugValue that follows its pointer. DebugDeclare takes only
+ * variables and parameters, and in the OpenCL set no indices. */
+void declare_by_value(Module *m, Inst *record);
+
 #endif

@@ -58,15 +58,47 @@ static void mend_declaration(Module *m, Inst *record, Id unit)
     }
 }
 
+/* A variable whose value is unavailable, to stand for a length that only the application knows. */
+static Id unknown_length(Module *m, const Inst *array, Id unit)
+{
+    enum { UNIT_SOURCE = RECORD_OPERANDS + 2, ENCODING_UNSIGNED = 6, FLAG_ARTIFICIAL = 0x20 };
+    Id set = array->args[RECORD_SET], name = add_string(m, "length");
+    Id type = add_global(m, SpvOpExtInst, array->type,
+                         WORDS(set, DEBUG_TYPE_BASIC, add_string(m, "uint"), uint_constant(m, 32),
+                               ENCODING_UNSIGNED))
+                  ->id;
+    return add_global(m, SpvOpExtInst, array->type,
+                      WORDS(set, DEBUG_GLOBAL_VARIABLE, name, type,
+                            arg(m, def(m, unit), UNIT_SOURCE), 0, 0, unit, name, debug_info_none(m),
+                            FLAG_ARTIFICIAL))
+        ->id;
+}
+
+/* DXC gives a runtime array the length 0, which only the shader set allows. */
+static void mend_array_lengths(Module *m, Inst *array, Id unit, Id *unknown)
+{
+    for (uint32_t i = RECORD_OPERANDS + 1, length; i < array->count; i++) {
+        if (!constant_index(m, arg(m, array, i), &length) || length)
+            continue;
+        if (!*unknown)
+            *unknown = unknown_length(m, array, unit);
+        array->args[i] = *unknown;
+    }
+}
+
 void mend_declarations(Module *m)
 {
-    Id unit = 0;
+    Id unit = 0, unknown = 0;
     for (const Inst *inst = m->globals.first; inst && !unit; inst = inst->next)
         if (is_debug_record(inst, DEBUG_COMPILATION_UNIT))
             unit = inst->id;
-    for_each_in(m->globals, inst)
+    for_each_in(m->globals, inst) {
         if (is_debug(inst))
             mend_declaration(m, inst, unit);
+        if (unit && is_debug_record(inst, DEBUG_TYPE_ARRAY)
+            && ext_set_of(m, inst) == SET_OPENCL_DEBUG)
+            mend_array_lengths(m, inst, unit, &unknown);
+    }
     for (uint32_t i = 1; i < m->frames.count; i++)
         m->frames.items[i].scope = scope_of(m, resolve(m, m->frames.items[i].scope));
 }

@@ -25,6 +25,14 @@ static bool overlap(const Module *m, const Inst *a, const Inst *b)
     return true;
 }
 
+/* The OpenCL set has to say it with a DebugValue that dereferences. */
+static bool declares_part(const Module *m, const Inst *record)
+{
+    return record->count > RECORD_INDICES
+           && (is_debug_record(record, DEBUG_DECLARE)
+               || (is_debug_record(record, DEBUG_VALUE) && has_operations(m, record)));
+}
+
 static void note_declare(Splits *s, const Inst *declare)
 {
     uint64_t key = variable_key(s->m, declare);
@@ -74,7 +82,7 @@ void redeclare_stored_parts(Module *m, Function *fn)
         for_each_inst(fn->order.items[i], inst) {
             if (!is_debug(inst))
                 declare_again(&s, inst);
-            else if (is_debug_record(inst, DEBUG_DECLARE) && inst->count > RECORD_INDICES)
+            else if (declares_part(m, inst))
                 note_declare(&s, inst);
             else if (is_debug_record(inst, DEBUG_VALUE) && s.parts.count > 1)
                 note_value(&s, inst);

@@ -1,5 +1,6 @@
 /* Passes delete, move and replace what a record names without asking. A record is never dropped
  * for that, as a debugger would go on showing the value before it: it says "unavailable". */
+#include "debug/debug.h"
 #include "debug/records.h"
 
 enum { DEFINITION_FUNCTION = RECORD_OPERANDS + 1 };
@@ -69,9 +70,7 @@ static void make_unavailable(Module *m, Inst *record)
         record->args[RECORD_EXPRESSION] = expression_of(m, record, NULL, 0);
 }
 
-/* DebugDeclare takes only variables and parameters, and inlining puts the argument in a
- * parameter's place. DebugValue takes anything, and follows a pointer if told to. */
-static void declare_by_value(Module *m, Inst *record)
+void declare_by_value(Module *m, Inst *record)
 {
     if (has_operations(m, record)) {
         make_unavailable(m, record);

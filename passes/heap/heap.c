@@ -33,12 +33,17 @@ static bool is_runtime_descriptor_array(const Module *m, const Inst *inst)
            && bound_kind(m, inst) && !is_native_heap(m, inst);
 }
 
-static void trim_runtime_arrays(Module *m)
+static void trim_descriptor_indexing(Module *m)
 {
     for_each_in(m->globals, inst)
         if (is_runtime_descriptor_array(m, inst))
             return;
     remove_capability(m, SpvCapabilityRuntimeDescriptorArray);
+    for (uint32_t i = 0; i < m->capabilities.count; i++)
+        if (m->capabilities.items[i] >= SpvCapabilityShaderNonUniform
+            && m->capabilities.items[i] <= SpvCapabilityStorageTexelBufferArrayNonUniformIndexing)
+            return;
+    remove_extension(m, "SPV_EXT_descriptor_indexing");
 }
 
 /* Without names, a forgotten --counter-heap would leave a binding that nobody fills. */
@@ -90,7 +95,7 @@ void lower_descriptor_heaps(Module *m)
         return;
     finish_native_heaps(m, was_native);
     remove_non_uniform_marks(m);
-    trim_runtime_arrays(m);
+    trim_descriptor_indexing(m);
 }
 
 bool has_heap_options(const HeapSettings *settings)

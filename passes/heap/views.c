@@ -100,6 +100,7 @@ bool check_view(Module *m, const View *view, const Inst *at)
 {
     const char *name = display_name(m, view->variable->id);
     const char *flag = heaps[view->heap].flag;
+    HeapKind fitting = view->kind == DESCRIPTOR_SAMPLER ? HEAP_SAMPLER : HEAP_RESOURCE;
     const char *contents = foreign_contents(m, view);
     if (op_of(m, without_arrays(m, bound_type(m, view->variable))) == SpvOpTypeSampledImage)
         report_error(m, at, "heap-combined-sampler",
@@ -113,8 +114,9 @@ bool check_view(Module *m, const View *view, const Inst *at)
                      name, contents, flag);
     else if (!fits_heap(m, view, view->heap))
         report_error(m, at, "heap-wrong-kind",
-                     "'%s' does not hold what %s stands for; name its binding with %s", name, flag,
-                     heaps[view->kind == DESCRIPTOR_SAMPLER ? HEAP_SAMPLER : HEAP_RESOURCE].flag);
+                     "'%s' does not hold what %s stands for; take this resource from %s, or "
+                     "name its binding with %s",
+                     name, flag, heaps[fitting].dxc_name, heaps[fitting].flag);
     else
         return true;
     return false;

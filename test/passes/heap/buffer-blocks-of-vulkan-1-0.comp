@@ -5,6 +5,7 @@
 // flags: --descriptor-heap -O --resource-heap=1:1:1
 // has: Version: 1.3
 // has: OpTypeBufferEXT StorageBuffer
+// lacks: SPV_EXT_descriptor_indexing
 // runs
 #version 460
 #extension GL_EXT_nonuniform_qualifier : require
