@@ -6,8 +6,6 @@
 
 /* The numbers that ir/location.h has no use for. */
 enum {
-    DEBUG_TYPE_BASIC = 2,
-    DEBUG_TYPE_ARRAY = 5,
     DEBUG_TYPEDEF = 7,
     DEBUG_TYPE_ENUM = 9,
     DEBUG_TYPE_MEMBER = 11,
