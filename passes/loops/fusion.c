@@ -119,8 +119,8 @@ static bool memory_allows_fusion(const Module *m, const Candidate *first, const 
 
 static bool count_alike(const Counter *a, const Counter *b)
 {
-    return a->phi->type == b->phi->type && a->start == b->start && a->bound == b->bound
-           && a->step == b->step && a->comparison == b->comparison;
+    return a->start == b->start && a->bound == b->bound && a->step == b->step
+           && a->comparison == b->comparison;
 }
 
 static void move_code_between(const Module *m, const Loop *first, const Loop *second)

@@ -87,6 +87,7 @@ void sink_code(Module *m)
         if (fn->irreducible)
             continue;
         Sinking s = {.m = m, .mark = new_mark(m)};
+        vec_reserve(&m->scratch, s.uses, fn->order.count + 1);
         find_arms(&s, fn);
         for_each_block(fn, block)
             for_each_phi(block, phi)

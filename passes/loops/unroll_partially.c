@@ -70,22 +70,23 @@ static bool unroll(Module *m, const Loop *loop, void *user)
     if (factor < 2 || !may_grow(m, loop, &u->spent, (uint64_t)loop->size * (factor - 1)))
         return false;
 
-    Words carried = {0};
+    Id *carried = arena_array(&m->scratch, Id, loop->size);
+    uint32_t count = 0;
     for_each_phi(header, phi)
-        vec_push(&m->scratch, carried, phi_value(m, phi, loop->latch));
+        carried[count++] = phi_value(m, phi, loop->latch);
     Iteration *all = arena_array(&m->scratch, Iteration, factor);
     all[0] = (Iteration){loop->blocks[1], header->continue_target, loop->latch};
     for (uint32_t n = 1; n < factor; n++)
-        all[n] = copy_iteration(m, loop, carried.items);
+        all[n] = copy_iteration(m, loop, carried);
     for (uint32_t n = 0; counted && n < factor; n++)
         if (n != trips % factor)
             drop_exit_test(m, loop, all[n].first);
     chain_iterations(m, loop, all, factor);
 
     remove_phi_entries(m, header, loop->latch);
-    uint32_t count = 0;
+    count = 0;
     for_each_phi(header, phi)
-        add_phi_entry(m, phi, carried.items[count++], all[factor - 1].latch);
+        add_phi_entry(m, phi, carried[count++], all[factor - 1].latch);
     /* The other controls count iterations of the old loop. */
     header->control = SpvLoopControlDontUnrollMask;
     header->control_count = 0;
