@@ -116,13 +116,18 @@ static Id fold_by_family(const Fold *f)
 
 Id fold_algebra(Builder *b, Inst *inst)
 {
+    Module *m = b->m;
     Fold f;
-    if (!start_fold(&f, b->m, inst))
+    if (!start_fold(&f, m, inst))
         return 0;
+    uint32_t x = op_of(m, f.is.x);
+    uint32_t y = op_of(m, f.is.y);
     Id result = order_operands(&f);
-    if (!result)
+    if (!result && (x == SpvOpBitcast || y == SpvOpBitcast))
         result = fold_sign_casts(&f);
     if (!result)
         result = fold_by_family(&f);
-    return result ? result : fold_into_select(&f);
+    if (!result && (x == SpvOpSelect || y == SpvOpSelect || op_of(m, f.is.z) == SpvOpSelect))
+        result = fold_into_select(&f);
+    return result;
 }

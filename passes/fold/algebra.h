@@ -19,13 +19,26 @@ typedef struct {
     Term is;
     Shape shape; /* of the result */
     bool relaxed_precision;
+    bool floats_are_free; /* the module is known to have no float controls */
 } Fold;
 
 /* False if the instruction is no numeric operation, or must stay as it is. */
 bool start_fold(Fold *f, Module *m, Inst *inst);
 
+Term term_of(const Fold *f, const Inst *inst);
+
 /* How `id` is computed. OpNop if that must not be merged into the instruction at hand. */
-Term term(const Fold *f, Id id);
+static inline Term term(const Fold *f, Id id)
+{
+    const Inst *inst = def(f->m, id);
+    return inst && inst->block ? term_of(f, inst) : (Term){0};
+}
+
+/* The same if its opcode is `op`, which is far quicker to rule out. */
+static inline Term term_if(const Fold *f, Id id, uint32_t op)
+{
+    return op_of(f->m, id) == op ? term(f, id) : (Term){0};
+}
 
 /* Rewrites the instruction as another operation. */
 Id become(const Fold *f, uint32_t op, const uint32_t *operands, uint32_t count);
@@ -37,9 +50,20 @@ Id same_as(const Fold *f, Id id);
 /* A constant of the result's type. */
 Id splat(const Fold *f, uint64_t bits);
 
-/* Whether `id` is a constant with these bits, or this integer or float, in every lane. */
-bool has_bits(const Fold *f, Id id, uint64_t bits);
-bool is_number(const Fold *f, Id id, int number);
+/* Whether `id` is a constant with these bits in every lane. */
+static inline bool has_bits(const Fold *f, Id id, uint64_t bits)
+{
+    uint64_t found;
+    return splat_bits(f->m, id, &found) && found == bits;
+}
+
+bool constant_is_number(const Fold *f, Id constant, int number);
+
+/* Whether `id` is this integer or float in every lane. `number` is from -1 to 2. */
+static inline bool is_number(const Fold *f, Id id, int number)
+{
+    return is_constant(f->m, id) && constant_is_number(f, id, number);
+}
 
 /* x op y, in the shape of x. `result` may be either operand. */
 bool combine(uint32_t op, const Value *x, const Value *y, Value *result);

@@ -14,13 +14,16 @@ static bool is_or(uint32_t op)
 /* An operand of `id` that agrees with it on the `wanted` bits, or 0. */
 static Id simpler_source(const Fold *f, Id id, uint64_t wanted)
 {
+    uint32_t op = op_of(f->m, id);
+    if (op != SpvOpIAdd && op != SpvOpBitwiseAnd && op != SpvOpBitwiseOr && op != SpvOpBitwiseXor)
+        return 0;
     Term t = term(f, id);
     uint64_t mask;
     if (t.op == SpvOpBitwiseAnd)
         return splat_bits(f->m, t.y, &mask) && (mask & wanted) == wanted ? t.x : 0;
     if (t.op == SpvOpIAdd)
         wanted = low_bits(bit_length(wanted)); /* lower bits may carry */
-    else if (t.op != SpvOpBitwiseOr && t.op != SpvOpBitwiseXor)
+    else if (!t.op)
         return 0;
     if (!(possible_bits(f, t.y) & wanted))
         return t.x;
@@ -65,9 +68,9 @@ static Id absorb(const Fold *f, Id id, Id other)
 {
     uint32_t op = f->is.op;
     Term t = term(f, id);
-    Term u = term(f, other);
+    Term u = f->shape.kind == NUMBER_BOOL ? term(f, other) : (Term){0};
     bool negates = (t.op == SpvOpNot || t.op == SpvOpLogicalNot) && t.x == other;
-    if (negates || (u.op && inverse_comparison(t.op) == u.op && t.x == u.x && t.y == u.y))
+    if (negates || (u.op && t.x == u.x && t.y == u.y && inverse_comparison(t.op) == u.op))
         return splat(f, is_and(op) ? 0 : UINT64_MAX);
     if (t.x != other && t.y != other)
         return 0;
@@ -79,18 +82,16 @@ static Id absorb(const Fold *f, Id id, Id other)
 Id fold_bitwise(const Fold *f)
 {
     Term t = f->is;
-    Term x = term(f, t.x);
     if (t.op == SpvOpNot)
-        return x.op == SpvOpNot ? same_as(f, x.x) : 0;
+        return same_as(f, term_if(f, t.x, SpvOpNot).x);
     if (t.x == t.y)
         return t.op == SpvOpBitwiseXor ? splat(f, 0) : same_as(f, t.x);
 
     uint64_t mask;
     Id result = splat_bits(f->m, t.y, &mask) ? fold_mask(f, mask) : 0;
-    if (!result)
-        result = merge_masks(f, x);
-    if (!result)
-        result = absorb(f, t.x, t.y);
+    if (result || is_constant(f->m, t.y))
+        return result ? result : merge_masks(f, term_if(f, t.x, t.op));
+    result = absorb(f, t.x, t.y);
     return result ? result : absorb(f, t.y, t.x);
 }
 

@@ -7,28 +7,37 @@
 static Id fold_multiplication(const Fold *f, uint32_t negate)
 {
     Term t = f->is;
-    if (is_number(f, t.y, 0) || is_number(f, t.x, 0))
+    uint64_t bits;
+    if (splat_bits(f->m, t.y, &bits)) {
+        bool is_float = f->shape.kind == NUMBER_FLOAT;
+        uint64_t one = is_float ? float_one(f->shape.width) : 1;
+        uint64_t sign = is_float ? sign_bit(f->shape.width) : 0;
+        if (!(bits & ~sign))
+            return splat(f, 0);
+        if (bits == one)
+            return same_as(f, t.x);
+        if (bits == (is_float ? one | sign : low_bits(f->shape.width)))
+            return BECOME(f, negate, t.x);
+    }
+    if (is_number(f, t.x, 0))
         return splat(f, 0);
-    if (is_number(f, t.y, 1))
-        return same_as(f, t.x);
-    if (is_number(f, t.y, -1))
-        return BECOME(f, negate, t.x);
-    Term x = term(f, t.x);
-    Term y = term(f, t.y);
-    return x.op == negate && y.op == negate ? BECOME(f, t.op, x.x, y.x) : 0;
+    Id x = term_if(f, t.x, negate).x;
+    Id y = x ? term_if(f, t.y, negate).x : 0;
+    return y ? BECOME(f, t.op, x, y) : 0;
 }
 
 Id fold_integer_product(const Fold *f)
 {
     Id simple = fold_multiplication(f, SpvOpSNegate);
+    uint32_t op = op_of(f->m, f->is.x);
     Value factor;
-    if (simple || !read_value(f->m, f->is.y, &factor) || !same_shape(factor.shape, f->shape))
+    if (simple || (op != SpvOpIMul && op != SpvOpShiftLeftLogical && op != SpvOpSNegate)
+        || !read_value(f->m, f->is.y, &factor) || !same_shape(factor.shape, f->shape))
         return simple;
 
     Term x = term(f, f->is.x);
     Value inner = factor;
-    bool scales = x.op == SpvOpIMul || x.op == SpvOpShiftLeftLogical;
-    if (x.op != SpvOpSNegate && !(scales && read_value(f->m, x.y, &inner)))
+    if (x.op != SpvOpSNegate && !read_value(f->m, x.y, &inner))
         return 0;
     if (!combine(x.op, &factor, &inner, &factor))
         return 0;
@@ -80,20 +89,23 @@ typedef struct {
     Value constant;
 } Scaling;
 
-static uint64_t float_one(const Fold *f)
+/* The one operand of a negation, product or quotient that is not a constant, or 0. */
+static Id base_of_scaling(const Fold *f, Term t)
 {
-    return encode_float(&(Arithmetic){.width = f->shape.width}, 1);
+    if (t.op != SpvOpFMul && t.op != SpvOpFDiv && t.op != SpvOpVectorTimesScalar)
+        return t.op == SpvOpFNegate ? t.x : 0;
+    if (is_constant(f->m, t.x))
+        return t.y;
+    return is_constant(f->m, t.y) ? t.x : 0;
 }
 
 static bool as_scaling(const Fold *f, Term t, Scaling *s)
 {
     if (t.op == SpvOpFNegate) {
         *s = (Scaling){t.x, false, false,
-                       splat_value(f->shape, float_one(f) | sign_bit(f->shape.width))};
+                       splat_value(f->shape, float_one(f->shape.width) | sign_bit(f->shape.width))};
         return true;
     }
-    if (t.op != SpvOpFMul && t.op != SpvOpFDiv && t.op != SpvOpVectorTimesScalar)
-        return false;
     bool constant_first = is_constant(f->m, t.x);
     s->base = constant_first ? t.y : t.x;
     s->divides_by_base = t.op == SpvOpFDiv && constant_first;
@@ -115,14 +127,16 @@ static Id merge_factors(const Fold *f)
 {
     Scaling outer;
     Scaling inner;
-    if (!as_scaling(f, f->is, &outer) || !as_scaling(f, term(f, outer.base), &inner))
+    Term operand = term(f, base_of_scaling(f, f->is));
+    if (!base_of_scaling(f, operand) || !as_scaling(f, f->is, &outer)
+        || !as_scaling(f, operand, &inner))
         return 0;
 
     bool inner_divides = inner.divides_by_constant != outer.divides_by_base;
     bool inverted = inner.divides_by_base != outer.divides_by_base;
     /* Two divisors stay a divisor, which saves a rounding. */
     bool divides = outer.divides_by_constant && inner_divides && !inverted;
-    Value factor = splat_value(f->shape, float_one(f));
+    Value factor = splat_value(f->shape, float_one(f->shape.width));
     const Scaling *first = outer.divides_by_constant ? &inner : &outer;
     const Scaling *second = outer.divides_by_constant ? &outer : &inner;
     bool first_divides = outer.divides_by_constant && inner_divides && !divides;
@@ -155,7 +169,7 @@ static Id multiply_by_exact_reciprocal(const Fold *f)
     Value divisor;
     if (!read_value(f->m, f->is.y, &divisor) || !scales_exactly(&divisor))
         return 0;
-    Value factor = splat_value(f->shape, float_one(f));
+    Value factor = splat_value(f->shape, float_one(f->shape.width));
     if (!combine(SpvOpFDiv, &factor, &divisor, &factor) || !is_moderate_factor(f, &factor))
         return 0;
     return BECOME(f, SpvOpFMul, f->is.x, value_constant(f->m, f->inst->type, &factor));
@@ -213,7 +227,7 @@ static Id fold_dot(const Fold *f)
     }
     if (used == 0)
         return splat(f, 0);
-    bool is_unit = used == 1 && weights.lanes[lane] == float_one(f);
+    bool is_unit = used == 1 && weights.lanes[lane] == float_one(f->shape.width);
     return is_unit ? BECOME(f, SpvOpCompositeExtract, f->is.x, lane) : 0;
 }
 

@@ -14,10 +14,17 @@ typedef struct {
     Value offset;
 } Sum;
 
+/* The one operand of a negation, sum or difference that is not a constant, or 0. */
+static Id base_of_sum(const Fold *f, const Operators *ops, Term t)
+{
+    if (t.op == ops->subtract && is_constant(f->m, t.x))
+        return t.y;
+    bool has_offset = (t.op == ops->add || t.op == ops->subtract) && is_constant(f->m, t.y);
+    return has_offset || t.op == ops->negate ? t.x : 0;
+}
+
 static bool as_sum(const Fold *f, const Operators *ops, Term t, Sum *sum)
 {
-    if (t.op != ops->negate && t.op != ops->add && t.op != ops->subtract)
-        return false;
     bool from_constant = t.op == ops->subtract && is_constant(f->m, t.x);
     Value constant;
     if (t.op != ops->negate && !read_value(f->m, from_constant ? t.x : t.y, &constant))
@@ -43,10 +50,12 @@ bool rounds_on_purpose(const Fold *f, const Value *offset)
 
 static Id merge_offsets(const Fold *f, const Operators *ops)
 {
+    Id base = base_of_sum(f, ops, f->is);
+    Term operand = term(f, base);
     Sum outer;
     Sum inner;
-    if (!as_sum(f, ops, f->is, &outer) || !as_sum(f, ops, term(f, outer.base), &inner)
-        || rounds_on_purpose(f, &inner.offset)
+    if (!base_of_sum(f, ops, operand) || !as_sum(f, ops, f->is, &outer)
+        || !as_sum(f, ops, operand, &inner) || rounds_on_purpose(f, &inner.offset)
         || !combine(outer.negated ? ops->subtract : ops->add, &outer.offset, &inner.offset,
                     &outer.offset))
         return 0;
@@ -77,12 +86,14 @@ static Id fold_negation(const Fold *f, const Operators *ops)
 }
 
 /* x * c + x and x * c + x * d, and the same differences, are one multiplication. */
-static Id merge_multiples(const Fold *f, Term x, Term y)
+static Id merge_multiples(const Fold *f)
 {
+    Term x = term_if(f, f->is.x, SpvOpIMul);
+    Term y = term_if(f, f->is.y, SpvOpIMul);
     uint64_t left = 1;
     uint64_t right = 1;
-    Id first = x.op == SpvOpIMul && splat_bits(f->m, x.y, &left) ? x.x : f->is.x;
-    Id second = y.op == SpvOpIMul && splat_bits(f->m, y.y, &right) ? y.x : f->is.y;
+    Id first = splat_bits(f->m, x.y, &left) ? x.x : f->is.x;
+    Id second = splat_bits(f->m, y.y, &right) ? y.x : f->is.y;
     if (first != second || f->is.x == f->is.y)
         return 0;
     return BECOME(f, SpvOpIMul, first,
@@ -92,32 +103,35 @@ static Id merge_multiples(const Fold *f, Term x, Term y)
 static Id fold_addition(const Fold *f, const Operators *ops)
 {
     Term t = f->is;
-    Term x = term(f, t.x);
-    Term y = term(f, t.y);
-    if (x.op == ops->subtract && x.y == t.y && !is_constant(f->m, t.y))
+    Term x = term_if(f, t.x, ops->subtract);
+    if (x.y == t.y && !is_constant(f->m, t.y))
         return same_as(f, x.x);
-    if (y.op == ops->subtract && y.y == t.x)
+    Term y = term_if(f, t.y, ops->subtract);
+    if (y.y == t.x)
         return same_as(f, y.x);
-    if (y.op == ops->negate)
-        return BECOME(f, ops->subtract, t.x, y.x);
-    if (x.op == ops->negate)
-        return BECOME(f, ops->subtract, t.y, x.x);
-    return t.op == SpvOpIAdd ? merge_multiples(f, x, y) : 0;
+    Id negated = term_if(f, t.y, ops->negate).x;
+    if (negated)
+        return BECOME(f, ops->subtract, t.x, negated);
+    negated = term_if(f, t.x, ops->negate).x;
+    if (negated)
+        return BECOME(f, ops->subtract, t.y, negated);
+    return t.op == SpvOpIAdd && !is_constant(f->m, t.y) ? merge_multiples(f) : 0;
 }
 
 static Id fold_subtraction(const Fold *f, const Operators *ops)
 {
     Term t = f->is;
-    Term y = term(f, t.y);
     if (is_number(f, t.x, 0))
         return BECOME(f, ops->negate, t.y);
-    if (y.op == ops->negate)
-        return BECOME(f, ops->add, t.x, y.x);
+    Id negated = term_if(f, t.y, ops->negate).x;
+    if (negated)
+        return BECOME(f, ops->add, t.x, negated);
 
     /* With floats, what follows is how shaders find a rounding error or test for infinity. */
     if (t.op != SpvOpISub)
         return 0;
     Term x = term(f, t.x);
+    Term y = term(f, t.y);
     if (t.x == t.y)
         return splat(f, 0);
     if (x.op == SpvOpIAdd && (x.x == t.y || x.y == t.y))
@@ -130,7 +144,7 @@ static Id fold_subtraction(const Fold *f, const Operators *ops)
         return same_as(f, y.y);
     if (x.op == SpvOpIAdd && y.op == SpvOpIAdd && x.x == y.x)
         return BECOME(f, SpvOpISub, x.y, y.y);
-    return merge_multiples(f, x, y);
+    return merge_multiples(f);
 }
 
 Id fold_sum(const Fold *f)

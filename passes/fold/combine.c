@@ -35,7 +35,7 @@ bool is_private(const Combination *c, Id id)
 
 Term private_term(const Combination *c, Id id)
 {
-    return term(&c->fold, is_private(c, id) ? id : 0);
+    return is_private(c, id) ? term(&c->fold, id) : (Term){0};
 }
 
 Id build_operand(const Combination *c, uint32_t op, Id type, const uint32_t *args, uint32_t count)
@@ -96,6 +96,20 @@ static Id offset_known_lane(const Combination *c, Map *lanes)
     return 0;
 }
 
+/* A quick test that most instructions fail. */
+static bool has_operand_to_consume(const Combination *c)
+{
+    const Module *m = c->fold.m;
+    const Inst *inst = c->fold.inst;
+    for (uint32_t i = is_extended(inst) ? 2 : 0; i < inst->count; i++) {
+        uint32_t op = op_of(m, arg(m, inst, i));
+        if (op >= SpvOpConvertFToU && op <= SpvOpNot
+            && (inst->op == SpvOpBitcast || is_private(c, inst->args[i])))
+            return true;
+    }
+    return false;
+}
+
 typedef Id (*Rewrite)(const Combination *c);
 
 static Rewrite rewrite_for(uint32_t op)
@@ -133,7 +147,9 @@ static Id combine_instruction(Module *m, Inst *inst, uint32_t mark, Map *lanes)
     if (inst->op == SpvOpCompositeExtract)
         return offset_known_lane(&c, lanes);
     Rewrite rewrite = rewrite_for(operation_of(m, inst));
-    return rewrite && start_fold(&c.fold, m, inst) ? rewrite(&c) : 0;
+    if (!rewrite || !has_operand_to_consume(&c))
+        return 0;
+    return start_fold(&c.fold, m, inst) ? rewrite(&c) : 0;
 }
 
 bool combine_instructions(Module *m, Function *fn)

@@ -47,8 +47,8 @@ static bool constant_result(const Fold *f, uint32_t op, Id x, Id y, Value *resul
 {
     Value left;
     Value right;
-    *result = (Value){.shape = f->shape};
-    return read_value(f->m, x, &left) && read_value(f->m, y, &right)
+    result->shape = f->shape;
+    return is_constant(f->m, y) && read_value(f->m, x, &left) && read_value(f->m, y, &right)
            && evaluate_operation(&(Operation){.op = op, .count = 2, .operands = {&left, &right}},
                                  result);
 }
@@ -114,8 +114,8 @@ static Id distribute(const Combination *c, Term product, Value *offset)
     const Fold *f = &c->fold;
     Id base;
     Value factor;
-    if (!is_product(product.op) || !read_value(f->m, product.y, &factor)
-        || !read_offset(c, product.x, &base, offset)
+    if (!is_product(product.op) || !is_constant(f->m, product.y)
+        || !read_offset(c, product.x, &base, offset) || !read_value(f->m, product.y, &factor)
         || !combine(product.op, offset, &factor, offset))
         return 0;
     bool is_narrow = f->shape.width == 16 || f->relaxed_precision;

@@ -2,41 +2,39 @@
 
 #include <math.h>
 
-static bool has_float_controls(const Module *m)
+static bool declares_float_controls(const Module *m)
 {
     for (uint32_t i = 0; i < m->capabilities.count; i++) {
-        switch (m->capabilities.items[i]) {
-        case SpvCapabilityDenormPreserve:
-        case SpvCapabilityDenormFlushToZero:
-        case SpvCapabilitySignedZeroInfNanPreserve:
-        case SpvCapabilityRoundingModeRTE:
-        case SpvCapabilityRoundingModeRTZ:
-        case SpvCapabilityFloatControls2:
+        uint32_t capability = m->capabilities.items[i];
+        if ((capability >= SpvCapabilityDenormPreserve
+             && capability <= SpvCapabilityRoundingModeRTZ)
+            || capability == SpvCapabilityFloatControls2)
             return true;
-        default:
-            break;
-        }
     }
-    return m->memory_model == SpvMemoryModelOpenCL;
+    return false;
+}
+
+/* Asked for every float instruction. The modes of one entry point are quicker to search than the
+ * capabilities, and those of many are not. */
+static bool has_float_controls(const Module *m)
+{
+    if (m->memory_model == SpvMemoryModelOpenCL)
+        return true;
+    if (m->entry_points.count != 1)
+        return declares_float_controls(m);
+    for_each_in(m->modes, mode)
+        if (mode->args[1] >= SpvExecutionModeDenormPreserve)
+            return declares_float_controls(m);
+    return false;
 }
 
 bool is_strict(const Module *m, const Inst *inst)
 {
-    return has_decoration(m, inst->id, SpvDecorationNoContraction)
-           || has_decoration(m, inst->id, SpvDecorationFPRoundingMode)
-           || has_decoration(m, inst->id, SpvDecorationFPFastMathMode) || has_float_controls(m);
-}
-
-uint32_t mantissa_bits(uint32_t width)
-{
-    if (width == 16)
-        return 10;
-    return width == 32 ? 23 : 52;
-}
-
-static int exponent_bias(uint32_t width)
-{
-    return (int)low_bits(width - mantissa_bits(width) - 2);
+    return has_float_controls(m)
+           || (decorations(m, inst->id)
+               && (has_decoration(m, inst->id, SpvDecorationNoContraction)
+                   || has_decoration(m, inst->id, SpvDecorationFPRoundingMode)
+                   || has_decoration(m, inst->id, SpvDecorationFPFastMathMode)));
 }
 
 double decode_float(Arithmetic *a, uint64_t bits)

@@ -16,7 +16,23 @@ typedef struct {
     bool strict, failed;
 } Arithmetic;
 
-uint32_t mantissa_bits(uint32_t width);
+static inline uint32_t mantissa_bits(uint32_t width)
+{
+    if (width == 16)
+        return 10;
+    return width == 32 ? 23 : 52;
+}
+
+static inline int exponent_bias(uint32_t width)
+{
+    return (int)low_bits(width - mantissa_bits(width) - 2);
+}
+
+static inline uint64_t float_one(uint32_t width)
+{
+    return (uint64_t)exponent_bias(width) << mantissa_bits(width);
+}
+
 double decode_float(Arithmetic *a, uint64_t bits);
 uint64_t encode_float(Arithmetic *a, double x); /* rounds */
 

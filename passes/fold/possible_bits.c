@@ -2,11 +2,13 @@
 #include "fold/algebra.h"
 
 /* Bounds the recursion, and the work for each question. */
-enum { SEARCH_DEPTH = 4 };
+enum { SEARCH_DEPTH = 3 };
 
 static uint64_t up_to(uint64_t highest)
 {
-    return low_bits(bit_length(highest));
+    for (uint32_t shift = 1; shift < 64; shift *= 2)
+        highest |= highest >> shift;
+    return highest;
 }
 
 /* Ones in the low positions that are zero for certain. */
@@ -23,43 +25,71 @@ static uint64_t bits_of_product(uint64_t x, uint64_t y)
     return (x <= UINT64_MAX / y ? up_to(x * y) : UINT64_MAX) & ~zeros;
 }
 
-static uint64_t bits_within(const Fold *f, Id id, uint32_t depth);
+static uint64_t bits_within(const Fold *f, Id id, uint32_t width, uint32_t depth);
 
-static uint64_t bits_of_term(const Fold *f, Term t, uint32_t width, uint32_t depth)
+/* The bits of both, found with less work where the first has them all. */
+static uint64_t bits_of_either(const Fold *f, Id x, Id y, uint32_t width, uint32_t depth)
 {
-    uint64_t constant = 0;
-    bool by_constant = splat_bits(f->m, t.y, &constant);
-    bool by_small_constant = by_constant && constant < width;
-    switch (t.op) {
+    uint64_t bits = bits_within(f, x, width, depth);
+    return bits == low_bits(width) ? bits : bits | bits_within(f, y, width, depth);
+}
+
+static uint64_t bits_of_sum(const Fold *f, const Inst *sum, uint32_t width, uint32_t depth)
+{
+    uint64_t x = bits_within(f, arg(f->m, sum, 0), width, depth);
+    if (x == low_bits(width))
+        return x;
+    uint64_t y = bits_within(f, arg(f->m, sum, 1), width, depth);
+    return (x + y < x ? UINT64_MAX : up_to(x + y)) & ~trailing_zeros(x | y);
+}
+
+static uint64_t bits_by_constant(const Fold *f, uint32_t op, Id x, uint64_t y, uint32_t width,
+                                 uint32_t depth)
+{
+    if (op == SpvOpUMod)
+        return up_to(y - 1);
+    /* A large odd factor spreads any bit over all those above it, as hashes do. */
+    if (op == SpvOpIMul && y & 1 && y >> width / 2)
+        return UINT64_MAX;
+    uint64_t bits = bits_within(f, x, width, depth);
+    if (op == SpvOpIMul)
+        return bits_of_product(bits, y);
+    if (op == SpvOpUDiv)
+        return y ? up_to(bits / y) : UINT64_MAX;
+    if (y >= width)
+        return UINT64_MAX;
+    return op == SpvOpShiftLeftLogical ? bits << y : bits >> y;
+}
+
+static uint64_t bits_of_result(const Fold *f, const Inst *inst, uint32_t width, uint32_t depth)
+{
+    const Module *m = f->m;
+    uint64_t constant;
+    switch (operation_of(m, inst)) {
     case SpvOpBitwiseAnd:
-        return bits_within(f, t.x, depth) & bits_within(f, t.y, depth);
+        return bits_within(f, arg(m, inst, 0), width, depth)
+               & bits_within(f, arg(m, inst, 1), width, depth);
     case SpvOpBitwiseOr:
     case SpvOpBitwiseXor:
-    case GLSL(UMax):
-        return bits_within(f, t.x, depth) | bits_within(f, t.y, depth);
+        return bits_of_either(f, arg(m, inst, 0), arg(m, inst, 1), width, depth);
     case SpvOpSelect:
-        return bits_within(f, t.y, depth) | bits_within(f, t.z, depth);
-    case SpvOpShiftLeftLogical:
-        return by_small_constant ? bits_within(f, t.x, depth) << constant : UINT64_MAX;
-    case SpvOpShiftRightLogical:
-        return by_small_constant ? bits_within(f, t.x, depth) >> constant : UINT64_MAX;
-    case SpvOpIAdd: {
-        uint64_t x = bits_within(f, t.x, depth);
-        uint64_t y = bits_within(f, t.y, depth);
-        return (x + y < x ? UINT64_MAX : up_to(x + y)) & ~trailing_zeros(x | y);
-    }
+        return bits_of_either(f, arg(m, inst, 1), arg(m, inst, 2), width, depth);
+    case SpvOpIAdd:
+        return bits_of_sum(f, inst, width, depth);
     case SpvOpIMul:
-        return bits_of_product(bits_within(f, t.x, depth), bits_within(f, t.y, depth));
     case SpvOpUDiv:
-        return constant ? up_to(bits_within(f, t.x, depth) / constant) : UINT64_MAX;
     case SpvOpUMod:
-        return up_to(constant - 1);
+    case SpvOpShiftLeftLogical:
+    case SpvOpShiftRightLogical:
+        return splat_bits(m, arg(m, inst, 1), &constant)
+                   ? bits_by_constant(f, inst->op, arg(m, inst, 0), constant, width, depth)
+                   : UINT64_MAX;
     case GLSL(UMin):
-        return up_to(bits_within(f, t.x, depth)) & up_to(bits_within(f, t.y, depth));
+        return splat_bits(m, term_of(f, inst).y, &constant) ? up_to(constant) : UINT64_MAX;
     case SpvOpUConvert:
-        return bits_within(f, t.x, depth);
+        return low_bits(scalar_width(m, type_of(m, arg(m, inst, 0))));
     case SpvOpBitFieldUExtract:
-        return splat_bits(f->m, t.z, &constant) ? low_bits(constant) : UINT64_MAX;
+        return splat_bits(m, arg(m, inst, 2), &constant) ? low_bits(constant) : UINT64_MAX;
     case SpvOpBitCount:
         return up_to(64);
     default:
@@ -67,22 +97,19 @@ static uint64_t bits_of_term(const Fold *f, Term t, uint32_t width, uint32_t dep
     }
 }
 
-static uint64_t bits_within(const Fold *f, Id id, uint32_t depth)
+static uint64_t bits_within(const Fold *f, Id id, uint32_t width, uint32_t depth)
 {
-    Value value;
-    if (read_value(f->m, id, &value)) {
-        uint64_t bits = 0;
-        for (uint32_t i = 0; i < lane_count(value.shape); i++)
-            bits |= value.lanes[i];
-        return bits;
-    }
-    uint32_t width = shape_of(f->m, type_of(f->m, id)).width;
-    if (width == 0)
-        return UINT64_MAX;
-    return low_bits(width) & (depth ? bits_of_term(f, term(f, id), width, depth - 1) : UINT64_MAX);
+    uint64_t bits = UINT64_MAX;
+    const Inst *inst = def(f->m, id);
+    if (inst && inst->block && depth && !f->relaxed_precision)
+        bits = bits_of_result(f, inst, width, depth - 1);
+    else if (!splat_bits(f->m, id, &bits))
+        bits = UINT64_MAX;
+    return bits & low_bits(width);
 }
 
 uint64_t possible_bits(const Fold *f, Id id)
 {
-    return bits_within(f, id, SEARCH_DEPTH);
+    uint32_t width = shape_of(f->m, type_of(f->m, id)).width;
+    return width ? bits_within(f, id, width, SEARCH_DEPTH) : UINT64_MAX;
 }

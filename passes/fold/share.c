@@ -8,6 +8,8 @@
 #include "fold/fold.h"
 #include "optimize/pointers.h"
 
+enum { USERS_IN_REACH = 12 };
+
 typedef struct {
     Module *m;
     Map latest;        /* by hash: the last instruction seen inside a construct */
@@ -84,22 +86,51 @@ static bool has_operands_in(const Module *m, const Inst *inst, const Block *bloc
     return true;
 }
 
+/* Most instructions use another of their block, and cannot move until that one has. */
+static bool is_free_to_move(const Module *m, const Inst *inst)
+{
+    if (!inst->type || inst->op == SpvOpPhi || is_debug(inst))
+        return false;
+    for_each_id_arg(inst, i)
+        if (arg_def(m, inst, i)->block == inst->block)
+            return false;
+    return is_repeatable(m, inst) && !is_descriptor_type(m, inst->type);
+}
+
+static uint64_t key_of(const Inst *inst)
+{
+    return pair_key(inst->op, hash_words(inst->type, inst->args, inst->count));
+}
+
+static void remember(Sharing *s, const Inst *inst)
+{
+    if (inst->block->cfg.construct)
+        map_set(&s->m->scratch, &s->latest, key_of(inst), inst->id);
+}
+
+/* Its users may follow it now, and tend to stand right behind it. */
+static void move_up(Sharing *s, Inst *inst, Block *header)
+{
+    const Inst *next = inst->next;
+    move_inst(header, terminator(header), inst);
+    for (uint32_t seen = 0; next && next->op != SpvOpFunctionCall && seen < USERS_IN_REACH;
+         next = next->next) {
+        seen += !is_debug(next);
+        if (is_free_to_move(s->m, next))
+            remember(s, next);
+    }
+}
+
 static bool share(Sharing *s, Inst *inst)
 {
     Module *m = s->m;
-    resolve_args(m, inst);
-    uint64_t key = pair_key(inst->op, hash_words(inst->type, inst->args, inst->count));
-    Inst *first = def(m, map_get(&s->latest, key));
-    Block *header = NULL;
-    if (can_stand_in(m, first, inst) && is_repeatable(m, inst)
-        && !is_descriptor_type(m, inst->type))
-        header = common_header(s, first, inst);
+    Inst *first = def(m, map_get(&s->latest, key_of(inst)));
+    Block *header = can_stand_in(m, first, inst) ? common_header(s, first, inst) : NULL;
     if (!header || !has_operands_in(m, inst, header) || !allow_rewrite(m)) {
-        if (inst->block->cfg.construct)
-            map_set(&m->scratch, &s->latest, key, inst->id);
+        remember(s, inst);
         return false;
     }
-    move_inst(header, terminator(header), first);
+    move_up(s, first, header);
     replace_inst(m, inst, first->id);
     return true;
 }
@@ -116,7 +147,7 @@ bool share_repeated_work(Module *m, Function *fn)
         bool calls = false;
         for_each_inst(block, inst) {
             calls |= inst->op == SpvOpFunctionCall;
-            if (n && inst->type && inst->op != SpvOpPhi && !is_debug(inst) && !calls)
+            if (n && !calls && is_free_to_move(m, inst))
                 changed |= share(&s, inst);
         }
         s.detours[n + 1] = s.detours[n] + (calls || may_skip_ahead(m, block));

@@ -1,27 +1,25 @@
 /* Matching and rewriting for the algebraic folds. */
 #include "fold/algebra.h"
 
-static Term read_term(const Module *m, const Inst *inst, uint32_t op)
+static inline Term read_term(const Module *m, const Inst *inst, uint32_t op)
 {
-    Id operands[3] = {0};
-    for (uint32_t k = 0; k < 3 && first_operand(op) + k < inst->count; k++)
-        operands[k] = arg(m, inst, first_operand(op) + k);
-    return (Term){op, operands[0], operands[1], operands[2]};
+    uint32_t at = first_operand(op);
+    return (Term){op, at < inst->count ? arg(m, inst, at) : 0,
+                  at + 1 < inst->count ? arg(m, inst, at + 1) : 0,
+                  at + 2 < inst->count ? arg(m, inst, at + 2) : 0};
 }
 
-static bool holds_floats(const Module *m, Id id)
-{
-    return op_of(m, component_type(m, type_of(m, id))) == SpvOpTypeFloat
-           || op_of(m, type_of(m, id)) == SpvOpTypeMatrix;
-}
-
-/* Selects and bitcasts move a float's bits without computing anything. */
-static bool must_stay(const Module *m, const Inst *inst, Term t)
+/* Selects and bitcasts do not count: they move a float's bits without looking at them. */
+static inline bool computes_with_floats(const Module *m, Term t)
 {
     if (t.op == SpvOpSelect || t.op == SpvOpBitcast)
         return false;
-    return has_decoration(m, inst->id, SpvDecorationSaturatedConversion)
-           || ((holds_floats(m, inst->id) || holds_floats(m, t.x)) && is_strict(m, inst));
+    if (t.op == SpvOpConvertSToF || t.op == SpvOpConvertUToF)
+        return true;
+    const Inst *type = def(m, type_of(m, t.x));
+    if (type && type->op == SpvOpTypeVector)
+        type = arg_def(m, type, 0);
+    return type && (type->op == SpvOpTypeFloat || type->op == SpvOpTypeMatrix);
 }
 
 bool start_fold(Fold *f, Module *m, Inst *inst)
@@ -29,29 +27,46 @@ bool start_fold(Fold *f, Module *m, Inst *inst)
     uint32_t op = operation_of(m, inst);
     if (!is_numeric_operation(op))
         return false;
-    *f = (Fold){m, inst, read_term(m, inst, op), shape_of(m, inst->type),
-                has_decoration(m, inst->id, SpvDecorationRelaxedPrecision)};
-    bool is_numeric = f->shape.kind != NUMBER_NONE && !is_storage_only(m, f->shape);
-    return f->is.x && (is_numeric || op == SpvOpSelect) && !must_stay(m, inst, f->is);
+    *f = (Fold){
+        .m = m, .inst = inst, .is = read_term(m, inst, op), .shape = shape_of(m, inst->type)};
+    if (decorations(m, inst->id)) {
+        f->relaxed_precision = has_decoration(m, inst->id, SpvDecorationRelaxedPrecision);
+        if (has_decoration(m, inst->id, SpvDecorationSaturatedConversion))
+            return false;
+    }
+    bool is_numeric =
+        f->shape.kind != NUMBER_NONE && (f->shape.width >= 32 || !is_storage_only(m, f->shape));
+    f->floats_are_free = computes_with_floats(m, f->is);
+    return f->is.x && (is_numeric || op == SpvOpSelect)
+           && !(f->floats_are_free && is_strict(m, inst));
 }
 
-Term term(const Fold *f, Id id)
+static bool decorations_allow_merging(const Fold *f, const Inst *inst, Term t)
 {
-    const Term opaque = {SpvOpNop, 0, 0, 0};
-    const Inst *inst = def(f->m, id);
-    if (!inst || inst == f->inst)
-        return opaque;
-    uint32_t op = operation_of(f->m, inst);
-    if (!is_numeric_operation(op) || has_decoration(f->m, id, SpvDecorationNonUniform))
-        return opaque;
+    const Module *m = f->m;
+    bool has_floats = computes_with_floats(m, t);
+    if (has_decoration(m, inst->id, SpvDecorationNonUniform)
+        || has_decoration(m, inst->id, SpvDecorationSaturatedConversion)
+        || (has_floats && is_strict(m, inst)))
+        return false;
 
     /* Work that moves into a relaxed instruction would lose its precision. A relaxed integer
      * may be only 16 bits wide, which the masks and shifts that we derive do not allow for. */
-    if (f->relaxed_precision && op_of(f->m, component_type(f->m, inst->type)) != SpvOpTypeBool
-        && !(holds_floats(f->m, id) && has_decoration(f->m, id, SpvDecorationRelaxedPrecision)))
-        return opaque;
-    Term t = read_term(f->m, inst, op);
-    return t.x && !must_stay(f->m, inst, t) ? t : opaque;
+    NumberKind kind = shape_of(m, inst->type).kind;
+    return !f->relaxed_precision || kind == NUMBER_BOOL
+           || (kind == NUMBER_FLOAT && has_decoration(m, inst->id, SpvDecorationRelaxedPrecision));
+}
+
+Term term_of(const Fold *f, const Inst *inst)
+{
+    const Module *m = f->m;
+    uint32_t op = operation_of(m, inst);
+    if (!is_numeric_operation(op) || inst == f->inst)
+        return (Term){0};
+    Term t = read_term(m, inst, op);
+    bool is_plain = !decorations(m, inst->id) && !f->relaxed_precision
+                    && (f->floats_are_free || !computes_with_floats(m, t));
+    return t.x && (is_plain || decorations_allow_merging(f, inst, t)) ? t : (Term){0};
 }
 
 Id become(const Fold *f, uint32_t op, const uint32_t *operands, uint32_t count)
@@ -94,21 +109,19 @@ Id splat(const Fold *f, uint64_t bits)
     return value_constant(f->m, f->inst->type, &value);
 }
 
-bool has_bits(const Fold *f, Id id, uint64_t bits)
+bool constant_is_number(const Fold *f, Id constant, int number)
 {
-    uint64_t found;
-    return splat_bits(f->m, id, &found) && found == bits;
-}
-
-bool is_number(const Fold *f, Id id, int number)
-{
-    Value value;
-    if (!read_value(f->m, id, &value) || !is_splat(&value))
+    uint64_t bits;
+    if (!read_splat(f->m, constant, &bits))
         return false;
-    if (value.shape.kind != NUMBER_FLOAT)
-        return value.lanes[0] == ((uint64_t)number & low_bits(value.shape.width));
-    Arithmetic a = {.width = value.shape.width};
-    return decode_float(&a, value.lanes[0]) == number && !a.failed;
+    Shape shape = shape_of(f->m, type_of(f->m, constant));
+    if (shape.kind != NUMBER_FLOAT)
+        return bits == ((uint64_t)number & low_bits(shape.width));
+    uint64_t sign = sign_bit(shape.width);
+    if (number == 0)
+        return !(bits & ~sign);
+    uint64_t doubling = number == 2 ? (uint64_t)1 << mantissa_bits(shape.width) : 0;
+    return bits == ((float_one(shape.width) + doubling) | (number < 0 ? sign : 0));
 }
 
 bool combine(uint32_t op, const Value *x, const Value *y, Value *result)

@@ -1,6 +1,6 @@
 #include "fold/value.h"
 
-static Shape scalar_shape(const Inst *type)
+static inline Shape scalar_shape(const Inst *type)
 {
     Shape shape = {NUMBER_NONE, 0, 1, 1};
     if (type->op == SpvOpTypeBool)
@@ -20,9 +20,12 @@ static Shape scalar_shape(const Inst *type)
 
 Shape shape_of(const Module *m, Id type)
 {
+    const Inst *part = def(m, resolve(m, type));
+    if (part && part->op < SpvOpTypeVector)
+        return scalar_shape(part);
+
     uint64_t rows = 1;
     uint64_t columns = 1;
-    const Inst *part = def(m, resolve(m, type));
     if (part && part->op == SpvOpTypeMatrix) {
         columns = part->args[1];
         part = arg_def(m, part, 0);
@@ -124,19 +127,28 @@ bool is_splat(const Value *value)
     return true;
 }
 
-bool splat_bits(const Module *m, Id id, uint64_t *bits)
+bool read_splat(const Module *m, Id constant, uint64_t *bits)
 {
-    Value value;
-    if (!read_value(m, id, &value) || !is_splat(&value))
-        return false;
-    *bits = value.lanes[0];
-    return true;
+    const Inst *inst = def(m, constant);
+    while (inst->op == SpvOpConstantComposite || inst->op == SpvOpConstantCompositeReplicateEXT) {
+        if (inst->count == 0 || is_aggregate_type(m, inst->type))
+            return false;
+        for (uint32_t i = 1; i < inst->count; i++)
+            if (arg(m, inst, i) != arg(m, inst, 0))
+                return false;
+        inst = arg_def(m, inst, 0);
+    }
+    return read_lane(m, inst, bits) && shape_of(m, inst->type).kind != NUMBER_NONE;
 }
 
 uint32_t bit_length(uint64_t bits)
 {
     uint32_t length = 0;
-    for (; bits; bits >>= 1)
-        length++;
-    return length;
+    for (uint32_t shift = 32; shift; shift /= 2) {
+        if (bits >> shift) {
+            bits >>= shift;
+            length += shift;
+        }
+    }
+    return length + (uint32_t)bits;
 }

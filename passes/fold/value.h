@@ -43,8 +43,13 @@ Id value_constant(Module *m, Id type, const Value *value);
 Value splat_value(Shape shape, uint64_t bits);
 bool is_splat(const Value *value);
 
+bool read_splat(const Module *m, Id constant, uint64_t *bits);
+
 /* The bits of a constant whose lanes are all equal. False for anything else. */
-bool splat_bits(const Module *m, Id id, uint64_t *bits);
+static inline bool splat_bits(const Module *m, Id id, uint64_t *bits)
+{
+    return is_constant(m, id) && read_splat(m, id, bits);
+}
 
 static inline uint64_t low_bits(uint64_t count)
 {

@@ -119,7 +119,7 @@ static bool memory_allows_fusion(const Module *m, const Candidate *first, const 
 
 static bool count_alike(const Counter *a, const Counter *b)
 {
-    return a->start == b->start && a->bound == b->bound && a->step == b->step
+    return a->phi && b->phi && a->start == b->start && a->bound == b->bound && a->step == b->step
            && a->comparison == b->comparison;
 }
 
