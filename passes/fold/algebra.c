@@ -114,11 +114,29 @@ static Id fold_by_family(const Fold *f)
     }
 }
 
+static bool may_simplify_float_operand(const Module *m, uint32_t op, Id operand)
+{
+    uint32_t source = op_of(m, operand);
+    return is_constant(m, operand) || source == SpvOpFNegate
+           || (op == SpvOpFAdd && source == SpvOpFSub)
+           || (op == SpvOpFMul && source == SpvOpCompositeConstruct);
+}
+
+/* Much of a shader is float arithmetic on unknowns, which its operands' opcodes rule out. */
+static bool is_settled_arithmetic(const Module *m, const Inst *inst)
+{
+    uint32_t op = inst->op;
+    return (op == SpvOpFAdd || op == SpvOpFSub || op == SpvOpFMul || op == SpvOpFDiv
+            || op == SpvOpVectorTimesScalar || op == SpvOpDot)
+           && !may_simplify_float_operand(m, op, arg(m, inst, 0))
+           && !may_simplify_float_operand(m, op, arg(m, inst, 1));
+}
+
 Id fold_algebra(Builder *b, Inst *inst)
 {
     Module *m = b->m;
     Fold f;
-    if (!start_fold(&f, m, inst))
+    if (is_settled_arithmetic(m, inst) || !start_fold(&f, m, inst))
         return 0;
     uint32_t x = op_of(m, f.is.x);
     uint32_t y = op_of(m, f.is.y);

@@ -96,6 +96,15 @@ static Id offset_known_lane(const Combination *c, Map *lanes)
     return 0;
 }
 
+static bool may_regroup(uint32_t op, uint32_t operand)
+{
+    if (op >= SpvOpShiftRightLogical && op <= SpvOpBitwiseAnd)
+        return operand == SpvOpIAdd
+               || (operand >= SpvOpShiftRightLogical && operand != op
+                   && operand != SpvOpBitwiseXor);
+    return (operand >= SpvOpIAdd && operand <= SpvOpFMul) || operand == SpvOpVectorTimesScalar;
+}
+
 /* A quick test that most instructions fail. */
 static bool has_operand_to_consume(const Combination *c)
 {
@@ -104,7 +113,8 @@ static bool has_operand_to_consume(const Combination *c)
     for (uint32_t i = is_extended(inst) ? 2 : 0; i < inst->count; i++) {
         uint32_t op = op_of(m, arg(m, inst, i));
         if (op >= SpvOpConvertFToU && op <= SpvOpNot
-            && (inst->op == SpvOpBitcast || is_private(c, inst->args[i])))
+            && (inst->op == SpvOpBitcast
+                || (may_regroup(inst->op, op) && is_private(c, inst->args[i]))))
             return true;
     }
     return false;
@@ -172,5 +182,5 @@ bool combine_instructions(Module *m, Function *fn)
                 inst = inst->next;
         }
     }
-    return changed;
+    return share_repeated_work(m, fn) || changed;
 }

@@ -21,12 +21,9 @@ bool is_commutative(const Inst *inst);
 /* Extracts, inserts, shuffles, constructs and copies. */
 Id fold_composite(Builder *b, Inst *inst);
 
-/* The rewrites that pay only where an operand has no other use. Dead code must have been removed,
- * and is left behind. Returns whether anything changed. */
+/* Rewrites that look at a whole function, for operands with one use and for repeated work. Dead
+ * code must have been removed, and is left behind. Returns whether anything changed. */
 bool combine_instructions(Module *m, Function *fn);
-
-/* Moves in front of a branch what every way through it computes. Returns whether there was any. */
-bool share_repeated_work(Module *m, Function *fn);
 
 /* Replaces the values that stay constant around loops, and leaves their branches to be folded.
  * Returns whether there were any. */
