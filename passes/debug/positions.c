@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     Module *m;
-    uint32_t loaded; /* a DebugSource with this mark has its number in `slot` */
+    Map numbers; /* from a DebugSource to its place in `sources`, where 0 is unused */
     Vec(Source) sources;
 } Sources;
 
@@ -32,15 +32,14 @@ static Words measure_lines(Module *m, Id source)
 static Source *source_with_text(Sources *all, Id id)
 {
     Module *m = all->m;
-    if (!names_record(m, id, DEBUG_SOURCE))
+    const Inst *record = def(m, id);
+    if (!record || !is_debug_record(record, DEBUG_SOURCE))
         return NULL;
-    Inst *record = def(m, id);
-    if (record->mark != all->loaded) {
-        record->mark = all->loaded;
-        record->slot = all->sources.count;
+    if (!map_get(&all->numbers, id)) {
+        map_set(&m->scratch, &all->numbers, id, all->sources.count);
         vec_push(&m->scratch, all->sources, (Source){.widths = measure_lines(m, id)});
     }
-    Source *source = &all->sources.items[record->slot];
+    Source *source = &all->sources.items[map_get(&all->numbers, id)];
     return source->widths.count ? source : NULL;
 }
 
@@ -138,7 +137,8 @@ static void mend_nameless_source(Module *m, Inst *record)
 
 void mend_positions(Module *m)
 {
-    Sources all = {.m = m, .loaded = new_mark(m)};
+    Sources all = {.m = m};
+    vec_push(&m->scratch, all.sources, (Source){0});
     for_each_in(m->globals, inst) {
         if (!is_debug(inst))
             continue;
