@@ -61,8 +61,6 @@ static void end_step(void *user, Module *m, const char *name, bool writable)
 void transform_module(Run *run)
 {
     const Options *options = run->options;
-    if (options->print_all)
-        print_module(run, run->input, NULL);
     run->was_valid = run->checks_steps && has_validator && input_is_valid(run);
     bool writes_steps = options->print_all || run->checks_steps;
     if (options->time_report || writes_steps)
@@ -76,14 +74,17 @@ static Words make_output(Run *run)
     const Options *options = run->options;
     Arena *arena = &run->results->arena;
     Words output = run->input;
+    if (options->print_all)
+        print_module(run, output, NULL);
+    run->checks_steps = options->validate_after_all;
+    if (changes_module(options))
+        transform_module(run);
+    if (options->verify)
+        verify_step(run, NULL);
     if (!changes_module(options)) {
         output.items = arena_copy(arena, output.items, output.count * sizeof *output.items);
         return output;
     }
-    run->checks_steps = options->validate_after_all;
-    transform_module(run);
-    if (options->verify)
-        verify_step(run, NULL);
     begin_timing(run, "write");
     output = write_module(&run->module, arena);
     end_timing(run);

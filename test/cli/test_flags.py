@@ -138,6 +138,9 @@ class Reports(command_kit.TestCase):
         self.assertEqual(listings[::2], ["as read", "after -O", "after --strip-debug", "after -O"])
         self.assertEqual(["OpName" in text for text in listings[1::2]], [True, True, False, False])
 
+    def test_print_all_needs_no_pass(self):
+        self.assertIn("OpIAdd", kit.spvmend("--print-all", self.plain, "-o", self.out).stderr)
+
     def test_validate_after_all_accepts_raw_dxc_output(self):
         self.transformed(HEAP_SHADER, "--validate-after-all", "--strip-debug", *corpus.NATIVE)
 
