@@ -38,7 +38,7 @@ static Words edit_sites(Attempt *a, const Plan *plan, uint32_t first, uint32_t c
     bool sweeps = !a->listing && !plan->keeps_orphans && !plan->only_function;
     const bool *was_live = sweeps ? find_live_ids(a, true) : NULL;
     const bool *was_set = a->listing ? NULL : find_set_variables(a);
- for (uint32_t i = first; i < first + count; i++)
+    for (uint32_t i = first; i < first + count; i++)
         plan->edit->apply(a, a->sites.items[i]);
     if (plan->edit->finish)
         plan->edit->finish(a);
@@ -46,8 +46,8 @@ static Words edit_sites(Attempt *a, const Plan *plan, uint32_t first, uint32_t c
         return write_listing(a->listing);
 
     do
- mend_uses(a);
- while (remove_unset_loads(a, was_set));
+        mend_uses(a);
+    while (remove_unset_loads(a, was_set));
     if (sweeps)
         sweep_orphans(a, was_live);
     return write_module(a->m, a->arena);

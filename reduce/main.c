@@ -66,7 +66,8 @@ static Fault check_validity(Program *program)
     if (!search->validates)
         return NO_FAULT;
 
-    search->standard = standard_for(&program->tools, arena, &options->validator, program->input.module);
+    search->standard =
+        standard_for(&program->tools, arena, &options->validator, program->input.module);
     const char *complaint =
         breach_of(&program->tools, arena, &search->standard, program->input.module);
     if (complaint && options->fail_on_validation_error)

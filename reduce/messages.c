@@ -69,7 +69,8 @@ void show_test_output(Arena *arena, const char *text)
 
 bool is_stream(const char *path)
 {
-    return strcmp(path, "-") == 0 || os_kind_of(path) == OS_DEVICE;
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0
+           || os_kind_of(path) == OS_DEVICE;
 }
 
 void fail_to_write(Arena *arena, const char *path)

@@ -6,7 +6,12 @@
 enum { FIRST_PIECES = 16, PIECES_GROWTH = 4 };
 
 /* Each list ends with NULL. */
-static const Edit *const broad_edits[] = {&strip_debug_edit, &remove_reflection_edit, NULL};
+/* clang-format off */
+static const Edit *const broad_edits[] = {
+    &strip_debug_edit,
+    &remove_reflection_edit,
+    NULL,
+};
 
 static const Edit *const code_edits[] = {
     &remove_entry_points_edit,
@@ -38,21 +43,36 @@ static const Edit *const code_edits[] = {
     NULL,
 };
 
-static const Edit *const verbatim_edits[] = {&cut_functions_edit, &cut_constructs_edit,
-                                             &cut_instructions_edit, &cut_values_edit, NULL};
+static const Edit *const verbatim_edits[] = {
+    &cut_functions_edit,
+    &cut_constructs_edit,
+    &cut_instructions_edit,
+    &cut_values_edit,
+    NULL,
+};
 
 /* An extension can go only after its capabilities. */
-static const Edit *const declaration_edits[] = {&remove_debug_edit,
-                                                &remove_imports_edit,
-                                                &remove_decorations_edit,
-                                                &remove_modes_edit,
-                                                &remove_capabilities_edit,
-                                                &remove_extensions_edit,
-                                                NULL};
+static const Edit *const declaration_edits[] = {
+    &remove_debug_edit,
+    &remove_source_text_edit,
+    &remove_imports_edit,
+    &remove_source_lines_edit,
+    &remove_decorations_edit,
+    &remove_modes_edit,
+    &remove_capabilities_edit,
+    &remove_extensions_edit,
+    NULL,
+};
 
-static const Edit *const anonymizing_edits[] = {&replace_text_edit,  &blank_text_edit,
-                                                &zero_numbers_edit,  &round_floats_edit,
-                                                &round_numbers_edit, NULL};
+static const Edit *const anonymizing_edits[] = {
+    &replace_text_edit,
+    &blank_text_edit,
+    &zero_numbers_edit,
+    &round_floats_edit,
+    &round_numbers_edit,
+    NULL,
+};
+/* clang-format on */
 
 typedef struct {
     Search *search;

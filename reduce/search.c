@@ -14,7 +14,7 @@ typedef struct {
     Case subject;
     uint64_t key;
     Fault fault;
-    bool is_broken; /* for --fail-on-validation-error */
+    const Edit *broken_by; /* for --fail-on-validation-error */
     Cursor cursor;
 } Candidate;
 
@@ -47,7 +47,8 @@ void adopt_case(Search *search, Case found, Fault fault)
     search->best = copy;
     if (search->best_fault > NO_FAULT && fault == NO_FAULT) {
         /* Only now does it show which stricter rules the module meets. */
-        search->standard = standard_for(search->judge->tools, &search->batch, &search->options->validator, copy.module);
+        search->standard = standard_for(search->judge->tools, &search->batch,
+                                        &search->options->validator, copy.module);
         search->faults = (Map){0};
     }
     search->best_fault = fault;
@@ -102,7 +103,7 @@ static Fault fault_in(Search *search, const Candidate *candidate)
     Fault fault = map_get(&search->faults, candidate->key);
     if (!fault) {
         fault = fault_of(breach_of(search->judge->tools, &search->batch, &search->standard,
-                                         candidate->subject.module));
+                                   candidate->subject.module));
         map_set(search->arena, &search->faults, candidate->key, fault);
     }
     return fault;
@@ -142,8 +143,9 @@ static bool make_candidate(Search *search, const Edit *edit, Cursor cursor, Cand
     candidate->fault = fault_in(search, candidate);
     if (is_admissible(search, edit, candidate->fault))
         return true;
-    candidate->is_broken = search->options->fail_on_validation_error && edit->risk == RISK_NONE;
-    return candidate->is_broken;
+    if (search->options->fail_on_validation_error && edit->risk == RISK_NONE)
+        candidate->broken_by = edit;
+    return candidate->broken_by != NULL;
 }
 
 /* Advances the cursor past one candidate for each job, or to the end. */
@@ -155,7 +157,7 @@ static uint32_t fill_batch(Search *search, const Edit *edit, Cursor *cursor, Can
         Candidate *candidate = &batch[count];
         if (make_candidate(search, edit, *cursor, candidate)) {
             count++;
-            if (!candidate->is_broken && !map_get(&search->verdicts, candidate->key))
+            if (!candidate->broken_by && !map_get(&search->verdicts, candidate->key))
                 map_set(search->arena, &search->verdicts, candidate->key, BEING_TESTED);
         } else {
             arena_rewind(&search->batch, mark);
@@ -199,15 +201,14 @@ static _Noreturn void fail_on_invalid(Search *search, const Edit *edit, Words mo
 }
 
 /* Returns the first interesting candidate, or NULL. */
-static const Candidate *take_verdicts(Search *search, const Edit *edit, const Candidate *batch,
-                                      uint32_t count)
+static const Candidate *take_verdicts(Search *search, const Candidate *batch, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         search->is_at_step_limit = search->steps == search->options->step_limit;
         if (search->is_at_step_limit)
             break;
-        if (batch[i].is_broken)
-            fail_on_invalid(search, edit, batch[i].subject.module);
+        if (batch[i].broken_by)
+            fail_on_invalid(search, batch[i].broken_by, batch[i].subject.module);
         Verdict verdict = (Verdict)map_get(&search->verdicts, batch[i].key);
         map_set(search->arena, &search->verdicts, batch[i].key, TAKEN);
         search->steps += verdict != TAKEN;
@@ -228,7 +229,7 @@ static bool search_sites(Search *search, const Edit *edit)
         Candidate *batch = arena_array(&search->batch, Candidate, search->options->jobs);
         uint32_t count = fill_batch(search, edit, &cursor, batch);
         test_batch(search, batch, count);
-        const Candidate *found = take_verdicts(search, edit, batch, count);
+        const Candidate *found = take_verdicts(search, batch, count);
         has_more = found || count == search->options->jobs;
         if (found) {
             adopt_case(search, found->subject, found->fault);
@@ -248,7 +249,8 @@ bool search_edit(Search *search, const Edit *edit)
 {
     const Options *options = search->options;
     bool may_guess = search->validates || options->skip_validation || edit->traits & EDIT_DESPERATE;
-    if ((edit->risk == RISK_GUESS && !may_guess) || (edit->traits & EDIT_CHECKED_LATE && search->best_fault != NO_FAULT)
+    if ((edit->risk == RISK_GUESS && !may_guess)
+        || (edit->traits & EDIT_CHECKED_LATE && search->best_fault != NO_FAULT)
         || (options->target_function && !(edit->traits & EDIT_LOCAL)))
         return false;
     return search_sites(search, edit);

@@ -3,17 +3,9 @@
 #include "edits.h"
 
 /* DebugPrintf is non-semantic too, but it is code. */
-static bool imports_debug(const Listing *listing, const Statement *s)
+static bool holds_debug_records(ExtSet set)
 {
-    if (!s || s->op != SpvOpExtInstImport)
-        return false;
-    ExtSet set = ext_set_named(declared_name(listing, s));
     return set == SET_SHADER_DEBUG || set == SET_OPENCL_DEBUG || set == SET_OLD_DEBUG;
-}
-
-static bool is_ext_inst(const Statement *s)
-{
-    return s->op == SpvOpExtInst || s->op == SpvOpExtInstWithForwardRefsKHR;
 }
 
 static bool is_debug_statement(const Listing *listing, const Statement *s)
@@ -29,7 +21,7 @@ static bool is_debug_statement(const Listing *listing, const Statement *s)
     case SpvOpNoLine:
         return true;
     default:
-        return is_ext_inst(s) && imports_debug(listing, definition_of(listing, word_of(s, 3)));
+        return holds_debug_records(set_used_by(listing, s));
     }
 }
 
@@ -106,9 +98,8 @@ static uint32_t decoration_in(const Statement *s)
 /* What no rule asks for, and non-semantic instructions of other sets than the debug ones. */
 static bool is_hint(const Listing *listing, const Statement *s)
 {
-    const Statement *import = is_ext_inst(s) ? definition_of(listing, word_of(s, 3)) : NULL;
-    if (import)
-        return ext_set_named(declared_name(listing, import)) == SET_NON_SEMANTIC;
+    if (set_used_by(listing, s) == SET_NON_SEMANTIC)
+        return true;
     uint32_t kind = decoration_in(s);
     return kind == SpvDecorationUserSemantic || kind == SpvDecorationUserTypeGOOGLE
            || kind == SpvDecorationCounterBuffer || kind == SpvDecorationRelaxedPrecision
@@ -134,7 +125,8 @@ static void find_decorations(Attempt *a)
     find_statements(a, is_decoration);
 }
 
-const Edit remove_decorations_edit = {"decorations", find_decorations, drop_site, NULL, RISK_GUESS, EDIT_LISTING | EDIT_CHECKED_LATE};
+const Edit remove_decorations_edit = {
+    "decorations", find_decorations, drop_site, NULL, RISK_GUESS, EDIT_LISTING | EDIT_CHECKED_LATE};
 
 static bool is_mode(const Listing *listing, const Statement *s)
 {
@@ -147,7 +139,8 @@ static void find_modes(Attempt *a)
     find_statements(a, is_mode);
 }
 
-const Edit remove_modes_edit = {"execution modes", find_modes, drop_site, NULL, RISK_GUESS, EDIT_LISTING | EDIT_CHECKED_LATE};
+const Edit remove_modes_edit = {
+    "execution modes", find_modes, drop_site, NULL, RISK_GUESS, EDIT_LISTING | EDIT_CHECKED_LATE};
 
 /* The validator stops at its first complaint, so in a module that it rejects anyway it may never
  * reach the instruction that needs a capability. Those that an opcode asks for are not offered,

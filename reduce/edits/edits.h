@@ -23,7 +23,8 @@ typedef struct {
     Id only_function; /* 0 for all */
     Vec(Site) sites;
 
-    Map chosen;   /* notes from `apply` to itself and to `finish` */
+    Map chosen;   /* see choose_part */
+    Map notes;    /* for the edit's own use */
     Map reshaped; /* the functions whose branches changed */
     bool *is_nullable;
     uint32_t first_new_id;
@@ -38,10 +39,10 @@ typedef enum {
 } Risk;
 
 enum {
-    EDIT_LISTING = 1,   /* works on the words as they stand, and not on the IR */
-    EDIT_LOCAL = 2,     /* can keep to one function */
-    EDIT_ONE_WAY = 4,   /* need not shrink the module, as it never brings a site back */
-    EDIT_DESPERATE = 8, /* a guess worth making even without the validator */
+    EDIT_LISTING = 1,       /* works on the words as they stand, and not on the IR */
+    EDIT_LOCAL = 2,         /* can keep to one function */
+    EDIT_ONE_WAY = 4,       /* need not shrink the module, as it never brings a site back */
+    EDIT_DESPERATE = 8,     /* a guess worth making even without the validator */
     EDIT_CHECKED_LATE = 16, /* in an invalid module, the validator stops before it could object */
 };
 
@@ -76,6 +77,9 @@ extern const Edit remove_members_edit;
 /* declarations.c */
 extern const Edit strip_debug_edit, remove_debug_edit, remove_imports_edit, remove_reflection_edit,
     remove_decorations_edit, remove_modes_edit, remove_capabilities_edit, remove_extensions_edit;
+
+/* sources.c */
+extern const Edit remove_source_text_edit, remove_source_lines_edit;
 
 /* verbatim.c */
 extern const Edit rewrite_module_edit, cut_functions_edit, cut_constructs_edit,
@@ -120,8 +124,10 @@ void find_statements(Attempt *a, bool (*matches)(const Listing *listing, const S
 void remove_site(Attempt *a, Site site);
 void drop_site(Attempt *a, Site site);
 
-/* `apply` for the edits that act in `finish`. The key in `chosen` is the id and the index. */
+/* `apply` for the edits that act in `finish`. The owner is the id of the site's instruction,
+ * or 0 if it has none. */
 void choose_part(Attempt *a, Site site);
+bool is_chosen(const Attempt *a, Id owner, uint32_t index);
 
 /* mend.c */
 void find_nullable_types(Attempt *a);

@@ -36,17 +36,12 @@ static void find_entry_points(Attempt *a)
         add_site(a, NULL, i);
 }
 
-static void choose_entry_point(Attempt *a, Site site)
-{
-    map_set(a->arena, &a->chosen, site.index + 1, true);
-}
-
 static void drop_entry_points(Attempt *a)
 {
     Module *m = a->m;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < m->entry_points.count; i++)
-        if (!map_get(&a->chosen, i + 1))
+        if (!is_chosen(a, 0, i))
             m->entry_points.items[kept++] = m->entry_points.items[i];
     m->entry_points.count = kept ? kept : 1; /* A module needs one. */
 
@@ -57,7 +52,7 @@ static void drop_entry_points(Attempt *a)
     }
 }
 
-const Edit remove_entry_points_edit = {"entry points",    find_entry_points, choose_entry_point,
+const Edit remove_entry_points_edit = {"entry points",    find_entry_points, choose_part,
                                        drop_entry_points, RISK_SLIGHT,       0};
 
 static void find_uncalled_functions(Attempt *a)
@@ -119,12 +114,12 @@ static void drop_parameters(Attempt *a)
     Module *m = a->m;
     for_each_function(m, fn) {
         for_each_call(fn, call) for (uint32_t i = call->count - 1u; i > 0;
-                                     i--) if (map_get(&a->chosen, pair_key(arg(m, call, 0), i - 1)))
+                                     i--) if (is_chosen(a, arg(m, call, 0), i - 1))
             remove_args(m, call, i, 1);
 
         uint32_t kept = 0;
         for (uint32_t i = 0; i < fn->params.count; i++)
-            if (map_get(&a->chosen, pair_key(fn->header.id, i)))
+            if (is_chosen(a, fn->header.id, i))
                 drop_parameter(m, fn, fn->params.items[i]);
             else
                 fn->params.items[kept++] = fn->params.items[i];
@@ -154,7 +149,7 @@ static void return_nothing(Attempt *a, Site site)
     for_each_block(fn, block)
         if (terminator(block)->op == SpvOpReturnValue)
             set_terminator(m, block, SpvOpReturn, NULL, 0);
-    map_set(a->arena, &a->chosen, fn->header.id, true);
+    choose_part(a, site);
 }
 
 static void call_for_nothing(Attempt *a)
@@ -163,7 +158,7 @@ static void call_for_nothing(Attempt *a)
     for_each_function(m, fn)
         for_each_call(fn, call)
         {
-            if (!map_get(&a->chosen, arg(m, call, 0)))
+            if (!is_chosen(a, arg(m, call, 0), 0))
                 continue;
             Builder b = builder_before(m, call);
             build(&b, SpvOpFunctionCall, void_type(m), call->args, call->count);

@@ -73,9 +73,9 @@ static void narrow_variable(Attempt *a, Site site)
     Inst *chain = site.inst;
     const Inst *base = arg_def(a->m, chain, 0);
     uint64_t key = pair_key(base->id, chain->type);
-    if (!map_get(&a->chosen, key))
-        map_set(a->arena, &a->chosen, key, add_variable_like(a->m, base, chain->type));
-    replace_inst(a->m, chain, map_get(&a->chosen, key));
+    if (!map_get(&a->notes, key))
+        map_set(a->arena, &a->notes, key, add_variable_like(a->m, base, chain->type));
+    replace_inst(a->m, chain, map_get(&a->notes, key));
 }
 
 const Edit narrow_variables_edit = {

@@ -97,10 +97,13 @@ const uint8_t *roles_of(const Listing *listing, const Statement *s)
     return listing->roles;
 }
 
-const char *declared_name(const Listing *listing, const Statement *s)
+ExtSet set_used_by(const Listing *listing, const Statement *s)
 {
-    uint32_t at = s->id ? 2 : 1;
-    return at < s->count && roles_of(listing, s)[at] == ROLE_TEXT ? text_of(s, at) : "";
+    if (s->op != SpvOpExtInst && s->op != SpvOpExtInstWithForwardRefsKHR)
+        return SET_OTHER;
+    const Statement *import = definition_of(listing, word_of(s, 3));
+    bool has_name = import && import->count > 2 && roles_of(listing, import)[2] == ROLE_TEXT;
+    return has_name ? ext_set_named(text_of(import, 2)) : SET_OTHER;
 }
 
 void splice_statement(Listing *listing, Statement *s, uint32_t at, uint32_t count,
@@ -113,6 +116,13 @@ void splice_statement(Listing *listing, Statement *s, uint32_t at, uint32_t coun
     result.items[0] = result.count << SpvWordCountShift | s->op;
     s->words = result.items;
     s->count = result.count;
+}
+
+void set_text(Listing *listing, Statement *s, uint32_t at, const char *text)
+{
+    Words words = {0};
+    append_text(listing->arena, &words, text);
+    splice_statement(listing, s, at, text_words(text_of(s, at)), words.items, words.count);
 }
 
 static bool is_gone(const Listing *listing, Id id)
@@ -156,7 +166,7 @@ static bool drop_dependents(Listing *listing)
         if (!s->is_dropped && has_lost_footing(listing, s)) {
             s->is_dropped = true;
             dropped_definition |= s->id != 0;
-listing->is_torn |= is_terminator(s->op) && !is_gone(listing, s->function);
+            listing->is_torn |= is_terminator(s->op) && !is_gone(listing, s->function);
         }
     }
     return dropped_definition;
@@ -182,8 +192,9 @@ Words write_listing(Listing *listing)
         continue;
 
     Words out = {0};
- if (listing->is_torn) return out;
- append_words(listing->arena, &out, listing->header, HEADER_WORDS);
+    if (listing->is_torn)
+        return out;
+    append_words(listing->arena, &out, listing->header, HEADER_WORDS);
     const Statement *all = listing->statements.items;
     uint32_t count = listing->statements.count, globals = 0;
     while (globals < count && !all[globals].function)

@@ -22,7 +22,7 @@ typedef struct {
     Vec(Statement) statements;
     Map definitions; /* from an id to its statement's index plus 1 */
     uint8_t *roles;
- bool is_torn;
+    bool is_torn;
 } Listing;
 
 typedef enum { ROLE_OTHER, ROLE_ID, ROLE_TEXT } Role;
@@ -44,6 +44,8 @@ const uint8_t *roles_of(const Listing *listing, const Statement *s);
 void splice_statement(Listing *listing, Statement *s, uint32_t at, uint32_t count,
                       const uint32_t *words, uint32_t new_count);
 
+void set_text(Listing *listing, Statement *s, uint32_t at, const char *text);
+
 /* A word of a statement, or 0 past its end. */
 static inline uint32_t word_of(const Statement *s, uint32_t i)
 {
@@ -55,7 +57,7 @@ static inline const char *text_of(const Statement *s, uint32_t i)
     return (const char *)&s->words[i];
 }
 
-/* The string of an OpExtension or OpExtInstImport, or "" if it has none. */
-const char *declared_name(const Listing *listing, const Statement *s);
+/* SET_OTHER for anything but an extended instruction. */
+ExtSet set_used_by(const Listing *listing, const Statement *s);
 
 #endif

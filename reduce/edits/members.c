@@ -65,7 +65,7 @@ static void walk_path(Attempt *a, Inst *inst, uint32_t (*visit)(Attempt *, Id, u
 
 static uint32_t note_selected(Attempt *a, Id type, uint32_t member)
 {
-    map_set(a->arena, &a->chosen, pair_key(type, member), true);
+    choose_part(a, (Site){def(a->m, type), member});
     return member;
 }
 
@@ -122,7 +122,7 @@ static void find_members(Attempt *a)
             continue;
         uint32_t earlier = a->sites.count;
         for (uint32_t i = type->count; i-- > 0;)
-            if (!map_get(&a->chosen, pair_key(type->id, i)))
+            if (!is_chosen(a, type->id, i))
                 add_site(a, type, i);
         /* Many consumers refuse an empty struct. */
         if (type->count && a->sites.count - earlier == type->count)
@@ -131,23 +131,23 @@ static void find_members(Attempt *a)
     a->chosen = (Map){0};
 }
 
-/* Once the members are numbered, `chosen` holds 1 for one that goes, or its new index plus 2. */
+/* Members that stay get their new index plus 1 in `notes`. */
 enum { GONE = UINT32_MAX - 1 };
 
 static uint32_t new_index(Attempt *a, Id type, uint32_t member)
 {
-    uint32_t entry = map_get(&a->chosen, pair_key(type, member));
-    if (!entry)
-        return member;
-    return entry == 1 ? GONE : entry - 2;
+    if (is_chosen(a, type, member))
+        return GONE;
+    uint32_t entry = map_get(&a->notes, pair_key(type, member));
+    return entry ? entry - 1 : member;
 }
 
 static void number_members(Attempt *a, const Inst *type)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < type->count; i++)
-        if (!map_get(&a->chosen, pair_key(type->id, i)))
-            map_set(a->arena, &a->chosen, pair_key(type->id, i), 2 + kept++);
+        if (!is_chosen(a, type->id, i))
+            map_set(a->arena, &a->notes, pair_key(type->id, i), ++kept);
 }
 
 static void drop_operands(Attempt *a, Inst *inst, Id type)

@@ -129,7 +129,7 @@ static bool mend_function(Attempt *a, Function *fn)
                 note_value(&values, inst);
             } else if (inst == terminator(block)) {
                 /* There is nothing to return, so the attempt fails. */
-runtime_escape(a->m->runtime, FAILURE_INPUT);
+                runtime_escape(a->m->runtime, FAILURE_INPUT);
             } else {
                 remove_inst(a->m, inst);
                 removed = true;

@@ -68,13 +68,6 @@ static void find_secrets(Attempt *a)
     find_statements(a, has_secret);
 }
 
-static void set_text(Attempt *a, Statement *s, uint32_t at, const char *text)
-{
-    Words words = {0};
-    append_text(a->arena, &words, text);
-    splice_statement(a->listing, s, at, text_words(text_of(s, at)), words.items, words.count);
-}
-
 static void use_stand_in(Attempt *a, Site site)
 {
     Statement *s = statement_at(a, site);
@@ -84,7 +77,7 @@ static void use_stand_in(Attempt *a, Site site)
     const char *text = is_only_entry ? "main" : arena_format(a->arena, "x%u", site.index);
     if (s->op == SpvOpExtInstImport)
         text = OWN_SET;
-    set_text(a, s, next_secret(a->listing, s, 1), text);
+    set_text(a->listing, s, next_secret(a->listing, s, 1), text);
 }
 
 const Edit replace_text_edit = {"text", find_secrets, use_stand_in,
@@ -99,7 +92,7 @@ static void use_blanks(Attempt *a, Site site)
     for (char *character = text; *character; character++)
         if (*character != '\n')
             *character = ' ';
-    set_text(a, s, at, text);
+    set_text(a->listing, s, at, text);
 }
 
 const Edit blank_text_edit = {"text", find_secrets, use_blanks,

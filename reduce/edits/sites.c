@@ -53,5 +53,10 @@ void drop_site(Attempt *a, Site site)
 
 void choose_part(Attempt *a, Site site)
 {
-    map_set(a->arena, &a->chosen, pair_key(site.inst->id, site.index), true);
+    map_set(a->arena, &a->chosen, pair_key(site.inst ? site.inst->id : 0, site.index + 1), true);
+}
+
+bool is_chosen(const Attempt *a, Id owner, uint32_t index)
+{
+    return map_get(&a->chosen, pair_key(owner, index + 1));
 }

@@ -90,7 +90,7 @@ static void find_reloads_in(Attempt *a, Function *fn)
                 map_set(a->arena, &latest, arg(m, inst, 0), stores.count);
             }
             uint32_t found = inst->op == SpvOpLoad ? map_get(&latest, arg(m, inst, 0)) : 0;
-            const Inst *store = found ? stores.items[found - 1] : NULL;
+            const Inst *store = found && stores.count ? stores.items[found - 1] : NULL;
             if (store && dominates(store->block, block) && is_removable(a, inst)
                 && type_of(m, arg(m, store, 1)) == inst->type)
                 add_site(a, inst, arg(m, store, 1));

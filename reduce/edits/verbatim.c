@@ -33,7 +33,8 @@ static void find_functions(Attempt *a)
     }
 }
 
-const Edit cut_functions_edit = {"functions", find_functions, drop_site, NULL, RISK_GUESS, EDIT_LISTING | EDIT_DESPERATE};
+const Edit cut_functions_edit = {"functions", find_functions, drop_site,
+                                 NULL,        RISK_GUESS,     EDIT_LISTING | EDIT_DESPERATE};
 
 static bool opens_construct(const Listing *listing, const Statement *s)
 {

@@ -114,6 +114,12 @@ class Removal(reducing.TestCase):
         module = self.compiled("#version 460\nvoid main() { int n = 3; n = n * n; }")
         self.assertIn("OpStore", self.keeping(module, "OpLoad"))
 
+    def test_source_text_around_a_debug_record(self):
+        lines = "".join(f"// line {n} of the licence\n" for n in range(200))
+        module = self.compiled(f"#version 460\nvoid main() {{ int n = 1; }}\n{lines}", "-gVS")
+        self.assertNotIn("licence", self.keeping(module, "DebugDeclare"))
+        self.assert_count(self.keeping(module, "DebugDeclare", "line 77 "), "licence", 1)
+
     def test_only_the_target_function(self):
         functions = "".join(
             f"%{n} = OpFunction %void None %action\n%top{n} = OpLabel\n"
