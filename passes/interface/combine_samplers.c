@@ -58,6 +58,9 @@ static void find_pairs(Combiner *c, const char *bindings)
         map_set(&m->scratch, &numbers, binding_key(place[0], place[1]), c->pairs.count);
     }
 
+    if (!c->pairs.count)
+        return;
+
     for_each_in(m->globals, inst) {
         uint32_t number = is_bound(m, inst) ? map_get(&numbers, binding_key_of(m, inst->id)) : 0;
         uint32_t kind = number ? op_of(m, target_type(m, inst->id)) : SpvOpNop;

@@ -138,6 +138,14 @@ static void note_reads(Liveness *l, const Inst *user, uint32_t first)
     }
 }
 
+/* No pointer type then shows that the struct lies in memory that others can see. */
+static bool accesses_untyped_memory(const Module *m, const Inst *inst)
+{
+    if (inst->op == SpvOpCopyMemory)
+        return !target_type(m, arg(m, inst, 0)) || !target_type(m, arg(m, inst, 1));
+    return (inst->op == SpvOpLoad || inst->op == SpvOpStore) && !target_type(m, arg(m, inst, 0));
+}
+
 static void scan_instruction(Liveness *l, const Inst *inst)
 {
     Module *m = l->m;
@@ -145,6 +153,8 @@ static void scan_instruction(Liveness *l, const Inst *inst)
                           && (inst->count == 2 || !(inst->args[2] & SpvMemoryAccessVolatileMask));
     if (!is_access_chain(inst))
         note_reads(l, inst, is_plain_store);
+    if (accesses_untyped_memory(m, inst))
+        keep_operands_whole(l, inst, true);
 
     switch (inst->op) {
     case SpvOpAccessChain:

@@ -124,7 +124,8 @@ static InstVec steps_to(const Tracker *t, const Inst *consumer)
         if (done == numbers.count)
             break;
     }
-    qsort(numbers.items, numbers.count, sizeof *numbers.items, compare_words);
+    if (numbers.count > 1)
+        qsort(numbers.items, numbers.count, sizeof *numbers.items, compare_words);
 
     InstVec steps = {0};
     for (uint32_t i = 0; i < numbers.count; i++)

@@ -153,7 +153,7 @@ static Measure measure_struct(Packer *p, Id type)
 {
     Module *m = p->m;
     uint32_t number = map_get(&p->struct_numbers, type);
-    if (number)
+    if (number && p->structs.count)
         return p->structs.items[number - 1];
 
     Measure whole = {0, least_aggregate_alignment(p), 0};

@@ -25,9 +25,10 @@ typedef struct {
 static bool find_view(const Rewriter *r, Id id, View *view)
 {
     uint32_t number = id ? map_get(&r->view_numbers, id) : 0;
-    if (number)
-        *view = r->views.items[number - 1];
-    return number != 0;
+    if (!number || !r->views.count)
+        return false;
+    *view = r->views.items[number - 1];
+    return true;
 }
 
 static void add_view(Rewriter *r, Inst *inst, View view)

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+import reflection
+
 import corpus
 import kit
-import reflection
 
 HERE = Path(__file__).parent
 PRESERVE = ["--preserve-bindings", "--preserve-interface", "--preserve-spec-constants"]
@@ -94,6 +95,8 @@ class SameAsSpirvOpt(kit.TestCase):
 
     @kit.for_each(corpus.cases("renderer"))
     def test_optimizes_the_renderer_alike(self, case: corpus.Case) -> None:
-        legal = self.transformed(case.path, *corpus.LEGAL, *corpus.TARGET, *PRESERVE, name="legal")
+        # Unused variables stay for -O to find, but each entry point lists only its own.
+        recipe = [*corpus.LEGAL, *PRESERVE, "--remove-unused-interface-variables", *corpus.TARGET]
+        legal = self.transformed(case.path, *recipe, name="legal")
         for flags in (OPTIMIZING[0], OPTIMIZING[-1]):
             self.compare([legal], [*flags, "--scalar-block-layout"])
