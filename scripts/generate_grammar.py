@@ -82,7 +82,7 @@ class Tables:
 
     def entry(self, item: Json) -> str:
         name = item.get("opname") or item["enumerant"]
-        listed = item.get("operands", item.get("parameters", []))
+        listed: list[Json] = item.get("operands") or item.get("parameters") or []
         operands = [self.operand(o) for o in listed if not o["kind"].startswith("IdResult")]
         capabilities = [self.capabilities[c] for c in item.get("capabilities", [])]
         extensions = [self.name(e) for e in item.get("extensions", [])]

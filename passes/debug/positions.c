@@ -104,14 +104,6 @@ static uint32_t source_at(const Inst *record)
     }
 }
 
-static uint32_t number_at(const Module *m, const Inst *record, uint32_t i)
-{
-    uint32_t number = 0;
-    if (!is_id_arg(record, i))
-        return record->args[i];
-    return constant_index(m, arg(m, record, i), &number) ? number : 0;
-}
-
 static void mend_declared_position(Sources *all, Inst *record, uint32_t at)
 {
     Module *m = all->m;

@@ -70,6 +70,8 @@ void report_missing_resource(Module *m, const Inst *use, const Inst *lost)
         report_error(m, use, "resource-unassigned",
                      "no assignment reaches this %s; assign it before it is used",
                      resource_noun(m, type));
+    if (name_of(m, use->id))
+        report_note(m, NULL, "it comes from '%s'", name_of(m, use->id));
     if (lost && lost->location.line != use->location.line)
         report_note(m, lost, "it is lost here");
 }

@@ -1,5 +1,7 @@
 #include "legalize/coerce.h"
 
+#include "optimize/pointers.h"
+
 static Id lost(Builder *b, Id type)
 {
     return build(b, OP_LOST, type, NULL, 0)->id;
@@ -27,9 +29,19 @@ Id spill(Builder *b, Id value)
     return variable;
 }
 
+static Id build_use(Builder *b, Id type, Id handle)
+{
+    Module *m = b->m;
+    Id use = BUILD(b, OP_USE, type, handle);
+    const Inst *load = def(m, handle);
+    if (load->op == SpvOpLoad)
+        m->ids[use].names = m->ids[root_of(m, arg(m, load, 0))->id].names;
+    return use;
+}
+
 Id use_handle(Builder *b, Id handle)
 {
-    return BUILD(b, OP_USE, handle_target(b->m, type_of(b->m, handle)), handle);
+    return build_use(b, handle_target(b->m, type_of(b->m, handle)), handle);
 }
 
 typedef Id (*Conversion)(Builder *b, Id value, Id type);
@@ -117,7 +129,7 @@ Id from_handles(Builder *b, Id value, Id type)
         value = build_load(b, value);
     if (is_handle(m, type_of(m, value))) {
         if (is_descriptor_type(m, type))
-            return BUILD(b, OP_USE, type, value);
+            return build_use(b, type, value);
         return is_pointer_type(m, type) ? use_handle(b, value)
                                         : build_load(b, use_handle(b, value));
     }

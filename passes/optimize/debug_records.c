@@ -1,5 +1,6 @@
 #include "optimize/debug_records.h"
 
+#include "debug/debug.h"
 #include "optimize/steps.h"
 
 static uint32_t call_of(const Module *m, Location location)
@@ -19,14 +20,14 @@ bool within_call_of(const Module *m, Location location, const Inst *declare)
 void describe_part(Builder b, const Inst *declare, uint32_t number, Id value, Words path)
 {
     Module *m = b.m;
-    if (number == DEBUG_DECLARE && path.count && ext_set_of(m, declare) != SET_SHADER_DEBUG)
-        return;
     /* The record's scope tells which inlined copy of the variable is meant. */
     if (!b.location.frame || call_of(m, b.location) != call_of(m, declare->location))
         b.location = declare->location;
     Inst *record = build(&b, SpvOpExtInst, declare->type, declare->args, declare->count);
     record->args[1] = number;
     record->args[RECORD_VALUE] = value;
+    if (number == DEBUG_DECLARE && path.count && ext_set_of(m, declare) != SET_SHADER_DEBUG)
+        declare_by_value(m, record);
     for (uint32_t i = 0; i < path.count; i++)
         append_args(m, record, WORDS(uint_constant(m, path.items[i])));
 }

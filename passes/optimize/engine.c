@@ -93,14 +93,9 @@ void optimize_functions(Module *m, uint32_t features)
         TIMED(m, "inline", inline_functions(m, features & ~(uint32_t)FEATURES_POLISH));
     if (features & (FEATURE_DEAD_FUNCTIONS | FEATURE_INLINE))
         remove_dead_functions(m);
-    Map movable = {0};
     if (features & FEATURE_PRIVATE_TO_LOCAL)
-        TIMED(m, "private to local", movable = find_movable_privates(m));
-    for_each_function(m, fn) {
-        if (movable.count)
-            localize_private_variables(m, fn, &movable);
-        optimize_function(m, fn, features);
-    }
+        run_step(m, "private to local", localize_private_variables);
+    optimize_each(m, features);
 }
 
 void optimize_each(Module *m, uint32_t features)

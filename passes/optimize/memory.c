@@ -1,6 +1,7 @@
 /* Load forwarding and the removal of needless stores. */
 #include "optimize/memory.h"
 
+#include "debug/debug.h"
 #include "optimize/pointers.h"
 
 enum {
@@ -326,8 +327,10 @@ static bool track_store(Memory *memory, Inst *store)
         region++;
     Inst *earlier = memory->unread_store[region];
     if (earlier && earlier->args[0] == pointer
-        && type_of(m, arg(m, earlier, 1)) == type_of(m, store->args[1]) && allow_rewrite(m))
+        && type_of(m, arg(m, earlier, 1)) == type_of(m, store->args[1]) && allow_rewrite(m)) {
+        hide_removed_store(m, &memory->declares, earlier, store);
         remove_inst(m, earlier);
+    }
     change_versions(memory, regions);
     memory->unread_store[region] = regions == 1u << region ? store : NULL;
     remember(memory, pointer, memory->last_version, store->args[1]);

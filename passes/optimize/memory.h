@@ -30,6 +30,7 @@ typedef struct {
     Map stores;        /* from a local variable to how often it is written */
     Map tables;        /* from a constant to the unwritten variable that holds it */
     Inst *unread_store[REGION_COUNT];
+    Map declares; /* for hide_removed_store */
 } Memory;
 
 Memory start_memory(Module *m, Function *fn);

@@ -26,7 +26,7 @@ static void note_uses(Module *m, const Inst *inst, bool runs_once, Map *states)
     }
 }
 
-Map find_movable_privates(Module *m)
+static Map find_movable_privates(Module *m)
 {
     Map states = {0};
     for_each_in(m->globals, inst)
@@ -36,6 +36,9 @@ Map find_movable_privates(Module *m)
     if (!states.count)
         return states;
 
+    for_each_in(m->globals, inst)
+        if (!is_debug(inst))
+            note_uses(m, inst, false, &states);
     uint32_t called = new_mark(m);
     for_each_function(m, fn)
         for_each_block(fn, block)
@@ -43,7 +46,9 @@ Map find_movable_privates(Module *m)
                 if (inst->op == SpvOpFunctionCall)
                     arg_def(m, inst, 0)->mark = called;
     for_each_function(m, fn) {
-        bool runs_once = fn->header.mark != called && !fn->frozen && is_entry_point(m, fn);
+        analyze_cfg(m, fn);
+        bool runs_once =
+            fn->header.mark != called && !fn->frozen && !fn->irreducible && is_entry_point(m, fn);
         for_each_block(fn, block)
             for_each_inst(block, inst)
                 if (!is_debug(inst))
@@ -62,30 +67,44 @@ static Id add_local_copy(Module *m, Function *fn, const Inst *global)
     return local->id;
 }
 
-void localize_private_variables(Module *m, Function *fn, const Map *movable)
+static uint32_t pointer_count(const Inst *inst)
 {
-    Map locals = {0};
-    analyze_cfg(m, fn);
-    for (uint32_t n = 0; fn->first && !fn->frozen && n < fn->order.count; n++)
-        for_each_inst(fn->order.items[n], inst) {
-            uint32_t pointers = inst->op == SpvOpCopyMemory ? 2
-                                : inst->op == SpvOpLoad || inst->op == SpvOpStore
-                                    ? 1
-                                    : is_access_chain(inst);
-            for (uint32_t i = 0; i < pointers; i++) {
-                const Inst *global = arg_def(m, inst, i);
-                if (!is_private(global) || map_get(movable, global->id) != MOVABLE)
-                    continue;
-                if (!map_get(&locals, global->id))
-                    map_set(&m->scratch, &locals, global->id, add_local_copy(m, fn, global));
-                inst->args[i] = map_get(&locals, global->id);
-            }
-            if (is_access_chain(inst) && locals.count
-                && storage_class(m, inst->type) == SpvStorageClassPrivate
-                && storage_class(m, type_of(m, inst->args[0])) == SpvStorageClassFunction)
-                set_type(m, inst,
-                         pointer_type(m, SpvStorageClassFunction, pointee_type(m, inst->type)));
-        }
-    if (m->debug_set && locals.count)
-        declare_former_globals(m, fn, &locals);
+    if (inst->op == SpvOpCopyMemory)
+        return 2;
+    return inst->op == SpvOpLoad || inst->op == SpvOpStore || is_access_chain(inst);
+}
+
+static void localize_uses(Module *m, Inst *inst, const Map *states, Map *locals)
+{
+    for (uint32_t i = 0; i < pointer_count(inst); i++) {
+        const Inst *global = arg_def(m, inst, i);
+        if (!is_private(global) || map_get(states, global->id) != MOVABLE)
+            continue;
+        if (!map_get(locals, global->id))
+            map_set(&m->scratch, locals, global->id,
+                    add_local_copy(m, inst->block->function, global));
+        inst->args[i] = map_get(locals, global->id);
+    }
+    if (is_access_chain(inst) && storage_class(m, inst->type) == SpvStorageClassPrivate
+        && storage_class(m, type_of(m, inst->args[0])) == SpvStorageClassFunction)
+        set_type(m, inst, pointer_type(m, SpvStorageClassFunction, pointee_type(m, inst->type)));
+}
+
+void localize_private_variables(Module *m)
+{
+    Map states = find_movable_privates(m);
+    if (!states.count)
+        return;
+    for_each_function(m, fn) {
+        Map locals = {0};
+        tidy_cfg(m, fn);
+        for (uint32_t n = 0; fn->first && n < fn->order.count; n++)
+            for_each_inst(fn->order.items[n], inst)
+                localize_uses(m, inst, &states, &locals);
+        if (m->debug_set && locals.count)
+            declare_former_globals(m, fn, &locals);
+    }
+    for_each_in(m->globals, inst)
+        if (is_private(inst) && map_get(&states, inst->id) == MOVABLE)
+            remove_inst(m, inst);
 }

@@ -99,6 +99,7 @@ static void reduce_load_size(Module *m, const char *threshold)
             percent += (uint32_t)(*c - '0') * scale;
             scale /= 10;
         }
+    optimize_each(m, FEATURE_DEAD_CODE);
     for_each_function(m, fn)
         while (fn->first && !fn->frozen && narrow_loads(m, fn, percent))
             continue;

@@ -61,6 +61,8 @@ Inst *clone_inst(Module *m, const Inst *inst)
     if (inst->id) {
         define_id(m, copy, new_id(m));
         m->ids[copy->id].decorations = m->ids[inst->id].decorations;
+        /* A use of a handle is named after its variable, for messages. */
+        m->ids[copy->id].names = inst->op == OP_USE ? m->ids[inst->id].names : 0;
     }
     return copy;
 }

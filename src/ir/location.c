@@ -4,6 +4,14 @@
 #include "ir/edit.h"
 #include "ir/types.h"
 
+uint32_t number_at(const Module *m, const Inst *record, uint32_t i)
+{
+    uint32_t number = 0;
+    if (!is_id_arg(record, i))
+        return record->args[i];
+    return constant_index(m, arg(m, record, i), &number) ? number : 0;
+}
+
 uint32_t add_line(Module *m, Line line)
 {
     vec_push(&m->arena, m->lines, line);

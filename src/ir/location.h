@@ -35,6 +35,9 @@ static inline bool is_debug_record(const Inst *inst, uint32_t number)
     return is_debug(inst) && inst->args[1] == number;
 }
 
+/* The shader set gives numbers as constants, and the OpenCL set as literals. 0 if it is neither. */
+uint32_t number_at(const Module *m, const Inst *record, uint32_t i);
+
 uint32_t add_line(Module *m, Line line);
 uint32_t add_frame(Module *m, Id scope, Id function, uint32_t call);
 uint32_t add_call_site(Module *m, Location location);

@@ -79,7 +79,11 @@ static Inst *read_unknown(Reader *r, const uint32_t *words, uint32_t length)
 
 static void check_operands(Reader *r, Inst *inst)
 {
-    switch (classify_operands(r->m, inst)) {
+    /* Extensions get more optional operands after the headers that we were built with. */
+    enum { FIRST_EXTENSION_OPCODE = 4096 };
+    OperandStatus status = classify_operands(r->m, inst);
+    bool may_be_newer = inst->op >= FIRST_EXTENSION_OPCODE && r->block && !is_terminator(inst->op);
+    switch (status == OPERANDS_LEFT_OVER && may_be_newer ? OPERANDS_UNKNOWN : status) {
     case OPERANDS_MISSING:
         bad_inst(r, inst->op, "lacks an operand");
     case OPERANDS_LEFT_OVER:

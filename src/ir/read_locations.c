@@ -26,15 +26,6 @@ void end_block_locations(Reader *r)
     r->location.frame = r->function_frame;
 }
 
-/* The shader set gives numbers as constants, and the OpenCL set as literals. */
-static uint32_t number_at(const Module *m, const Inst *record, uint32_t i)
-{
-    uint32_t number = 0;
-    if (!is_id_arg(record, i))
-        return record->args[i];
-    return constant_index(m, record->args[i], &number) ? number : 0;
-}
-
 static uint32_t frame_for(Reader *r, Id scope, uint32_t call)
 {
     uint32_t frame = map_get(&r->frames, pair_key(scope, call));

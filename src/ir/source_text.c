@@ -51,8 +51,9 @@ SourceText load_source_text(Module *m, Id source)
     SourceText result = {.text = text.items};
     for (const char *line = text.items; line;) {
         vec_push(&m->scratch, result.line_starts, (uint32_t)(line - text.items));
-        line = strchr(line, '\n');
-        line = line ? line + 1 : NULL;
+        line = strpbrk(line, "\r\n");
+        if (line)
+            line += line[0] == '\r' && line[1] == '\n' ? 2 : 1;
     }
     return result;
 }

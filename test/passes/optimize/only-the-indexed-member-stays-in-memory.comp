@@ -4,7 +4,7 @@
 // flags: --eliminate-local-multi-store
 // flags: --convert-local-access-chains
 // count 1: OpVariable \S+ Function
-// lacks: OpTypePointer Function %Pair
+// has: OpVariable %_ptr_Function__arr_uint
 // runs
 #version 460
 #extension GL_EXT_control_flow_attributes : require

@@ -1,7 +1,7 @@
 // flags: -O
 // flags: --ssa-rewrite --if-conversion
 // count 2: OpSelectionMerge
-// count 1: OpSelect 
+// count 1: OpSelect\b 
 // runs
 #version 460
 #extension GL_EXT_control_flow_attributes : require

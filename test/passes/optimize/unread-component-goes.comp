@@ -12,6 +12,6 @@ layout(set = 1, binding = 0, std430) buffer Results { uint word[]; };
 layout(set = 1, binding = 1, std430) buffer Source { uvec4 source; };
 void main() {
   uvec4 v = source;
-  for (uint i = 0; i < pc.n2; i++) { v.y = v.y * pc.n3; v += uvec4(i); }
+  for (uint i = 0; i < pc.n2; i++) { v.y = i * pc.n3; v += uvec4(i); }
   word[0] = v.x;
 }
