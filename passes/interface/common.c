@@ -97,37 +97,6 @@ void require_editable(Module *m, const Inst *inst)
              "may depend on it; update spvmend, or drop the flag");
 }
 
-void remove_if_unused(Module *m, Function *fn, const InstVec *candidates)
-{
-    if (!candidates->count)
-        return;
-
-    uint32_t mark = new_mark(m);
-    for (uint32_t i = 0; i < candidates->count; i++) {
-        candidates->items[i]->mark = mark;
-        candidates->items[i]->slot = 0;
-    }
-    for_each_block(fn, block)
-        for_each_inst(block, user)
-            for_each_id_arg(user, i) {
-                Inst *used = arg_def(m, user, i);
-                if (used && used->mark == mark && !is_debug(user))
-                    used->slot++;
-            }
-
-    for (uint32_t n = candidates->count; n-- > 0;) {
-        Inst *inst = candidates->items[n];
-        if (inst->slot || inst->op == SpvOpNop)
-            continue;
-        for_each_id_arg(inst, i) {
-            Inst *used = arg_def(m, inst, i);
-            if (used && used->mark == mark)
-                used->slot--;
-        }
-        remove_inst(m, inst);
-    }
-}
-
 typedef struct {
     Module *m;
     uint32_t mark;

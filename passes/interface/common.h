@@ -35,9 +35,6 @@ InstVec code_in_order(Module *m, Function *fn);
 /* Fails the run if an instruction that we do not know may depend on `inst` as it is. */
 void require_editable(Module *m, const Inst *inst);
 
-/* `candidates` are pure, lie in `fn`, and come after the candidates that they use. */
-void remove_if_unused(Module *m, Function *fn, const InstVec *candidates);
-
 /* Aggregate, pointer and function types. Vulkan forbids even an unused struct of resources. */
 void remove_unused_types(Module *m);
 

@@ -2,6 +2,7 @@
 #include "legalize/legalize.h"
 
 #include "heap/heap.h"
+#include "interface/common.h"
 #include "interface/interface.h"
 #include "legalize/handles.h"
 #include "legalize/non_uniform.h"
@@ -35,7 +36,7 @@ static bool has_nested_descriptors(const Module *m)
         if (inst->op != SpvOpVariable || !has_decoration(m, inst->id, SpvDecorationBinding))
             continue;
         Id type = pointee_type(m, inst->type), leaf = without_arrays(m, type);
-        if ((op_of(m, leaf) == SpvOpTypeStruct && holds_opaque(m, leaf))
+        if ((op_of(m, leaf) == SpvOpTypeStruct && holds_resource(m, leaf))
             || (is_array_type(m, type) && is_array_type(m, element_type(m, type, 0))))
             return true;
     }
@@ -48,13 +49,11 @@ static const uint32_t clean_up =
 
 static void shape_bindings(Module *m)
 {
-    if (has_nested_descriptors(m) || m->settings.no_gating) {
-        bool is_needed = has_nested_descriptors(m);
-        run_step(m, "split descriptor structs", split_descriptor_structs);
-        run_step(m, "flatten descriptor arrays", flatten_descriptor_arrays);
-        if (is_needed)
-            optimize_each(m, clean_up);
-    }
+    bool reshapes = has_nested_descriptors(m);
+    run_step(m, "split descriptor structs", split_descriptor_structs);
+    run_step(m, "flatten descriptor arrays", flatten_descriptor_arrays);
+    if (reshapes)
+        optimize_each(m, clean_up);
     run_step(m, "mark non-uniform", mark_non_uniform);
     if (m->settings.heap.native) {
         run_step(m, "dead globals", remove_dead_globals);
@@ -85,6 +84,7 @@ void legalize(Module *m, uint32_t features)
     run_step(m, "place interlocks", place_interlocks);
     TIMED(m, "check stages", check_stage_instructions(m));
     run_step(m, "check legality", check_legality);
+    run_step(m, "prune interfaces", prune_interfaces);
     shape_bindings(m);
     finish_optimizing(m, features);
     run_step(m, "trim capabilities", trim_capabilities);

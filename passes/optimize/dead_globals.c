@@ -64,29 +64,33 @@ static bool is_visible_unused(const Module *m, const Inst *variable)
            || has_decoration(m, variable->id, SpvDecorationSample);
 }
 
-static void prune_interface(Liveness *l, EntryPoint *entry)
+static void prune_interface(Module *m, EntryPoint *entry)
 {
-    Module *m = l->m;
-    Words used = m->entry_points.count > 1 ? variables_used_by(m, entry) : (Words){0};
+    Words used = variables_used_by(m, entry);
     uint32_t is_used = new_mark(m), kept = 0;
     for (uint32_t i = 0; i < used.count; i++)
         def(m, used.items[i])->mark = is_used;
     for (uint32_t i = 0; i < entry->interface.count; i++) {
         const Inst *variable = def(m, resolve(m, entry->interface.items[i]));
-        /* With one entry point, an unused variable leaves the list by being removed. */
         if (variable
-            && (m->entry_points.count == 1 || variable->mark == is_used || is_root(m, variable)
+            && (variable->mark == is_used || is_root(m, variable)
                 || is_visible_unused(m, variable)))
             entry->interface.items[kept++] = variable->id;
     }
     entry->interface.count = kept;
 }
 
+void prune_interfaces(Module *m)
+{
+    /* With one entry point, an unused variable leaves the list by being removed. */
+    if (m->entry_points.count > 1 && !m->settings.preserve_interface)
+        for (uint32_t n = 0; n < m->entry_points.count; n++)
+            prune_interface(m, &m->entry_points.items[n]);
+}
+
 static void mark_interfaces(Liveness *l, bool keeps_all)
 {
     Module *m = l->m;
-    for (uint32_t n = 0; !keeps_all && n < m->entry_points.count; n++)
-        prune_interface(l, &m->entry_points.items[n]);
     for (uint32_t n = 0; n < m->entry_points.count; n++) {
         Words interface = m->entry_points.items[n].interface;
         for (uint32_t i = 0; i < interface.count; i++) {

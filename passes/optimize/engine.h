@@ -64,6 +64,9 @@ void remove_dead_functions(Module *m);
 /* Unused types, constants and variables, as far as the --preserve options allow. */
 void remove_dead_globals(Module *m);
 
+/* Takes off each entry point's list what only others use. DXC lists everything for all. */
+void prune_interfaces(Module *m);
+
 typedef enum { GLOBALS_ALL, GLOBALS_CONSTANTS, GLOBALS_VARIABLES } GlobalKind;
 
 /* One kind alone. Entry points keep all that they list. */

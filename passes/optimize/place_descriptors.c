@@ -36,32 +36,6 @@ static Inst *place_operands(Placement *p, Inst *user)
     return NULL;
 }
 
-/* Counts the uses of each value in `slot`, and removes those that end up with none. */
-static void remove_unused(Module *m, Function *fn, InstVec values)
-{
-    uint32_t counted = new_mark(m);
-    for (uint32_t n = 0; n < values.count; n++) {
-        values.items[n]->mark = counted;
-        values.items[n]->slot = 0;
-    }
-    for_each_block(fn, block)
-        for_each_inst(block, inst)
-            for_each_id_arg(inst, i)
-                if (!is_debug(inst) && arg_def(m, inst, i)->mark == counted)
-                    arg_def(m, inst, i)->slot++;
-    while (values.count) {
-        Inst *value = vec_pop(values);
-        if (value->slot)
-            continue;
-        for_each_id_arg(value, i) {
-            Inst *used = arg_def(m, value, i);
-            if (used->mark == counted && !--used->slot)
-                vec_push(&m->scratch, values, used);
-        }
-        remove_inst(m, value);
-    }
-}
-
 void place_descriptor_loads(Module *m, Function *fn)
 {
     if (fn->frozen || fn->first == fn->last
@@ -76,5 +50,5 @@ void place_descriptor_loads(Module *m, Function *fn)
             inst = copy ? copy : inst->next;
         }
     if (p.copies.count)
-        remove_unused(m, fn, p.values);
+        remove_if_unused(m, fn, &p.values);
 }

@@ -36,6 +36,7 @@ void arena_add_chunk(Arena *arena, size_t size)
     arena->chunk = chunk;
     arena->next = (char *)(chunk + 1);
     arena->room = chunk->size - sizeof(Chunk);
+    ASAN_POISON_MEMORY_REGION(arena->next, arena->room);
 }
 
 void *arena_copy(Arena *arena, const void *bytes, size_t size)
@@ -86,9 +87,11 @@ void arena_rewind(Arena *arena, ArenaMark mark)
         arena->chunk = chunk->older;
         chunk->older = arena->spare;
         arena->spare = chunk;
+        ASAN_POISON_MEMORY_REGION(chunk + 1, chunk->size - sizeof(Chunk));
     }
     arena->next = mark.next;
     arena->room = mark.room;
+    ASAN_POISON_MEMORY_REGION(arena->next, arena->room);
 }
 
 void arena_destroy(Arena *arena)
@@ -97,6 +100,7 @@ void arena_destroy(Arena *arena)
     while (arena->spare) {
         Chunk *chunk = arena->spare;
         arena->spare = chunk->older;
+        ASAN_UNPOISON_MEMORY_REGION(chunk, chunk->size);
         runtime_release(arena->runtime, chunk, chunk->size);
     }
 }

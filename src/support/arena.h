@@ -7,6 +7,21 @@
 #include <stdarg.h>
 #include <string.h>
 
+/* AddressSanitizer sees only whole chunks, unless it is told which parts are in use. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ARENA_IS_WATCHED
+#endif
+#endif
+#if defined(ARENA_IS_WATCHED) || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+enum { ARENA_GAP = 8 };
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+enum { ARENA_GAP = 0 };
+#endif
+
 typedef struct Chunk Chunk;
 
 /* Start one as `{.runtime = runtime}`. */
@@ -28,12 +43,13 @@ void arena_add_chunk(Arena *arena, size_t size);
 /* Uninitialized, and aligned for any of our types. */
 static inline void *arena_take(Arena *arena, size_t size)
 {
-    size = (size + 7) & ~(size_t)7;
-    if (size >= arena->room)
-        arena_add_chunk(arena, size);
+    size_t step = (size + ARENA_GAP + 7) & ~(size_t)7;
+    if (step >= arena->room)
+        arena_add_chunk(arena, step);
     void *memory = arena->next;
-    arena->next += size;
-    arena->room -= size;
+    arena->next += step;
+    arena->room -= step;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
 }
 
