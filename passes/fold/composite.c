@@ -45,6 +45,12 @@ Id fold_constant_composite(Module *m, const Inst *inst)
     return part;
 }
 
+Id fold_constants(Module *m, const Inst *inst)
+{
+    Id composite = fold_constant_composite(m, inst);
+    return composite ? composite : evaluate(m, inst);
+}
+
 /* Makes `inst` extract `path` from `whole`. The path may lie within the instruction. */
 static Id extract_from(Inst *inst, Id whole, const uint32_t *path, uint32_t count)
 {

@@ -7,6 +7,9 @@
 /* The constant that a construct, extract or copy of constants gives, or 0. */
 Id fold_constant_composite(Module *m, const Inst *inst);
 
+/* That, or what `evaluate` gives. */
+Id fold_constants(Module *m, const Inst *inst);
+
 /* 0 unless each part is a constant or OpUndef. */
 Id constant_from_parts(Module *m, Id type, const Id *parts, uint32_t count);
 

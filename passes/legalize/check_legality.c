@@ -6,7 +6,8 @@
 static uint64_t place_of(const Module *m, const Inst *inst)
 {
     uint32_t function = m->frames.items[inst->location.frame].function;
-    return pair_key(hash_word(function, inst->type), line_number(m, inst->location) + 1);
+    return pair_key(hash_words(0, WORDS(function, inst->type, m->ids[inst->id].names)),
+                    line_number(m, inst->location) + 1);
 }
 
 bool was_reported(const Module *m, const Map *reported, const Inst *inst)
@@ -93,6 +94,8 @@ static bool is_uncopyable(const Module *m, Id type)
 
 static bool copies_resource(const Module *m, const Inst *inst)
 {
+    if (inst->op == SpvOpLoad)
+        return is_pointer_type(m, inst->type) && is_uncopyable(m, inst->type);
     Id type = inst->op == SpvOpStore                            ? type_of(m, arg(m, inst, 1))
               : inst->op == SpvOpPhi || inst->op == SpvOpSelect ? inst->type
                                                                 : 0;
@@ -116,8 +119,9 @@ static bool check_inst(Module *m, const Inst *inst)
         report_error(m, inst, "unknown-instruction-blocks",
                      "a resource is copied in a function that holds an unknown instruction, and so "
                      "cannot be changed; build spvmend with newer SPIRV-Headers");
-    } else if (has_capability(m, SpvCapabilityLinkage) && !m->settings.targets_vulkan) {
-        /* A library's own signatures may hold resources until it is linked. */
+    } else if (has_capability(m, SpvCapabilityLinkage) && !m->settings.targets_vulkan
+               && inst->op != SpvOpLoad) {
+        /* A library's own signatures may hold textures until it is linked. */
         return true;
     } else {
         report_error(

@@ -1,26 +1,76 @@
-/* Groups the values, variables and functions that handles pass between, by union-find. */
+/* Groups the places that handles pass between, by union-find. A pointer shares a node with what
+ * it points at, and an array with its elements. Each member of a struct has a node of its own. */
 #include "legalize/non_uniform.h"
 #include "legalize/sources.h"
 
-static Id find_root(Flows *f, Id id)
+static Flow *add_node(Flows *f)
 {
-    Id root = id;
-    while (map_get(&f->parents, root))
-        root = map_get(&f->parents, root);
-    while (id != root) {
-        Id next = map_get(&f->parents, id);
-        map_set(&f->m->scratch, &f->parents, id, root);
-        id = next;
-    }
-    return root;
+    return arena_new(&f->m->scratch, Flow);
 }
 
-static void unite(Flows *f, Id a, Id b)
+static Flow *find_root(Flow *node)
 {
-    a = find_root(f, a);
-    b = find_root(f, b);
-    if (a != b)
-        map_set(&f->m->scratch, &f->parents, a, b);
+    for (; node->parent; node = node->parent)
+        if (node->parent->parent)
+            node->parent = node->parent->parent;
+    return node;
+}
+
+Flow *flow_of(Flows *flows, Id id)
+{
+    if (!map_get(&flows->numbers, id)) {
+        vec_push(&flows->m->scratch, flows->nodes, add_node(flows));
+        map_set(&flows->m->scratch, &flows->numbers, id, flows->nodes.count);
+    }
+    return find_root(flows->nodes.items[map_get(&flows->numbers, id) - 1]);
+}
+
+static Flow **member_slot(Flows *f, Flow *node, uint32_t member)
+{
+    while (node->members.count <= member)
+        vec_push(&f->m->scratch, node->members, NULL);
+    return &node->members.items[member];
+}
+
+static void unite(Flows *f, Flow *a, Flow *b)
+{
+    FlowVec pairs = {0};
+    for (;; a = vec_pop(pairs), b = vec_pop(pairs)) {
+        a = find_root(a);
+        b = find_root(b);
+        for (uint32_t i = 0; a != b && i < a->members.count; i++) {
+            Flow *mine = a->members.items[i], **theirs = member_slot(f, b, i);
+            if (mine && *theirs) {
+                vec_push(&f->m->scratch, pairs, mine);
+                vec_push(&f->m->scratch, pairs, *theirs);
+            }
+            *theirs = *theirs ? *theirs : mine;
+        }
+        a->parent = a == b ? NULL : b;
+        if (!pairs.count)
+            return;
+    }
+}
+
+/* The node of the part of `whole` that the operands from `first` on select. */
+static Flow *part_of(Flows *f, Id whole, const Inst *inst, uint32_t first, uint32_t end)
+{
+    const Module *m = f->m;
+    Flow *node = flow_of(f, whole);
+    Id type = type_of(m, whole);
+    type = is_pointer_type(m, type) ? pointee_type(m, type) : type;
+    for (uint32_t i = first; i < end; i++) {
+        uint32_t index = inst->op == SpvOpCompositeConstruct ? i : inst->args[i];
+        if (is_access_chain(inst) && !constant_index(m, arg(m, inst, i), &index))
+            index = 0;
+        if (op_of(m, type) == SpvOpTypeStruct && index < element_count(m, type)) {
+            Flow **member = member_slot(f, node, index);
+            *member = *member ? *member : add_node(f);
+            node = find_root(*member);
+        }
+        type = element_type(m, type, index);
+    }
+    return node;
 }
 
 /* Constants are shared between unrelated code, and carry no resource. */
@@ -30,71 +80,96 @@ static bool is_carrier(const Module *m, Id id)
     return holds_handle(m, inst->type) && (!is_global(inst) || is_variable(inst));
 }
 
+/* Where operand `i` flows to or from, or NULL. */
+static Flow *partner_of(Flows *f, const Inst *inst, uint32_t i)
+{
+    const Module *m = f->m;
+    if (inst->op == SpvOpFunctionCall && i)
+        return flow_of(f, function_of(m, arg(m, inst, 0))->params.items[i - 1]->id);
+    if (inst->op == SpvOpReturnValue)
+        return flow_of(f, inst->block->function->header.id);
+    if (inst->op == SpvOpStore)
+        return flow_of(f, arg(m, inst, 0));
+    if (inst->op == SpvOpCompositeConstruct)
+        return part_of(f, inst->id, inst, i, i + 1);
+    if (inst->op == SpvOpCompositeInsert && i == 0)
+        return part_of(f, inst->id, inst, 2, inst->count);
+    return holds_handle(m, inst->type) ? flow_of(f, inst->id) : NULL;
+}
+
 static void connect(Flows *f, const Inst *inst)
 {
-    const Module *m = f->m;
-    const Function *callee = inst->op == SpvOpFunctionCall ? function_of(m, arg(m, inst, 0)) : NULL;
-    Id first = holds_handle(m, inst->type) ? inst->id : 0;
-    if (inst->op == SpvOpReturnValue)
-        first = inst->block->function->header.id;
+    bool selects = is_access_chain(inst) || inst->op == SpvOpCompositeExtract;
     for_each_id_arg(inst, i) {
-        Id used = arg(m, inst, i);
-        if (!is_carrier(m, used))
-            continue;
-        Id partner = callee && i ? callee->params.items[i - 1]->id : first;
+        Id used = arg(f->m, inst, i);
+        Flow *partner = is_carrier(f->m, used) ? partner_of(f, inst, i) : NULL;
         if (partner)
-            unite(f, used, partner);
-        first = first || callee ? first : used;
+            unite(f, part_of(f, used, inst, 1, selects ? inst->count : 1), partner);
     }
 }
 
-static Flow *own_flow(Flows *f, Id id)
+/* What holds for a struct holds for its members. */
+static void note_fact(Flows *f, Id id, const Inst *lost, bool is_non_uniform)
 {
-    Id root = find_root(f, id);
-    if (!map_get(&f->flow_of_root, root)) {
-        vec_push(&f->m->scratch, f->flows, (Flow){0});
-        map_set(&f->m->scratch, &f->flow_of_root, root, f->flows.count);
+    FlowVec work = {0};
+    vec_push(&f->m->scratch, work, flow_of(f, id));
+    while (work.count) {
+        Flow *node = find_root(vec_pop(work));
+        if ((!lost || node->lost) && (!is_non_uniform || node->is_non_uniform))
+            continue;
+        node->lost = node->lost ? node->lost : lost;
+        node->is_non_uniform |= is_non_uniform;
+        for (uint32_t i = 0; i < node->members.count; i++)
+            if (node->members.items[i])
+                vec_push(&f->m->scratch, work, node->members.items[i]);
     }
-    return &f->flows.items[map_get(&f->flow_of_root, root) - 1];
 }
 
-const Flow *flow_of(Flows *flows, Id handle)
+/* Invocations may have taken different paths to a merge, a store or a return. */
+static bool may_diverge(const Module *m, const Inst *inst)
 {
-    return own_flow(flows, handle);
+    if (inst->op == OP_CAPTURE)
+        return is_marked_access(m, arg(m, inst, 0));
+    if (inst->op == SpvOpReturnValue)
+        return inst->block->cfg.construct != NULL;
+    return inst->op == SpvOpPhi || inst->op == SpvOpSelect || inst->op == SpvOpLoad
+           || has_decoration(m, inst->id, SpvDecorationNonUniform);
 }
 
-static void note_facts(Flows *f, const Inst *inst)
+static InstVec connect_all(Flows *f)
 {
-    const Module *m = f->m;
-    if (inst->op == OP_LOST)
-        own_flow(f, inst->id)->lost = inst;
-    /* Invocations may have taken different paths to a merge, or to a store. */
-    bool may_diverge = inst->op == SpvOpPhi || inst->op == SpvOpSelect || inst->op == SpvOpLoad
-                       || has_decoration(m, inst->id, SpvDecorationNonUniform);
-    if (may_diverge || (inst->op == OP_CAPTURE && is_marked_access(m, arg(m, inst, 0))))
-        own_flow(f, inst->id)->is_non_uniform = true;
+    Module *m = f->m;
+    InstVec carriers = {0};
+    for_each_function(m, fn) {
+        analyze_cfg(m, fn);
+        for_each_block(fn, block)
+            for_each_inst(block, inst) {
+                if (!is_debug(inst))
+                    connect(f, inst);
+                if (holds_handle(m, inst->op == SpvOpReturnValue ? fn->header.type : inst->type))
+                    vec_push(&m->scratch, carriers, inst);
+            }
+    }
+    return carriers;
 }
 
 Flows find_flows(Module *m, InstVec captures)
 {
     Flows f = {.m = m};
-    InstVec carriers = {0};
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst) {
-                if (!is_debug(inst))
-                    connect(&f, inst);
-                if (holds_handle(m, inst->type))
-                    vec_push(&m->scratch, carriers, inst);
-            }
-    for (uint32_t n = 0; n < carriers.count; n++)
-        note_facts(&f, carriers.items[n]);
+    InstVec carriers = connect_all(&f);
+    for (uint32_t n = 0; n < carriers.count; n++) {
+        const Inst *inst = carriers.items[n];
+        note_fact(&f, inst->id ? inst->id : inst->block->function->header.id,
+                  inst->op == OP_LOST ? inst : NULL, may_diverge(m, inst));
+    }
 
+    /* A flow is known by the first capture that reaches it. */
     Map listed = {0};
     for (uint32_t n = 0; n < captures.count; n++) {
         const Inst *capture = captures.items[n];
-        uint64_t key = pair_key(find_root(&f, capture->id), capture->slot);
-        Flow *flow = own_flow(&f, capture->id);
+        Flow *flow = flow_of(&f, capture->id);
+        flow->first_capture = flow->first_capture ? flow->first_capture : capture->id;
+        uint64_t key = pair_key(flow->first_capture, capture->slot);
         if (!map_get(&listed, key))
             vec_push(&m->scratch, flow->sources, capture->slot);
         map_set(&m->scratch, &listed, key, true);

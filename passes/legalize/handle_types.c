@@ -92,9 +92,32 @@ static void survey_store(HandleTypes *types, const Inst *store)
         map_set(&m->scratch, &types->unbound_blocks, block, true);
 }
 
+static void note_twin(HandleTypes *types, Id held, Id declared)
+{
+    Module *m = types->m;
+    Id twin = without_arrays(m, held), block = without_arrays(m, declared);
+    if (twin != block && is_block_type(m, block) && !is_block_type(m, twin)
+        && types_match_logically(m, twin, block))
+        map_set(&m->scratch, &types->twins, twin, block);
+}
+
+static void survey_twins(HandleTypes *types, const Inst *inst)
+{
+    const Module *m = types->m;
+    if (is_access_chain(inst) && is_block_type(m, without_arrays(m, pointee_type(m, inst->type)))) {
+        Id base = pointee_type(m, type_of(m, arg(m, inst, 0)));
+        note_twin(types, indexed_type(m, base, inst->args + 1, inst->count - 1u),
+                  pointee_type(m, inst->type));
+    }
+    for (uint32_t i = 0;
+         inst->op == SpvOpCompositeConstruct && holds_opaque(m, inst->type) && i < inst->count; i++)
+        note_twin(types, element_type(m, inst->type, i), type_of(m, arg(m, inst, i)));
+}
+
 static void survey_inst(HandleTypes *types, const Inst *inst)
 {
     Module *m = types->m;
+    survey_twins(types, inst);
     if (inst->op == SpvOpStore)
         survey_store(types, inst);
     else if (inst->op == SpvOpLoad)
@@ -171,8 +194,9 @@ static Id lower_pointer(HandleTypes *types, Id type)
 static Id lower_struct(HandleTypes *types, Id type)
 {
     Module *m = types->m;
-    if (copied_storage(types, type))
-        return handle_type(m, pointer_type(m, copied_storage(types, type), type));
+    Id block = map_get(&types->twins, type) ? map_get(&types->twins, type) : type;
+    if (copied_storage(types, block))
+        return handle_type(m, pointer_type(m, copied_storage(types, block), block));
     Words members = {0};
     bool changes = false;
     for (uint32_t i = 0; i < element_count(m, type); i++) {

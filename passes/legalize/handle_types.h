@@ -12,6 +12,8 @@ typedef struct {
     Map copied_blocks;
     /* The blocks whose local copies DXC declares as storage buffers with no binding. */
     Map unbound_blocks;
+    /* From a struct to the block that it stands for: DXC may drop Block from a member's type. */
+    Map twins;
     bool has_buffer_tables; /* some local array of buffers is assigned element by element */
     bool copies_objects;    /* ray queries or hit objects are copied or nested */
     bool has_variable_pointers;

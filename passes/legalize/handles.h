@@ -39,7 +39,7 @@ Id build_lost(Builder *b, Id pointer_type);
 void introduce_handles(Module *m);
 
 /* Rebuilds each remaining use from integers, or reports why it cannot. Returns whether there
- * were any handles left. */
+ * lowered any. After errors the module is fit only for finding more. */
 bool lower_handles(Module *m);
 
 #endif

@@ -142,8 +142,8 @@ static Id only_value_of(const Module *m, const Inst *variable)
     Id value = 0;
     for_each_block(variable->block->function, block)
         for_each_inst(block, inst)
-            if (inst->op == SpvOpStore && root_of(m, arg(m, inst, 0)) == variable) {
-                if (value || inst->args[0] != variable->id)
+            if (may_write_to(m, inst, variable)) {
+                if (value || inst->op != SpvOpStore || inst->args[0] != variable->id)
                     return 0;
                 value = arg(m, inst, 1);
             }

@@ -326,6 +326,21 @@ static void lower_inst(Lowering *l, Inst *inst)
     }
 }
 
+/* Each call must make a query of its own if the caller can keep it, and only a copy of the
+ * function has one. */
+static void inline_if_objects_escape(const Module *m, Function *fn)
+{
+    bool can_return = holds_objects(m, fn->header.type), owns = false;
+    for (uint32_t i = 0; i < fn->params.count; i++) {
+        Id type = fn->params.items[i]->type;
+        can_return |= is_pointer_type(m, type) && holds_objects(m, pointee_type(m, type));
+    }
+    for (const Inst *inst = fn->first->code.first; is_variable(inst); inst = inst->next)
+        owns |= is_object_type(m, without_arrays(m, pointee_type(m, inst->type)));
+    if (can_return && owns)
+        fn->header.args[0] &= ~(uint32_t)SpvFunctionControlDontInlineMask;
+}
+
 static void lower_function(Lowering *l, Function *fn)
 {
     Module *m = l->m;
@@ -337,6 +352,9 @@ static void lower_function(Lowering *l, Function *fn)
             initialize(l, &b, inst);
     for (uint32_t i = 0; is_entry_point(m, fn) && i < l->statics.count; i++)
         initialize(l, &b, l->statics.items[i]);
+
+    if (l->types.copies_objects)
+        inline_if_objects_escape(m, fn);
 
     l->phis.count = 0;
     for (uint32_t n = 0; n < fn->order.count; n++)

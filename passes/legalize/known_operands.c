@@ -1,5 +1,6 @@
 /* Texel offsets must be constants, and interpolants inputs. Where folding has not got there, this
  * unrolls the loops and inlines the functions that are in the way, hint or no hint. */
+#include "fold/composite.h"
 #include "legalize/dispatch.h"
 #include "legalize/legalize.h"
 #include "optimize/loop.h"
@@ -31,7 +32,8 @@ typedef struct {
 
 static void visit(Search *s, Inst *value)
 {
-    if (!is_global(value) && value->op != SpvOpLabel && value->mark != s->seen) {
+    bool is_static = value->op == SpvOpVariable && value->args[0] == SpvStorageClassPrivate;
+    if ((!is_global(value) || is_static) && value->op != SpvOpLabel && value->mark != s->seen) {
         value->mark = s->seen;
         vec_push(&s->m->scratch, s->work, value);
     }
@@ -62,8 +64,19 @@ static void visit_stores(Search *s, const Inst *variable)
 {
     for_each_block(variable->block->function, block)
         for_each_inst(block, inst)
-            if (inst->op == SpvOpStore && root_of(s->m, arg(s->m, inst, 0)) == variable)
+            if (may_write_to(s->m, inst, variable))
                 visit(s, inst);
+}
+
+/* A static becomes a value once no function but the entry point uses it. */
+static void inline_users(Search *s, const Inst *variable)
+{
+    for_each_function(s->m, fn)
+        for_each_block(fn, block)
+            for_each_inst(block, inst)
+                if (!is_debug(inst) && inst->count && is_id_arg(inst, 0)
+                    && arg(s->m, inst, 0) == variable->id)
+                    force_inlining(s, fn);
 }
 
 static void trace_back(Search *s, Function *fn)
@@ -77,6 +90,8 @@ static void trace_back(Search *s, Function *fn)
             force_inlining(s, fn);
         else if (value->op == SpvOpPhi && value->block->continue_target)
             force_unrolling(s, value->block);
+        else if (is_global(value))
+            inline_users(s, value);
         else if (value->op == SpvOpVariable)
             visit_stores(s, value);
         for_each_id_arg(value, i)
@@ -122,9 +137,8 @@ static bool is_unwritten_table(const Module *m, const Inst *variable)
         return false;
     for_each_block(variable->block->function, block)
         for_each_inst(block, inst)
-            for (uint32_t i = 0; effects_of(m, inst) & EFFECT_WRITES && i < inst->count; i++)
-                if (is_id_arg(inst, i) && root_of(m, arg(m, inst, i)) == variable)
-                    return false;
+            if (may_write_to(m, inst, variable))
+                return false;
     return true;
 }
 
@@ -139,20 +153,47 @@ static bool is_scalar_condition(const Module *m, Id condition)
                                                : component_count(m, inst->type) == 1;
 }
 
+static Words find_alternatives(Module *m, Id offset, uint32_t depth);
+
+/* Adds the result of a pure operation for each combination of its operands' alternatives. */
+static bool add_results(Module *m, const Inst *inst, uint32_t depth, Words *results)
+{
+    enum { DEEPEST = 4, MOST_OPERANDS = 4 };
+    Words choices[MOST_OPERANDS] = {{0}};
+    uint32_t total = 1, args[MOST_OPERANDS];
+    if (depth == DEEPEST || !inst->block || inst->count > MOST_OPERANDS || effects_of(m, inst)
+        || is_extended(inst))
+        return false;
+    for_each_id_arg(inst, i) {
+        choices[i] = find_alternatives(m, arg(m, inst, i), depth + 1);
+        total *= choices[i].count;
+    }
+    Inst trial = *inst;
+    trial.args = args;
+    for (uint32_t n = 0; n < total && total <= MOST_ALTERNATIVES; n++) {
+        for (uint32_t i = 0, rest = n; i < inst->count; i++) {
+            args[i] = choices[i].count ? choices[i].items[rest % choices[i].count] : inst->args[i];
+            rest /= choices[i].count ? choices[i].count : 1;
+        }
+        vec_push(&m->scratch, *results, fold_constants(m, &trial));
+    }
+    return total && total <= MOST_ALTERNATIVES;
+}
+
 /* The constants that an offset may be. Empty if it may be something else, or too many. */
-static Words find_alternatives(Module *m, Id offset)
+static Words find_alternatives(Module *m, Id offset, uint32_t depth)
 {
     Words found = {0}, pending = {0};
-    uint32_t seen = new_mark(m);
+    Map seen = {0};
     vec_push(&m->scratch, pending, offset);
     while (pending.count) {
         Inst *value = def(m, vec_pop(pending));
         if (!value || value->type != type_of(m, offset)
             || found.count + pending.count > MOST_ALTERNATIVES * 4)
             return (Words){0};
-        if (value->mark == seen || value->op == SpvOpUndef)
+        if (map_get(&seen, value->id) || value->op == SpvOpUndef)
             continue;
-        value->mark = seen;
+        map_set(&m->scratch, &seen, value->id, true);
         if (is_constant(m, value->id))
             vec_push(&m->scratch, found, value->id);
         else if (value->op == SpvOpPhi)
@@ -162,7 +203,7 @@ static Words find_alternatives(Module *m, Id offset)
             append_words(&m->scratch, &pending, WORDS(arg(m, value, 1), arg(m, value, 2)));
         else if (value->op == SpvOpLoad && is_unwritten_table(m, root_of(m, arg(m, value, 0))))
             add_table_entries(m, root_of(m, value->args[0])->args[1], value->type, &pending);
-        else
+        else if (!add_results(m, value, depth, &pending))
             return (Words){0};
     }
     return found.count <= MOST_ALTERNATIVES ? found : (Words){0};
@@ -171,7 +212,7 @@ static Words find_alternatives(Module *m, Id offset)
 static bool dispatch_offset(Module *m, Inst *inst)
 {
     Id offset = inst->args[variable_offset_at(m, inst)], type = type_of(m, offset);
-    Words constants = scalar_width(m, type) ? find_alternatives(m, offset) : (Words){0};
+    Words constants = scalar_width(m, type) ? find_alternatives(m, offset, 0) : (Words){0};
     if (!constants.count)
         return false;
     Builder b = builder_before(m, inst);

@@ -79,9 +79,11 @@ void legalize(Module *m, uint32_t features)
     optimize_functions(m, shaping);
     TIMED(m, "settle operands", settle_operands(m, shaping));
     TIMED(m, "rebuild resources", rebuild_resources(m, shaping));
-    for_each_function(m, fn)
-        polish_function(m, fn, features);
-    run_step(m, "place interlocks", place_interlocks);
+    if (!m->runtime->error_count) {
+        for_each_function(m, fn)
+            polish_function(m, fn, features);
+        run_step(m, "place interlocks", place_interlocks);
+    }
     TIMED(m, "check stages", check_stage_instructions(m));
     run_step(m, "check legality", check_legality);
     run_step(m, "prune interfaces", prune_interfaces);

@@ -159,7 +159,6 @@ static void find_sources_of_uses(Lowering *l)
         if (!was_reported(m, &reported, use->inst) && !check_use(l, use, flow))
             note_reported(m, &reported, use->inst);
     }
-    stop_if_errors(m);
 }
 
 static Id handle_word(const Lowering *l, Builder *b, const Use *use, uint32_t word)
@@ -288,6 +287,8 @@ bool lower_handles(Module *m)
     bool any = collect(&l);
     if (any)
         find_sources_of_uses(&l);
+    if (m->runtime->error_count)
+        return false;
     Id type = vector_type(m, uint_type(m), l.is_wide ? 2 : 1);
     lower_captures(&l, type);
     lower_uses(&l);

@@ -1,6 +1,7 @@
 #include "legalize/repair.h"
 
 #include "legalize/handles.h"
+#include "optimize/pointers.h"
 
 static Id retyped(Module *m, Inst *inst, Id type)
 {
@@ -43,6 +44,38 @@ static Id repair_capture(Module *m, Inst *capture)
     /* Plain data that sits beside resources in a global struct. */
     rewrite_inst(m, capture, SpvOpLoad, capture->args, 1);
     return capture->id;
+}
+
+/* The chain that a captured element comes through, if its last index is `index`. */
+static const Inst *element_chain(const Module *m, const Inst *capture, uint32_t index)
+{
+    const Inst *chain = capture->op == OP_CAPTURE ? arg_def(m, capture, 0) : NULL;
+    uint32_t last = 0;
+    bool fits = chain && is_access_chain(chain) && chain->count > 1
+                && constant_index(m, arg(m, chain, chain->count - 1u), &last) && last == index;
+    return fits ? chain : NULL;
+}
+
+/* DXC copies a bound array element by element. As one capture it needs no table of indices. */
+static Id join_captures(Builder *b, Inst *array)
+{
+    Module *m = b->m;
+    const Inst *first = element_chain(m, def(m, array->args[0]), 0);
+    if (!first || op_of(m, array->type) != SpvOpTypeArray)
+        return 0;
+    for (uint32_t i = 1; i < array->count; i++) {
+        const Inst *chain = element_chain(m, def(m, array->args[i]), i);
+        if (!chain || !differ_only_in_last(m, first, chain))
+            return 0;
+    }
+    Id base = arg(m, first, 0);
+    Id whole =
+        indexed_type(m, pointee_type(m, type_of(m, base)), first->args + 1, first->count - 2u);
+    if (op_of(m, whole) != SpvOpTypeArray || element_count(m, whole) != array->count)
+        return 0;
+    rewrite_inst(m, array, OP_CAPTURE,
+                 WORDS(build_chain(b, base, first->args + 1, first->count - 2u)));
+    return array->id;
 }
 
 static Id repair_chain(Module *m, Inst *chain)
@@ -119,6 +152,8 @@ Id repair_inst(Builder *b, Inst *inst)
         return first->op == OP_CAPTURE ? resolve_use(b, inst, arg(m, first, 0)) : 0;
     case OP_CAPTURE:
         return repair_capture(m, inst);
+    case SpvOpCompositeConstruct:
+        return join_captures(b, inst);
     case SpvOpCompositeExtract:
         return first->op == OP_LOST && holds_handle(m, inst->type)
                    ? build(b, OP_LOST, inst->type, NULL, 0)->id

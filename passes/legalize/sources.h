@@ -28,23 +28,30 @@ Id build_index(Builder *b, Id resource);
 Id build_resource(Builder *b, const Source *source, Id index, bool is_non_uniform);
 
 /* Everything that is connected by copies, merges, memory or calls. */
-typedef struct {
+typedef struct Flow Flow;
+typedef Vec(Flow *) FlowVec;
+
+struct Flow {
+    Flow *parent;
+    FlowVec members;
     Words sources;
+    Id first_capture;
     const Inst *lost;
     bool is_non_uniform;
-} Flow;
+};
 
 typedef struct {
     Module *m;
-    Map parents, flow_of_root;
-    Vec(Flow) flows;
+    Map numbers; /* from an id to its node's position + 1 */
+    FlowVec nodes;
 } Flows;
 
 /* `captures` must be all the scalar captures, with their source's number in `slot`. */
 Flows find_flows(Module *m, InstVec captures);
-const Flow *flow_of(Flows *flows, Id handle);
+Flow *flow_of(Flows *flows, Id id);
 
-/* Whether a source could be what a use of `type` means. Flows do not tell members apart. */
+/* Whether a source could be what a use of `type` means. Only ill-typed code brings one that is not.
+ */
 bool may_supply(const Module *m, const Source *source, Id type);
 
 #endif

@@ -46,12 +46,11 @@ static void keep_construct(Liveness *l, const Block *header)
 static void mark_needs(Liveness *l, Inst *inst)
 {
     Block *block = inst->block;
-    bool is_own =
-        block->continue_target || (block->merge && (!inst->next || inst == &block->label));
-    if (inst == &block->label) {
+    bool is_construct = block->merge && inst == &block->label;
+    if (is_construct)
         keep_construct(l, block);
-        is_own = false;
-    }
+    /* All of a loop's header lies within the loop, but only the branch of a selection's. */
+    bool is_own = !is_construct && (block->continue_target || (block->merge && !inst->next));
     Block *header = is_own ? block : block->cfg.construct;
     if (header)
         mark(l, &header->label);

@@ -67,6 +67,14 @@ bool is_local_memory(const Module *m, Id pointer)
     return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
 }
 
+bool may_write_to(const Module *m, const Inst *inst, const Inst *variable)
+{
+    for (uint32_t i = 0; effects_of(m, inst) & EFFECT_WRITES && i < inst->count; i++)
+        if (is_id_arg(inst, i) && root_of(m, arg(m, inst, i)) == variable)
+            return true;
+    return false;
+}
+
 static bool has_qualified_member(const Module *m, Id type, SpvDecoration qualifier, uint32_t depth)
 {
     /* Qualifiers sit on a block's own members in practice, so a deep nest just counts as one. */
@@ -181,4 +189,12 @@ bool is_repeatable(const Module *m, const Inst *inst)
     if (inst->op == SpvOpLoad)
         return is_constant_memory(m, arg(m, inst, 0));
     return inst->op != SpvOpPhi && !is_variable(inst) && !(effects_of(m, inst) & ~EFFECT_GUARDED);
+}
+
+bool differ_only_in_last(const Module *m, const Inst *a, const Inst *b)
+{
+    for (uint32_t i = 0; a->count == b->count && i + 1 < a->count; i++)
+        if (arg(m, a, i) != arg(m, b, i))
+            return false;
+    return a->count == b->count;
 }

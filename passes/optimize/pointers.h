@@ -23,7 +23,13 @@ Derivation derivation_of(Module *m, Id pointer);
 /* Whether the instruction only leads on to a resource or into one, and accesses nothing yet. */
 bool derives_resource(const Module *m, const Inst *inst);
 
+/* Of two access chains. */
+bool differ_only_in_last(const Module *m, const Inst *a, const Inst *b);
+
 bool is_local_memory(const Module *m, Id pointer);
+
+/* Whether the instruction writes, and takes a pointer into the variable. */
+bool may_write_to(const Module *m, const Inst *inst, const Inst *variable);
 
 /* Whether the decoration may apply to the memory, on its root or on any member. */
 bool may_be_qualified(const Module *m, Id pointer, SpvDecoration qualifier);

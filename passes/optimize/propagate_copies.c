@@ -67,14 +67,6 @@ static const Inst *element_chain(const Memory *memory, Id element, Id read_type)
     return is_access_chain(chain) && chain->count > 1 ? chain : NULL;
 }
 
-static bool differ_only_in_last(const Module *m, const Inst *a, const Inst *b)
-{
-    for (uint32_t i = 0; a->count == b->count && i + 1 < a->count; i++)
-        if (arg(m, a, i) != arg(m, b, i))
-            return false;
-    return a->count == b->count;
-}
-
 /* ByteAddressBuffer.Load<T> fills an array word by word. Returns the distance between its
  * elements in the buffer, or 0 if they are not evenly spaced. */
 static uint32_t find_spacing(const Memory *memory, const Inst *array, const Inst *first)

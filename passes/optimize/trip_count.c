@@ -74,8 +74,7 @@ static Id evaluate_in(const Slice *s, const Inst *inst)
         if (is_id_arg(inst, i) && !args[i])
             return 0;
     }
-    Id composite = fold_constant_composite(s->m, &copy);
-    return composite ? composite : evaluate(s->m, &copy);
+    return fold_constants(s->m, &copy);
 }
 
 /* 0 if the test does not fold, and UINT32_MAX if it has not left by the limit. */

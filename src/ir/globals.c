@@ -95,14 +95,14 @@ static Id enter(Module *m, const Inst *inst)
 
 static void make_room(Module *m)
 {
-    if (m->interned_count * 2 < m->interned_capacity)
+    if (m->interned && m->interned_count * 2 < m->interned_capacity)
         return;
     const Id *old = m->interned;
     uint32_t old_capacity = m->interned_capacity;
     m->interned_capacity = old_capacity ? old_capacity * 4 : 1024;
     m->interned = arena_array(&m->arena, Id, m->interned_capacity);
     m->interned_count = 0;
-    for (uint32_t i = 0; i < old_capacity; i++)
+    for (uint32_t i = 0; old && i < old_capacity; i++)
         if (def(m, old[i]))
             enter(m, def(m, old[i]));
 }

@@ -10,7 +10,7 @@ enum {
     LIMIT_TYPE_NESTING = 512,
     LIMIT_CONTROL_NESTING = 1023,
     /* Instructions that inlining may add to a module, and that unrolling may. */
-    LIMIT_INLINE_GROWTH = 600000,
+    LIMIT_INLINE_GROWTH = 500000,
     LIMIT_UNROLL_GROWTH = 500000,
 };
 

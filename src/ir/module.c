@@ -28,7 +28,7 @@ void reserve_ids(Module *m, uint32_t bound)
         if (bound > UINT32_MAX / 64)
             runtime_fail(m->runtime, FAILURE_MEMORY, "out-of-memory", "out of memory");
         /* Room that is never touched costs nothing, and the old table is given back. */
-        uint32_t capacity = bound < 1u << 20 ? bound * 4 : bound + bound / 2;
+        uint32_t capacity = bound < 1u << 16 ? bound * 4 : bound + bound / 2;
         Arena larger = {.runtime = m->runtime};
         IdInfo *ids = arena_take(&larger, capacity * sizeof *ids);
         if (m->bound)

@@ -78,6 +78,7 @@ void apply_annotations(Reader *r)
 {
     Module *m = r->m;
     Gathering g = {.m = m};
+    vec_reserve(&m->scratch, g.targets, r->annotations.count);
     for (uint32_t i = 0; i < r->annotations.count; i++) {
         const Inst *inst = r->annotations.items[i];
         if (inst->op == SpvOpDecorationGroup)

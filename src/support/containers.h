@@ -14,7 +14,7 @@ void *vec_grow(Arena *arena, const void *items, uint32_t *capacity, uint32_t wan
 
 /* `vec` is an lvalue without side effects, and `item` must not push to it. */
 #define vec_reserve(arena, vec, wanted)                                                            \
-    ((void)((wanted) > (vec).capacity                                                              \
+    ((void)(((wanted) > (vec).capacity || !(vec).items)                                            \
             && ((vec).items =                                                                      \
                     vec_grow(arena, (vec).items, &(vec).capacity, wanted, sizeof *(vec).items))))
 #define vec_push(arena, vec, ...)                                                                  \

@@ -207,6 +207,8 @@ class Search(reducing.TestCase):
         test = self.script(f"{stall}\n{self.TEST}")
         command = [kit.REDUCE, self.MODULE, "-o", self.output, "--", test]
         environment = {**os.environ, "TMPDIR": str(self.scratch)}
+        # A shell's background job ignores SIGINT, and would pass that on.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as run:
             wait_until(stalled.exists)
             run.send_signal(number)

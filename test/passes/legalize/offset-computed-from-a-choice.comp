@@ -1,0 +1,12 @@
+// flags: --legalize-hlsl
+// count 2: ConstOffset
+// lacks: ImageGatherExtended
+// glslang: -D -Od -e main
+// writes: 0 0 3117
+[[vk::binding(0, 1)]] RWStructuredBuffer<uint> results;
+[[vk::binding(12, 1)]] Texture2D<float4> picture;
+[[vk::push_constant]] cbuffer Numbers { uint n0, n1; };
+[numthreads(1, 1, 1)] void main() {
+  int2 shift = int2(n1 == 1 ? 2 : 0, 0) + 1;
+  results[0] = uint(picture.Load(int3(0, 0, 0), shift).x);
+}
