@@ -44,6 +44,12 @@ static bool is_root(const Module *m, const Inst *inst)
     const Settings *settings = &m->settings;
     if (!inst->id || is_extended(inst) || is_pinned(m, inst->id) || has_linkage(m, inst->id))
         return true;
+    /* OpTraceNV and its like name their data by location. */
+    if (is_variable(inst) && inst->args[0] >= SpvStorageClassCallableDataKHR
+        && inst->args[0] <= SpvStorageClassIncomingRayPayloadKHR
+        && has_decoration(m, inst->id, SpvDecorationLocation)
+        && has_capability(m, SpvCapabilityRayTracingNV))
+        return true;
     if (is_variable(inst))
         return settings->preserve_bindings
                && (has_decoration(m, inst->id, SpvDecorationBinding)

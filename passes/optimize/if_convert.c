@@ -26,15 +26,10 @@ static uint32_t arm_cost(const Module *m, const Block *arm, const Block *merge)
 
 static bool can_select(const Module *m, Id type)
 {
-    uint32_t op = op_of(m, component_type(m, type));
-    if (op == SpvOpTypeBool)
-        return true;
-    /* Small types may be declared for storage alone. */
-    uint32_t width = scalar_width(m, type);
-    return width >= 32
-           || (width == 16
-               && has_capability(m,
-                                 op == SpvOpTypeInt ? SpvCapabilityInt16 : SpvCapabilityFloat16));
+    const Inst *scalar = def(m, component_type(m, type));
+    bool is_plain = scalar->op == SpvOpTypeBool || scalar->op == SpvOpTypeInt
+                    || (scalar->op == SpvOpTypeFloat && scalar->count == 1);
+    return is_plain && fits_phi(m, type);
 }
 
 /* Before SPIR-V 1.4 a select of vectors needs a vector of conditions too. */

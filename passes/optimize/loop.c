@@ -64,7 +64,7 @@ uint32_t mark_escaping_values(Module *m, Function *fn)
     const Inst plain = {0};
     for (uint32_t n = fn->order.count; n--;)
         for (const Inst *inst = fn->order.items[n]->code.last; inst; inst = inst->prev) {
-            const Inst *user = holds_opaque(m, inst->type) ? inst : &plain;
+            const Inst *user = fits_phi(m, inst->type) ? &plain : inst;
             if (!is_debug(inst))
                 for_each_id_arg(inst, i)
                     note_use(user, inst->block, arg_def(m, inst, i), escaping);
@@ -81,11 +81,11 @@ bool can_close_loop(const Module *m, BlockVec blocks, uint32_t escaping)
 {
     const Block *merge = blocks.items[0]->merge;
     for_each_phi(merge, phi)
-        if (holds_opaque(m, phi->type))
+        if (!fits_phi(m, phi->type))
             return false;
     for (uint32_t n = 0; n < blocks.count; n++)
         for_each_inst(blocks.items[n], inst)
-            if (leaves(inst, merge, escaping) && holds_opaque(m, inst->type)
+            if (leaves(inst, merge, escaping) && !fits_phi(m, inst->type)
                 && !is_repeatable(m, inst))
                 return false;
     return true;
@@ -119,7 +119,7 @@ void close_loop(Module *m, BlockVec blocks, uint32_t escaping)
             if (!leaves(inst, merge, escaping))
                 continue;
             Inst *outside = NULL;
-            if (holds_opaque(m, inst->type)) {
+            if (!fits_phi(m, inst->type)) {
                 outside = clone_inst(m, inst);
                 insert_inst(merge, terminator(merge), outside);
             } else {

@@ -220,7 +220,8 @@ static Id forwarded_value(Memory *memory, Builder *b, const Inst *load, uint32_t
     bool is_as_precise = !has_decoration(m, value, SpvDecorationRelaxedPrecision)
                          || op_of(m, value) != SpvOpLoad
                          || has_decoration(m, load->id, SpvDecorationRelaxedPrecision);
-    bool keeps_mark = !has_decoration(m, load->id, SpvDecorationNonUniform)
+    bool keeps_mark = !is_descriptor_type(m, load->type)
+                      || !has_decoration(m, load->id, SpvDecorationNonUniform)
                       || has_decoration(m, value, SpvDecorationNonUniform);
     if (value && type_of(m, value) == load->type && is_as_precise && keeps_mark)
         return value;
@@ -247,7 +248,7 @@ static bool track_load(Memory *memory, Builder *b, Inst *load)
     uint32_t version = has_plain_operands(load) ? version_for(memory, pointer) : VERSION_UNKNOWN;
     Id value = version != VERSION_UNKNOWN ? forwarded_value(memory, b, load, version) : 0;
     if (value && allow_rewrite(m)) {
-        replace_inst(m, load, value);
+        replace_keeping_mark(m, load, value);
         return true;
     }
     remember(memory, pointer, version, load->id);

@@ -21,11 +21,13 @@ static Block *only_pred(const Module *m, const Block *block)
     return block->cfg.pred_count == 1 ? current(m, block->cfg.preds[0]) : NULL;
 }
 
-/* Code that moves into a merge block runs with the invocations that rejoin there. */
-static bool has_convergent_code(const Module *m, const Block *block)
+/* Code that moves into a merge block runs with the invocations that rejoin there. After a loop
+ * those left it in different iterations, so an index that was uniform no longer is. */
+static bool must_stay_before(const Module *m, const Block *block, const Block *merge)
 {
+    uint32_t forbidden = merge->cfg.merge_of->continue_target ? EFFECT_ALL : EFFECT_CONVERGENT;
     for (const Inst *inst = block->code.first; inst->next; inst = inst->next)
-        if (effects_of(m, inst) & EFFECT_CONVERGENT)
+        if (effects_of(m, inst) & forbidden)
             return true;
     return false;
 }
@@ -48,7 +50,7 @@ static bool can_join(const Module *m, const Block *head, const Block *tail)
         return false;
     if (tail->cfg.continue_of)
         return !tail->cfg.merge_of && current(m, head->cfg.construct) == tail->cfg.continue_of;
-    return !has_convergent_code(m, head);
+    return !must_stay_before(m, head, tail);
 }
 
 static void join(Module *m, Block *head, Block *tail)

@@ -24,7 +24,10 @@ int base_arg(const Inst *pointer)
 Inst *root_of(const Module *m, Id pointer)
 {
     Inst *root = def(m, pointer);
-    while (base_arg(root) >= 0)
+    /* An address may be stepped any number of times, and any address may alias any other. */
+    while (base_arg(root) >= 0
+           && !(root->op == SpvOpPtrAccessChain
+                && storage_class(m, root->type) == SpvStorageClassPhysicalStorageBuffer))
         root = arg_def(m, root, (uint32_t)base_arg(root));
     return root;
 }
@@ -75,14 +78,13 @@ bool may_write_to(const Module *m, const Inst *inst, const Inst *variable)
     return false;
 }
 
-static bool has_qualified_member(const Module *m, Id type, SpvDecoration qualifier, uint32_t depth)
+static bool has_qualified_member(const Module *m, Id type, SpvDecoration qualifier,
+                                 uint32_t *budget)
 {
-    /* Qualifiers sit on a block's own members in practice, so a deep nest just counts as one. */
-    enum { DEEPEST = 4 };
     type = without_arrays(m, type);
     for (uint32_t i = 0; op_of(m, type) == SpvOpTypeStruct && i < element_count(m, type); i++)
-        if (depth == DEEPEST || find_member_decoration(m, type, i, qualifier)
-            || has_qualified_member(m, element_type(m, type, i), qualifier, depth + 1))
+        if (!--*budget || find_member_decoration(m, type, i, qualifier)
+            || has_qualified_member(m, element_type(m, type, i), qualifier, budget))
             return true;
     return false;
 }
@@ -96,7 +98,11 @@ bool may_be_qualified(const Module *m, Id pointer, SpvDecoration qualifier)
     bool is_declaration = root->op == SpvOpVariable || root->op == SpvOpBufferPointerEXT;
     if (!is_declaration || !pointee)
         return storage_class(m, root->type) != SpvStorageClassFunction;
-    return has_decoration(m, root->id, qualifier) || has_qualified_member(m, pointee, qualifier, 0);
+    /* This is asked at every access, so a huge struct just counts as qualified. */
+    uint32_t budget = 128;
+    return has_decoration(m, root->id, qualifier)
+           || (storage_class(m, root->type) != SpvStorageClassFunction
+               && has_qualified_member(m, pointee, qualifier, &budget));
 }
 
 static bool is_changing_built_in(uint32_t built_in)

@@ -173,11 +173,7 @@ static void promote_load(Promotion *p, Inst *load, const Address *address)
     Id value = read_place(p, &b, address->place);
     if (address->rest.count)
         value = BUILD(&b, SpvOpVectorExtractDynamic, load->type, value, address->rest.items[0]);
-    if (has_decoration(m, load->id, SpvDecorationNonUniform) && !is_aggregate_type(m, load->type)
-        && load->type == type_of(m, value))
-        rewrite_inst(m, load, SpvOpCopyObject, &value, 1);
-    else
-        replace_inst(m, load, value);
+    replace_keeping_mark(m, load, value);
 }
 
 static void promote_store(Promotion *p, Inst *store, const Address *address)

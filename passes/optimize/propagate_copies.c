@@ -53,6 +53,13 @@ static Sum split_sum(const Module *m, Id index)
     return constant_index(m, sum.base, &step) ? (Sum){0, sum.offset + step} : sum;
 }
 
+/* Vulkan wants a uniform index into push constants, and a local copy is how a shader avoids that.
+ */
+static bool is_push_constant(const Module *m, Id pointer)
+{
+    return storage_class(m, type_of(m, pointer)) == SpvStorageClassPushConstant;
+}
+
 /* The chain that an element was loaded through, perhaps under a bit cast. */
 static const Inst *element_chain(const Memory *memory, Id element, Id read_type)
 {
@@ -91,7 +98,7 @@ static Id read_spaced_element(const Memory *memory, Builder *b, const Inst *arra
 {
     Module *m = b->m;
     const Inst *first = element_chain(memory, arg(m, array, 0), 0);
-    if (!first || scalar_width(m, type_of(m, index)) != 32)
+    if (!first || is_push_constant(m, first->id) || scalar_width(m, type_of(m, index)) != 32)
         return 0;
     Id start = arg(m, first, first->count - 1u), index_type = type_of(m, start);
     Id container = indexed_type(m, pointee_type(m, type_of(m, arg(m, first, 0))), first->args + 1,
@@ -126,6 +133,9 @@ Id read_from_original(const Memory *memory, Builder *b, const Inst *load, Id who
     uint32_t count = LONGEST_PATH - path.first;
     if (!count)
         return is_same_type(m, source->type, load->type) ? source->id : 0;
+    for (uint32_t i = 0; source->op == SpvOpLoad && i < count; i++)
+        if (!is_constant(m, indices[i]) && is_push_constant(m, arg(m, source, 0)))
+            return 0;
     if (source->op == OP_CAPTURE
         || (source->op == SpvOpLoad && is_load_current(memory, source)
             && can_load_parts(m, source)))

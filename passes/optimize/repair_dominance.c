@@ -33,7 +33,7 @@ static void repair_uses(Repair *r, Inst *inst)
         if (!user->block->cfg.reachable || dominates(value->block, user->block))
             continue;
         Builder b = builder_before(m, user);
-        if (holds_opaque(m, value->type) && is_repeatable(m, value)) {
+        if (!fits_phi(m, value->type) && is_repeatable(m, value)) {
             Inst *copy = build_copy(&b, value);
             vec_push(&m->scratch, r->unchecked, copy);
             inst->args[i] = copy->id;

@@ -62,19 +62,6 @@ static bool simplify_phi(Sweep *s, Inst *phi)
     return s->progress.changed = true;
 }
 
-/* The mark on an index must survive its folding, or the access that it feeds would lose it. */
-static void take_result(Module *m, Inst *inst, Id value)
-{
-    if (value == inst->id)
-        return;
-    if (has_decoration(m, inst->id, SpvDecorationNonUniform) && inst->op != SpvOpCopyObject
-        && !has_decoration(m, value, SpvDecorationNonUniform) && !is_global(def(m, value))
-        && type_of(m, value) == inst->type)
-        rewrite_inst(m, inst, SpvOpCopyObject, &value, 1);
-    else
-        replace_inst(m, inst, value);
-}
-
 static Id fold(Builder *b, Inst *inst)
 {
     switch (inst->op) {
@@ -134,7 +121,8 @@ static bool simplify_inst(Sweep *s, Inst *inst, bool may_fold)
     if (!value && folds && allow_rewrite(m))
         value = fold(&b, inst);
     if (value) {
-        take_result(m, inst, value);
+        if (value != inst->id)
+            replace_keeping_mark(m, inst, value);
         return true;
     }
 

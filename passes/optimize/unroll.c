@@ -18,6 +18,7 @@ typedef struct {
     Vec(Words) exit_entries; /* as each of those was before any copy */
     Block *first;
     Block *last; /* the copy of the latch that still branches nowhere */
+    uint32_t growth;
     bool has_continues;
 } Unrolling;
 
@@ -207,7 +208,7 @@ static bool plan_unrolling(Unrolling *u, uint32_t features)
         refuse_over_budget(m, header);
         return false;
     }
-    m->unroll_growth += (uint32_t)growth;
+    u->growth = (uint32_t)growth;
     return true;
 }
 
@@ -226,6 +227,7 @@ bool unroll_loops(Module *m, Function *fn, uint32_t features)
         escaping = escaping ? escaping : mark_escaping_values(m, fn);
         if (can_close_loop(m, u.blocks, escaping) && allow_rewrite(m)) {
             vec_push(&m->scratch, ready, u);
+            m->unroll_growth += u.growth;
             taken = n;
         }
     }

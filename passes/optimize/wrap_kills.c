@@ -2,9 +2,6 @@
  * inlined. Its kill moves into a function of its own, which stays a call. */
 #include "optimize/steps.h"
 
-static const uint16_t kills[] = {SpvOpKill, SpvOpTerminateInvocation, SpvOpIgnoreIntersectionKHR,
-                                 SpvOpTerminateRayKHR};
-
 static FunctionVec called_from_continue(Module *m)
 {
     FunctionVec callees = {0};
@@ -27,33 +24,43 @@ static Id add_killer(Module *m, uint32_t op)
     return killer->header.id;
 }
 
-static void call_killer(Module *m, Block *block, Id killer)
+static void return_instead(Module *m, Block *block)
 {
-    Builder b = builder_at_end(m, block);
     Id type = block->function->header.type;
-    build(&b, SpvOpFunctionCall, void_type(m), &killer, 1);
     if (op_of(m, type) == SpvOpTypeVoid)
         set_terminator(m, block, SpvOpReturn, NULL, 0);
     else
         set_terminator(m, block, SpvOpReturnValue, WORDS(undefined_value(m, type)));
 }
 
+static void wrap_kill(Module *m, Block *block, Map *killers)
+{
+    const Inst *end = terminator(block);
+    if (!block->cfg.reachable || first_target_arg(end) < end->count || end->op == SpvOpReturn
+        || end->op == SpvOpReturnValue)
+        return;
+    /* One that takes operands keeps its whole function a call. */
+    if (end->count) {
+        block->function->header.args[0] = SpvFunctionControlDontInlineMask;
+        return;
+    }
+    if (end->op != SpvOpUnreachable) {
+        if (!map_get(killers, end->op))
+            map_set(&m->scratch, killers, end->op, add_killer(m, end->op));
+        Builder b = builder_at_end(m, block);
+        build(&b, SpvOpFunctionCall, void_type(m), WORDS(map_get(killers, end->op)));
+    }
+    return_instead(m, block);
+}
+
 void wrap_kills(Module *m)
 {
-    for (uint32_t k = 0; k < COUNT_OF(kills); k++) {
-        if (!may_have(m, kills[k]))
-            continue;
-        FunctionVec functions = called_from_continue(m);
-        Id killer = 0;
-        for (uint32_t n = 0; n < functions.count; n++) {
-            Function *fn = functions.items[n];
-            if (fn->frozen || fn->header.args[0] & SpvFunctionControlDontInlineMask)
-                continue;
+    FunctionVec functions = called_from_continue(m);
+    Map killers = {0};
+    for (uint32_t n = 0; n < functions.count; n++) {
+        Function *fn = functions.items[n];
+        if (!fn->frozen && !(fn->header.args[0] & SpvFunctionControlDontInlineMask))
             for_each_block(fn, block)
-                if (terminator(block)->op == kills[k]) {
-                    killer = killer ? killer : add_killer(m, kills[k]);
-                    call_killer(m, block, killer);
-                }
-        }
+                wrap_kill(m, block, &killers);
     }
 }

@@ -1,7 +1,9 @@
 #include "ir/edit.h"
 
+#include "ir/decorations.h"
 #include "ir/diagnostics.h"
 #include "ir/operands.h"
+#include "ir/types.h"
 
 static void check_length(Module *m, uint32_t count)
 {
@@ -153,4 +155,15 @@ void replace_inst(Module *m, Inst *inst, Id value)
         malformed(m, "%%%u is defined in terms of itself, or does not fit its type", inst->id);
     forward_id(m, inst->id, value);
     remove_inst(m, inst);
+}
+
+void replace_keeping_mark(Module *m, Inst *inst, Id value)
+{
+    if (has_decoration(m, inst->id, SpvDecorationNonUniform) && inst->op != SpvOpCopyObject
+        && !has_decoration(m, value, SpvDecorationNonUniform) && def(m, value)
+        && !is_global(def(m, value)) && type_of(m, value) == inst->type
+        && !is_aggregate_type(m, inst->type))
+        rewrite_inst(m, inst, SpvOpCopyObject, &value, 1);
+    else
+        replace_inst(m, inst, value);
 }

@@ -48,6 +48,10 @@ static inline void forward_id(Module *m, Id id, Id value)
 
 void replace_inst(Module *m, Inst *inst, Id value);
 
+/* The same, but a NonUniform instruction becomes a copy of the value if that lacks the mark,
+ * which the access that it feeds would otherwise lose. */
+void replace_keeping_mark(Module *m, Inst *inst, Id value);
+
 /* Globals. intern_global returns an equal one if there is one; add_global never does. */
 Id intern_global(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count,
                  uint32_t set);

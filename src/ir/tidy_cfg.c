@@ -45,13 +45,17 @@ static const Block *way_on(const Block *merge)
     return outer->merge;
 }
 
-static bool remove_unreachable_blocks(Module *m, Function *fn)
+static bool remove_needless_edges(Module *m, Function *fn)
 {
     bool changed = false;
     for_each_block(fn, block) {
-        if (block->cfg.reachable)
-            continue;
-        if (is_alive(block->cfg.continue_of)) {
+        const Inst *branch = terminator(block);
+        if (block->cfg.reachable) {
+            if (branch->op == SpvOpBranchConditional && arg(m, branch, 1) == arg(m, branch, 2)) {
+                set_branch(m, block, arg_block(m, branch, 1));
+                changed = true;
+            }
+        } else if (is_alive(block->cfg.continue_of)) {
             changed |= empty_block(m, block, block->cfg.continue_of);
         } else if (is_alive(block->cfg.merge_of)) {
             changed |= empty_block(m, block, way_on(block));
@@ -214,8 +218,8 @@ bool tidy_cfg(Module *m, Function *fn)
         analyze_cfg(m, fn);
         if (fn->irreducible || fn->frozen)
             return changed;
-        again = remove_unreachable_blocks(m, fn) || restore_back_edges(m, fn)
-                || simplify_constructs(m, fn);
+        again =
+            remove_needless_edges(m, fn) || restore_back_edges(m, fn) || simplify_constructs(m, fn);
     }
     for_each_block(fn, block)
         for_each_phi(block, phi)

@@ -160,3 +160,16 @@ bool has_null(const Module *m, Id type)
     uint32_t op = op_of(m, type);
     return op == SpvOpTypeStruct || (op >= SpvOpTypeBool && op <= SpvOpTypeMatrix);
 }
+
+bool fits_phi(const Module *m, Id type)
+{
+    if (op_of(m, type) == SpvOpTypeMatrix)
+        type = element_type(m, type, 0);
+    uint32_t width = scalar_width(m, type);
+    if (!width || width >= 32)
+        return !holds_opaque(m, type);
+    if (op_of(m, component_type(m, type)) == SpvOpTypeInt)
+        return has_capability(m, width == 8 ? SpvCapabilityInt8 : SpvCapabilityInt16);
+    /* The other encodings have no storage-only form. */
+    return def(m, component_type(m, type))->count > 1 || has_capability(m, SpvCapabilityFloat16);
+}

@@ -102,6 +102,9 @@ static inline bool is_same_type(const Module *m, Id a, Id b)
     return a == b || (op_of(m, a) == OP_TYPE_HANDLE && op_of(m, b) == OP_TYPE_HANDLE);
 }
 
+/* False for opaque types, and for 8- and 16-bit types that are declared for storage alone. */
+bool fits_phi(const Module *m, Id type);
+
 /* Whether OpConstantNull may have the type. */
 bool has_null(const Module *m, Id type);
 
