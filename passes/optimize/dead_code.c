@@ -79,6 +79,23 @@ static bool defer_store(Liveness *l, Inst *store)
     return true;
 }
 
+/* Skipping a construct that never ends would change the path. A fork that is neither a header
+ * nor an exit is not kept by any construct. */
+static bool must_keep_branch(const Module *m, const Inst *branch)
+{
+    const Block *block = branch->block;
+    if (block->merge || !block->cfg.construct)
+        return !block->merge || !block->merge->cfg.reachable;
+    for_each_successor(branch, i) {
+        const Block *target = arg_block(m, branch, i);
+        bool is_exit = target->cfg.merge_of || target->cfg.continue_of
+                       || target->cfg.order <= block->cfg.order;
+        if (is_exit || branch->op == SpvOpBranch)
+            return false;
+    }
+    return true;
+}
+
 static bool is_root(Liveness *l, Inst *inst)
 {
     const Module *m = l->m;
@@ -95,9 +112,7 @@ static bool is_root(Liveness *l, Inst *inst)
     case SpvOpBranch:
     case SpvOpBranchConditional:
     case SpvOpSwitch:
-        /* Skipping a construct that never ends, or a branch outside any, would change the path. */
-        return inst->block->merge ? !inst->block->merge->cfg.reachable
-                                  : !inst->block->cfg.construct;
+        return must_keep_branch(m, inst);
     default:
         return effects_of(m, inst) & EFFECT_WRITES;
     }

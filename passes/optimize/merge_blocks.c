@@ -159,7 +159,9 @@ static bool drop_wrappers(Module *m, Function *fn)
             n = end - 1;
         }
     }
-    return changed && (tidy_cfg(m, fn), true);
+    if (changed)
+        tidy_cfg(m, fn);
+    return changed;
 }
 
 static Progress walk_blocks(Module *m, Function *fn, uint32_t features)

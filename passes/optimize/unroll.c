@@ -233,5 +233,7 @@ bool unroll_loops(Module *m, Function *fn, uint32_t features)
     }
     for (uint32_t n = 0; n < ready.count; n++)
         unroll(&ready.items[n], escaping);
-    return ready.count && (tidy_cfg(m, fn), true);
+    if (ready.count)
+        tidy_cfg(m, fn);
+    return ready.count > 0;
 }
