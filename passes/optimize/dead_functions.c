@@ -3,18 +3,10 @@
 
 static void add_named_functions(Module *m, const Inst *inst, FunctionVec *roots)
 {
-    if (!is_debug(inst) && inst->op != SpvOpFunctionCall)
+    if (!is_debug(inst))
         for_each_id_arg(inst, i)
-            if (op_of(m, arg(m, inst, i)) == SpvOpFunction)
+            if (op_of(m, arg(m, inst, i)) == SpvOpFunction && (i || inst->op != SpvOpFunctionCall))
                 vec_push(&m->scratch, *roots, function_of(m, inst->args[i]));
-}
-
-/* Only a few rare instructions take a function other than to call it. */
-static bool may_name_functions(const Module *m)
-{
-    return has_capability(m, SpvCapabilityKernel) || may_have(m, SpvOpCooperativeMatrixReduceNV)
-           || may_have(m, SpvOpCooperativeMatrixPerElementOpNV)
-           || may_have(m, SpvOpCooperativeMatrixLoadTensorNV);
 }
 
 FunctionVec root_functions(Module *m)
@@ -22,11 +14,10 @@ FunctionVec root_functions(Module *m)
     FunctionVec roots = {0};
     for (uint32_t i = 0; i < m->entry_points.count; i++)
         vec_push(&m->scratch, roots, function_of(m, m->entry_points.items[i].function));
-    bool search_code = may_name_functions(m);
     for_each_function(m, fn) {
         if (is_pinned(m, fn->header.id) || (fn->first && has_linkage(m, fn->header.id)))
             vec_push(&m->scratch, roots, fn);
-        for (Block *block = search_code ? fn->first : NULL; block; block = block->next)
+        for (Block *block = m->code_names_functions ? fn->first : NULL; block; block = block->next)
             for_each_inst(block, inst)
                 add_named_functions(m, inst, &roots);
     }

@@ -220,7 +220,8 @@ struct Module {
     const Id *output_ids; /* if set, the number that each id below the count gets, or 0 for any */
     uint32_t output_id_count;
 
-    bool has_unknown; /* some ids are pinned */
+    bool has_unknown;          /* some ids are pinned */
+    bool code_names_functions; /* other than to call them */
     uint8_t seen_ops[OP_LIMIT / 8 + 1];
     uint32_t last_mark, rewrites, unroll_growth;
     uint32_t split_limit; /* the most parts that promotion splits an aggregate in; 0 for any */

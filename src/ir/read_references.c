@@ -64,8 +64,11 @@ static void check_inst(const Check *c, const Inst *inst)
     }
     /* Debug records are mended, not refused. */
     if (!is_debug(inst))
-        for_each_id_arg(inst, i)
+        for_each_id_arg(inst, i) {
             check_use(c, inst, inst->args[i], is_label_arg(inst, i));
+            m->code_names_functions |= inst->block && function_of(m, inst->args[i])
+                                       && (i || inst->op != SpvOpFunctionCall);
+        }
     if (is_extended(inst) && op_of(m, inst->args[0]) != SpvOpExtInstImport)
         bad_use(m, inst, inst->args[0], "is not an instruction set");
 }
