@@ -18,11 +18,12 @@ static Flow *find_root(Flow *node)
 
 Flow *flow_of(Flows *flows, Id id)
 {
-    if (!map_get(&flows->numbers, id)) {
-        vec_push(&flows->m->scratch, flows->nodes, add_node(flows));
-        map_set(&flows->m->scratch, &flows->numbers, id, flows->nodes.count);
-    }
-    return find_root(flows->nodes.items[map_get(&flows->numbers, id) - 1]);
+    uint32_t number = map_get(&flows->numbers, id);
+    if (number)
+        return find_root(flows->nodes.items[number - 1]);
+    vec_push(&flows->m->scratch, flows->nodes, add_node(flows));
+    map_set(&flows->m->scratch, &flows->numbers, id, flows->nodes.count);
+    return vec_last(flows->nodes);
 }
 
 static Flow **member_slot(Flows *f, Flow *node, uint32_t member)
@@ -156,6 +157,7 @@ static InstVec connect_all(Flows *f)
 Flows find_flows(Module *m, InstVec captures)
 {
     Flows f = {.m = m};
+    vec_reserve(&m->scratch, f.nodes, captures.count);
     InstVec carriers = connect_all(&f);
     for (uint32_t n = 0; n < carriers.count; n++) {
         const Inst *inst = carriers.items[n];
