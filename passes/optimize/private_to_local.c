@@ -12,16 +12,22 @@ static bool is_private(const Inst *inst)
     return inst && inst->op == SpvOpVariable && inst->args[0] == SpvStorageClassPrivate;
 }
 
+/* How many leading operands may as well be Function pointers. */
+static uint32_t pointer_count(const Inst *inst)
+{
+    if (inst->op == SpvOpCopyMemory)
+        return 2;
+    return inst->op == SpvOpLoad || inst->op == SpvOpStore || is_access_chain(inst);
+}
+
 static void note_uses(Module *m, const Inst *inst, bool runs_once, Map *states)
 {
-    bool is_plain = inst->op == SpvOpLoad || inst->op == SpvOpStore || is_access_chain(inst)
-                    || inst->op == SpvOpCopyMemory;
     for_each_id_arg(inst, i) {
-        Id type = type_of(m, arg(m, inst, i));
-        if (!is_pointer_type(m, type) || storage_class(m, type) != SpvStorageClassPrivate)
+        bool can_follow = runs_once && i < pointer_count(inst);
+        if (can_follow || !is_pointer_type(m, type_of(m, arg(m, inst, i))))
             continue;
         const Inst *root = root_of(m, inst->args[i]);
-        if (!runs_once || !is_plain || (inst->op == SpvOpStore && i == 1))
+        if (is_private(root))
             map_set(&m->scratch, states, root->id, STUCK);
     }
 }
@@ -65,13 +71,6 @@ static Id add_local_copy(Module *m, Function *fn, const Inst *global)
     set_name(m, local->id, name_of(m, global->id));
     set_decorations(m, local->id, decorations(m, global->id));
     return local->id;
-}
-
-static uint32_t pointer_count(const Inst *inst)
-{
-    if (inst->op == SpvOpCopyMemory)
-        return 2;
-    return inst->op == SpvOpLoad || inst->op == SpvOpStore || is_access_chain(inst);
 }
 
 static void localize_uses(Module *m, Inst *inst, const Map *states, Map *locals)
