@@ -90,7 +90,8 @@ BlockVec blocks_of(Module *m, const Function *fn);
 void clone_blocks(const Cloner *c, Block *const *blocks, uint32_t count, Function *fn, Block *after,
                   Block **copies);
 
-/* Has the original's name and decorations, apart from linkage. */
+/* Has the original's name and decorations, apart from linkage. A recursive call still goes to the
+ * original, so the copy may be given other parameters. */
 Function *clone_function(Module *m, Function *fn);
 
 #endif

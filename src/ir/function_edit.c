@@ -104,7 +104,6 @@ Function *clone_function(Module *m, Function *fn)
     undecorate(m, copy->header.id, SpvDecorationLinkageAttributes);
 
     Cloner c = start_cloning(m);
-    map_to(&c, &fn->header, copy->header.id);
     for (uint32_t i = 0; i < fn->params.count; i++) {
         Inst *param = fn->params.items[i];
         Id id = add_param(m, copy, param->type)->id;
