@@ -1,8 +1,18 @@
-/* A seeded generator, so that a seed means the same on every machine. */
-#ifndef SPVMEND_FUZZ_RANDOM_H
-#define SPVMEND_FUZZ_RANDOM_H
+/* What the fuzz target, its mutator and its drivers share. */
+#ifndef SPVMEND_FUZZ_H
+#define SPVMEND_FUZZ_H
 
+#include <stddef.h>
 #include <stdint.h>
+
+/* The header's generator word, in bytes. It chooses the flags. */
+enum { GENERATOR_OFFSET = 8 };
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
+
+/* A seeded generator, so that a seed means the same on every machine. */
 
 typedef struct {
     uint64_t state;

@@ -1,14 +1,12 @@
 /* Mutates whole instructions and operands. Random bytes almost never get past the reader, so most
  * mutations here swap something for another of its kind, which keeps the module well typed. */
+#include "fuzz.h"
 #include "ir/grammar.h"
-#include "random.h"
 #include "support/runtime.h"
 
 #include <string.h>
 
-enum { HEADER_WORDS = 5, GENERATOR = 2, BOUND = 3, MAX_WORDS = 1 << 16, TRIES = 64 };
-
-size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
+enum { HEADER_WORDS = 5,  BOUND = 3, MAX_WORDS = 1 << 16, TRIES = 64 };
 
 typedef struct {
     Random random;
@@ -153,7 +151,7 @@ static void duplicate_inst(Mutant *m, uint32_t *inst)
 static void replace_flags(Mutant *m, uint32_t *inst)
 {
     (void)inst;
-    m->words[GENERATOR] = below(&m->random, UINT32_MAX);
+    m->words[GENERATOR_OFFSET / 4] = below(&m->random, UINT32_MAX);
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)

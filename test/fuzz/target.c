@@ -1,8 +1,8 @@
 /* Runs any bytes through the readers and a pipeline, with validation off.
  *
- * The header's generator word, which nothing else reads, chooses the flags. A finding is
+ * The header's generator word, which hardly anything else reads, chooses the flags. A finding is
  * therefore an ordinary module, and SHOW_FLAGS=1 prints the flags that go with it. */
-#include "random.h"
+#include "fuzz.h"
 #include "spvmend.h"
 #include "support/runtime.h"
 
@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FLAGS = 256, GENERATOR_OFFSET = 8, MEMORY_LIMIT = 256 << 20 };
+enum { MAX_FLAGS = 256, MEMORY_LIMIT = 256 << 20 };
 
 static spvmend_flag known_flags[MAX_FLAGS];
 static uint32_t known_count;
