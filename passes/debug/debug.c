@@ -8,9 +8,7 @@ void mend_debug_info(Module *m)
         return;
     mend_declarations(m);
     mend_positions(m);
-    for_each_function(m, fn) {
-        if (!fn->first || fn->frozen)
-            continue;
+    for_each_editable_function(m, fn) {
         redeclare_stored_parts(m, fn);
         mend_function_records(m, fn);
     }

@@ -79,9 +79,7 @@ void prune_debug_values(Module *m)
 {
     Pruner p = {.m = m, .run = 1};
     vec_push(&m->scratch, p.parts, (Part){0});
-    for_each_function(m, fn) {
-        if (fn->frozen)
-            continue;
+    for_each_editable_function(m, fn) {
         for_each_block(fn, block) {
             remove_replaced(&p, block);
             remove_repeated(&p, block);

@@ -88,14 +88,7 @@ static Id compute_branch(const Propagation *p, const Inst *branch)
     if (branch->op == SpvOpBranchConditional)
         return arg(m, branch, bits ? 1 : 2);
 
-    uint32_t width = scalar_width(m, type_of(m, selector));
-    uint32_t words = width > 32 ? 2 : 1;
-    for (uint32_t i = 2; i + words < branch->count; i += words + 1) {
-        uint64_t literal = pair_key(words == 2 ? branch->args[i + 1] : 0, branch->args[i]);
-        if ((literal & low_bits(width)) == bits)
-            return arg(m, branch, i + words);
-    }
-    return arg(m, branch, 1);
+    return switch_target(m, branch, bits);
 }
 
 /* The operand that settles the result whatever the other one is. */

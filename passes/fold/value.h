@@ -51,11 +51,6 @@ static inline bool splat_bits(const Module *m, Id id, uint64_t *bits)
     return is_constant(m, id) && read_splat(m, id, bits);
 }
 
-static inline uint64_t low_bits(uint64_t count)
-{
-    return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
-}
-
 static inline uint64_t sign_bit(uint32_t width)
 {
     return low_bits(width) ^ low_bits(width) >> 1;

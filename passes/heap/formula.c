@@ -2,6 +2,7 @@
 #include "heap/formula.h"
 
 #include "heap/descriptors.h"
+#include "support/text.h"
 
 /* Compilers nest two or three operations. The limit keeps the text short whatever comes. */
 enum { DEEPEST_FORMULA = 6 };
@@ -52,7 +53,7 @@ static const char *operation_formula(Module *m, const Inst *inst, uint32_t depth
         return NULL;
     if (!is_max)
         return arena_format(&m->scratch, "(%s %c %s)", a, op == SpvOpIMul ? '*' : '+', b);
-    if (strncmp(a, "max(", strlen("max(")) == 0)
+    if (starts_with(a, "max("))
         return arena_format(&m->scratch, "%.*s, %s)", (int)strlen(a) - 1, a, b);
     return arena_format(&m->scratch, "max(%s, %s)", a, b);
 }

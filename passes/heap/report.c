@@ -4,6 +4,7 @@
 
 #include "heap/formula.h"
 #include "heap/views.h"
+#include "support/text.h"
 
 #include <stdlib.h>
 
@@ -139,8 +140,7 @@ static void add_access(Report *report, Needs *needs, const Inst *inst)
         bool is_uniform = storage_class(m, inst->type) == SpvStorageClassUniform;
         add_descriptor(report, needs, arg(m, inst, 0),
                        is_uniform ? DESCRIPTOR_UNIFORM_BUFFER : DESCRIPTOR_STORAGE_BUFFER);
-        const char *name = name_of(m, pointee_type(m, inst->type));
-        if (name && strncmp(name, HEAP_COUNTER_NAME, strlen(HEAP_COUNTER_NAME)) == 0)
+        if (starts_with(name_of(m, pointee_type(m, inst->type)), HEAP_COUNTER_NAME))
             needs->uses_counters = true;
     }
 }

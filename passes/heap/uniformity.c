@@ -228,9 +228,8 @@ void mark_uniform_accesses(Module *m, bool was_native)
     }
     Uniformity u = {.m = m, .divergent = new_mark(m), .marks_travel = do_marks_travel(m)};
     u.uniform = new_mark(m);
-    for_each_function(m, fn)
-        if (fn->first && !fn->frozen)
-            mark_function(&u, fn);
+    for_each_editable_function(m, fn)
+        mark_function(&u, fn);
 }
 
 void remove_non_uniform_marks(Module *m)

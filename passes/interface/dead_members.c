@@ -192,7 +192,7 @@ static void scan_instruction(Liveness *l, const Inst *inst)
 static void scan_function(Liveness *l, const Function *fn)
 {
     Module *m = l->m;
-    if (fn->frozen || !fn->first || has_linkage(m, fn->header.id))
+    if (!is_editable(fn) || has_linkage(m, fn->header.id))
         keep_whole(l, arg(m, &fn->header, 1), true);
     for (uint32_t i = 0; !l->private_only && i < fn->params.count; i++)
         keep_whole(l, fn->params.items[i]->type, false);

@@ -1,6 +1,7 @@
 /* Makes the pointers into explicitly laid out memory untyped, as SPV_KHR_untyped_pointers has them.
  * What a pointer's type said moves into the instructions that use it. */
 #include "interface/common.h"
+#include "support/text.h"
 
 static const SpvStorageClass laid_out[] = {
     SpvStorageClassStorageBuffer,         SpvStorageClassUniform,   SpvStorageClassPushConstant,
@@ -53,8 +54,8 @@ static uint32_t untyped_opcode(uint32_t op)
 /* Whether the instruction means the same with untyped pointers, or can be made to. */
 static bool can_be_untyped(const Inst *inst)
 {
-    if (untyped_opcode(inst->op) || strncmp(opcode_name(inst->op), "OpUntyped", 9) == 0
-        || strncmp(opcode_name(inst->op), "OpAtomic", 8) == 0)
+    if (untyped_opcode(inst->op) || is_atomic(inst->op)
+        || starts_with(opcode_name(inst->op), "OpUntyped"))
         return true;
     switch (inst->op) {
     case SpvOpLoad:

@@ -6,6 +6,7 @@
 #include "legalize/legalize.h"
 #include "optimize/pointers.h"
 #include "optimize/steps.h"
+#include "support/text.h"
 
 typedef struct {
     Module *m;
@@ -14,11 +15,6 @@ typedef struct {
     Map users;          /* from a counter and a function to whether that refers to it */
     Map assigned;       /* the parameters through which a function may assign a resource */
 } Counters;
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return text && strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static Words *counters_named(Counters *c, const char *name)
 {

@@ -133,8 +133,8 @@ HandleTypes survey_types(Module *m)
     HandleTypes types = {.m = m};
     for_each_in(m->globals, inst)
         survey_global(&types, inst);
-    for_each_function(m, fn)
-        for (const Block *block = fn->frozen ? NULL : fn->first; block; block = block->next)
+    for_each_editable_function(m, fn)
+        for_each_block(fn, block)
             for_each_inst(block, inst)
                 survey_inst(&types, inst);
     types.has_variable_pointers = has_capability(m, SpvCapabilityVariablePointersStorageBuffer)

@@ -21,8 +21,8 @@ bool is_detached_interpolation(const Module *m, const Inst *inst)
 static InstVec find_interpolations(Module *m)
 {
     InstVec found = {0};
-    for_each_function(m, fn)
-        for (Block *block = fn->frozen ? NULL : fn->first; block; block = block->next)
+    for_each_editable_function(m, fn)
+        for_each_block(fn, block)
             for_each_inst(block, inst)
                 if (is_interpolation(m, inst))
                     vec_push(&m->scratch, found, inst);
@@ -237,8 +237,8 @@ bool attach_interpolants(Module *m)
     }
 
     /* An index that was computed in one branch may now be used after the merge. */
-    for (Function *fn = changed ? m->first_function : NULL; fn; fn = fn->next)
-        if (fn->first && !fn->frozen)
+    if (changed)
+        for_each_editable_function(m, fn)
             repair_dominance(m, fn);
     return changed;
 }

@@ -404,18 +404,17 @@ static void lower_signature(Lowering *l, Function *fn)
 void introduce_handles(Module *m)
 {
     Lowering l = {.m = m, .types = survey_types(m), .retyped = new_mark(m)};
-    for_each_function(m, fn)
-        if (fn->first && !fn->frozen && has_linkage(m, fn->header.id) && takes_resources(&l, fn))
+    for_each_editable_function(m, fn)
+        if (has_linkage(m, fn->header.id) && takes_resources(&l, fn))
             separate_export(m, fn);
-    for_each_function(m, fn)
-        if (fn->first && !fn->frozen && !has_linkage(m, fn->header.id)
-            && !is_pinned(m, fn->header.id) && takes_resources(&l, fn))
+    for_each_editable_function(m, fn)
+        if (!has_linkage(m, fn->header.id) && !is_pinned(m, fn->header.id)
+            && takes_resources(&l, fn))
             lower_signature(&l, fn);
     for_each_in(m->globals, inst)
         if (inst->op == SpvOpVariable && lower_variable(&l, inst)
             && (l.types.copies_objects || map_get(&l.initializers, inst->id)))
             vec_push(&m->scratch, l.statics, inst);
-    for_each_function(m, fn)
-        if (fn->first && !fn->frozen)
-            lower_function(&l, fn);
+    for_each_editable_function(m, fn)
+        lower_function(&l, fn);
 }

@@ -10,12 +10,12 @@ enum { MOST_FORCED_TRIPS = 1024, MOST_ALTERNATIVES = 64 };
 
 uint32_t variable_offset_at(const Module *m, const Inst *inst)
 {
-    bool gathers = inst->op == SpvOpImageGather || inst->op == SpvOpImageDrefGather
-                   || inst->op == SpvOpImageSparseGather || inst->op == SpvOpImageSparseDrefGather;
-    uint32_t bits = SpvImageOperandsConstOffsetMask | SpvImageOperandsConstOffsetsMask
-                    | (gathers ? 0 : SpvImageOperandsOffsetMask);
     uint32_t at = inst->count > 3 && !is_extended(inst) ? image_operands_at(inst) : 0;
-    bits &= at && at < inst->count ? inst->args[at] : 0;
+    if (!at || at >= inst->count)
+        return 0;
+    uint32_t bits = inst->args[at]
+                    & (SpvImageOperandsConstOffsetMask | SpvImageOperandsConstOffsetsMask
+                       | (is_gather(inst->op) ? 0 : SpvImageOperandsOffsetMask));
     if (!bits)
         return 0;
     uint32_t position = image_operand_at(inst, bits & (~bits + 1));
@@ -48,7 +48,7 @@ static void force_inlining(Search *s, Function *fn)
 static void force_unrolling(Search *s, Block *loop)
 {
     TripCount count;
-    for (; loop; loop = loop->cfg.construct ? loop->cfg.construct->cfg.loop : NULL) {
+    for (; loop; loop = outer_loop(loop)) {
         if (map_get(s->tried, loop->label.id)
             || !count_trips(s->m, loop, MOST_FORCED_TRIPS, &count))
             continue;
@@ -106,9 +106,11 @@ static bool may_need_operands(const Module *m)
 
 bool force_known_operands(Module *m, Map *tried)
 {
+    if (!may_need_operands(m))
+        return false;
     Search s = {.m = m, .seen = new_mark(m), .tried = tried};
-    for (Function *fn = may_need_operands(m) ? m->first_function : NULL; fn; fn = fn->next) {
-        for (Block *block = fn->frozen ? NULL : fn->first; block; block = block->next)
+    for_each_editable_function(m, fn) {
+        for_each_block(fn, block)
             for_each_inst(block, inst) {
                 uint32_t at = is_detached_interpolation(m, inst) ? 2 : variable_offset_at(m, inst);
                 if (at)
@@ -233,9 +235,11 @@ static bool dispatch_offset(Module *m, Inst *inst)
 
 bool dispatch_offsets(Module *m)
 {
+    if (!may_have(m, SpvOpTypeImage))
+        return false;
     InstVec found = {0};
-    for (Function *fn = may_have(m, SpvOpTypeImage) ? m->first_function : NULL; fn; fn = fn->next)
-        for (Block *block = fn->frozen ? NULL : fn->first; block; block = block->next)
+    for_each_editable_function(m, fn)
+        for_each_block(fn, block)
             for_each_inst(block, inst)
                 if (variable_offset_at(m, inst))
                     vec_push(&m->scratch, found, inst);

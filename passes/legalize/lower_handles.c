@@ -258,8 +258,8 @@ static void lower_uses(Lowering *l)
         if (use->sources.count == 1)
             replace_inst(m, use->inst, rebuild(l, &b, use, use->sources.items[0]));
     }
-    for (Function *fn = any_undecided ? m->first_function : NULL; fn; fn = fn->next)
-        if (fn->first && !fn->frozen)
+    if (any_undecided)
+        for_each_editable_function(m, fn)
             dispatch_consumers(l, fn);
 }
 

@@ -117,7 +117,7 @@ static bool picks_varying_descriptor(const Spread *s, const Inst *chain)
 static void mark_accesses(const Spread *s, const Function *fn)
 {
     Module *m = s->m;
-    for (uint32_t n = 0; fn->first && !fn->frozen && n < fn->order.count; n++)
+    for (uint32_t n = 0; n < fn->order.count; n++)
         for_each_inst(fn->order.items[n], inst) {
             if (!derives_resource(m, inst))
                 continue;
@@ -139,7 +139,7 @@ void mark_non_uniform(Module *m)
         s.is_unsettled = false;
         spread_once(&s);
     }
-    for_each_function(m, fn)
+    for_each_editable_function(m, fn)
         mark_accesses(&s, fn);
 }
 

@@ -152,7 +152,7 @@ static bool fix_call(Specializer *s, Inst *call, uint32_t features)
     for (uint32_t i = 0; i < callee->params.count; i++) {
         if (!needs_specializing(m, arg_def(m, call, i + 1), callee->params.items[i]))
             continue;
-        if (callee->first && !callee->frozen) {
+        if (is_editable(callee)) {
             specialize(s, call, callee, features);
             return true;
         }
@@ -164,12 +164,13 @@ static bool fix_call(Specializer *s, Inst *call, uint32_t features)
 
 bool specialize_calls(Module *m, uint32_t features)
 {
+    if (m->first_function == m->last_function)
+        return false;
     Specializer s = {.m = m};
     bool changed = false;
     /* Copies join the end of the list, so their own calls get their turn. */
-    for (Function *fn = m->first_function != m->last_function ? m->first_function : NULL; fn;
-         fn = fn->next)
-        for (Block *block = fn->frozen ? NULL : fn->first; block; block = block->next)
+    for_each_editable_function(m, fn)
+        for_each_block(fn, block)
             for_each_inst(block, inst)
                 if (inst->op == SpvOpFunctionCall)
                     changed |= fix_call(&s, inst, features);

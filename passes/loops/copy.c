@@ -8,11 +8,6 @@ Block *detach_exit(Module *m, Loop *loop)
     return old;
 }
 
-Block *copy_of(const Cloner *c, const Block *block)
-{
-    return def(c->m, mapped(c, block->label.id))->block;
-}
-
 Loop copy_loop(const Cloner *c, const Loop *loop)
 {
     Module *m = c->m;

@@ -2,12 +2,6 @@
 
 #include "optimize/debug_records.h"
 
-static bool repeats(const Block *header)
-{
-    const Block *latch = header->continue_target ? latch_of(header) : NULL;
-    return latch && latch->cfg.reachable;
-}
-
 static void add_preheader(Module *m, Block *header)
 {
     const BlockFacts *facts = &header->cfg;
@@ -48,7 +42,7 @@ static void shape_each_loop(Module *m, Function *fn, void (*shape)(Module *m, Bl
 {
     analyze_cfg(m, fn);
     for (uint32_t n = 0; n < fn->order.count; n++)
-        if (repeats(fn->order.items[n]))
+        if (loop_repeats(fn->order.items[n]))
             shape(m, fn->order.items[n]);
 }
 
@@ -64,7 +58,7 @@ static void close_values(Module *m, Function *fn)
     uint32_t escaping = mark_escaping_values(m, fn);
     for (uint32_t n = 0; n < fn->order.count; n++) {
         Block *header = fn->order.items[n];
-        if (!repeats(header))
+        if (!loop_repeats(header))
             continue;
         ArenaMark mark = arena_mark(&m->scratch);
         BlockVec blocks = loop_blocks(m, header);
@@ -126,7 +120,7 @@ void finish_loops(Module *m, Function *fn)
 
 bool describe_loop(Module *m, Block *header, Loop *loop)
 {
-    if (!repeats(header) || is_open(header))
+    if (!loop_repeats(header) || is_open(header))
         return false;
     *loop = (Loop){
         .preheader = header->cfg.preds[0],

@@ -49,9 +49,6 @@ bool only_leaves_by_exit(const Loop *loop);
 /* Gives the loop a new exit, and returns the old one, where copies of the loop can meet. */
 Block *detach_exit(Module *m, Loop *loop);
 
-/* The copy of a block that was cloned. */
-Block *copy_of(const Cloner *c, const Block *block);
-
 /* A copy of the blocks and the exit. It shares the preheader, and nothing branches to it yet. */
 Loop copy_loop(const Cloner *c, const Loop *loop);
 

@@ -26,9 +26,7 @@ void reduce_strength(Module *m)
 {
     if (!may_have(m, SpvOpIMul) && !may_have(m, SpvOpUDiv) && !may_have(m, SpvOpUMod))
         return;
-    for_each_function(m, fn) {
-        if (fn->frozen)
-            continue;
+    for_each_editable_function(m, fn) {
         for_each_block(fn, block) {
             for_each_inst(block, inst) {
                 Fold f;

@@ -32,11 +32,6 @@ static bool is_uniform(const Module *m, Id id)
     return true;
 }
 
-static bool is_atomic(uint32_t op)
-{
-    return op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor;
-}
-
 static bool needs_convergence(const Module *m, const Loop *loop)
 {
     for (uint32_t n = 0; n < loop->count; n++)
@@ -52,7 +47,7 @@ static bool is_splittable(const Module *m, const Inst *branch)
 {
     if (branch->op != SpvOpSwitch)
         return branch->op == SpvOpBranchConditional;
-    uint32_t first_target = scalar_width(m, type_of(m, arg(m, branch, 0))) > 32 ? 4 : 3;
+    uint32_t first_target = 1 + case_words(m, branch);
     if (first_target >= branch->count)
         return false;
     const Block *target = arg_block(m, branch, first_target);
@@ -79,11 +74,9 @@ static Id split_off_case(Builder *b, Inst *branch, const Loop *copy)
 {
     Module *m = b->m;
     Id selector = arg(m, branch, 0);
-    uint32_t words = scalar_width(m, type_of(m, selector)) > 32 ? 2 : 1;
-    uint64_t literal = pair_key(words == 2 ? branch->args[3] : 0, branch->args[2]);
-    Id value = scalar_constant(m, type_of(m, selector), literal);
+    Id value = scalar_constant(m, type_of(m, selector), case_literal(m, branch, 2));
     substitute(m, copy, selector, value);
-    remove_args(m, branch, 2, words + 1);
+    remove_args(m, branch, 2, case_words(m, branch));
     return BUILD(b, SpvOpIEqual, bool_type(m), selector, value);
 }
 

@@ -93,8 +93,8 @@ void avoid_unreachable_in_loops(Module *m)
 {
     if (!may_have(m, SpvOpUnreachable))
         return;
-    for_each_function(m, fn) {
-        if (fn->first && !fn->frozen && break_instead_of_unreachable(m, fn)) {
+    for_each_editable_function(m, fn) {
+        if (break_instead_of_unreachable(m, fn)) {
             repair_dominance(m, fn);
             place_descriptor_loads(m, fn);
         }

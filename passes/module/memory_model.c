@@ -182,12 +182,6 @@ static void upgrade_semantics(Module *m, Inst *inst, uint32_t at, uint32_t stron
         set_constant_arg(m, inst, at, semantics);
 }
 
-static bool is_atomic(uint32_t op)
-{
-    return (op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor) || op == SpvOpAtomicFAddEXT
-           || op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT;
-}
-
 static void upgrade_atomic(const Upgrade *u, Inst *inst)
 {
     Module *m = u->m;

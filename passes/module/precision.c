@@ -189,8 +189,8 @@ void convert_relaxed_to_half(Module *m)
 {
     if (!may_have_decoration(m, SpvDecorationRelaxedPrecision))
         return;
-    for_each_function(m, fn) {
-        if (fn->first && !fn->frozen && narrow_function(m, fn)) {
+    for_each_editable_function(m, fn) {
+        if (narrow_function(m, fn)) {
             add_capability(m, SpvCapabilityFloat16);
             optimize_function(m, fn, FEATURE_DEAD_CODE);
         }

@@ -2,6 +2,7 @@
  * Vulkan, and the validator checks only some of those. */
 #include "module/requirements.h"
 #include "module/walk.h"
+#include "support/text.h"
 
 enum { UNSEEN = 0, NO_OPERAND = UINT8_MAX };
 

@@ -12,29 +12,6 @@ typedef struct {
     const char *remedy;
 } Rule;
 
-static bool is_derivative(uint32_t op)
-{
-    return op >= SpvOpDPdx && op <= SpvOpFwidthCoarse;
-}
-
-static bool computes_level_of_detail(uint32_t op)
-{
-    switch (op) {
-    case SpvOpImageSampleImplicitLod:
-    case SpvOpImageSampleDrefImplicitLod:
-    case SpvOpImageSampleProjImplicitLod:
-    case SpvOpImageSampleProjDrefImplicitLod:
-    case SpvOpImageSparseSampleImplicitLod:
-    case SpvOpImageSparseSampleDrefImplicitLod:
-    case SpvOpImageSparseSampleProjImplicitLod:
-    case SpvOpImageSparseSampleProjDrefImplicitLod:
-    case SpvOpImageQueryLod:
-        return true;
-    default:
-        return false;
-    }
-}
-
 static Stages stages_for_opcode(uint32_t op)
 {
     switch (op) {
@@ -90,7 +67,7 @@ static bool uses_workgroup_variable(const Module *m, const Inst *inst)
 static Rule rule_for(const Module *m, const Inst *inst)
 {
     bool vulkan = m->settings.targets_vulkan;
-    if (computes_level_of_detail(inst->op))
+    if (has_implicit_lod(inst->op))
         return (Rule){STAGES_WITH_DERIVATIVES,
                       "it needs derivatives, so give the level or the gradients explicitly, as "
                       "SampleLevel and SampleGrad do"};
@@ -147,7 +124,7 @@ static void replace_in_function(Module *m, const Function *fn, Stages callers)
     for_each_block(fn, block) {
         for_each_inst(block, inst) {
             Stages able = STAGES_ALL;
-            if (is_derivative(inst->op) || computes_level_of_detail(inst->op))
+            if (is_derivative(inst->op) || has_implicit_lod(inst->op))
                 able = STAGES_WITH_DERIVATIVES;
             else if (is_early_barrier(m, inst))
                 able = STAGES_WITH_BARRIERS;
@@ -171,7 +148,6 @@ void replace_invalid_opcodes(Module *m)
     if (!present || has_capability(m, SpvCapabilityLinkage))
         return;
     const Stages *callers = find_calling_stages(m);
-    for_each_function(m, fn)
-        if (!fn->frozen)
-            replace_in_function(m, fn, callers[fn->header.id] ? callers[fn->header.id] : present);
+    for_each_editable_function(m, fn)
+        replace_in_function(m, fn, callers[fn->header.id] ? callers[fn->header.id] : present);
 }

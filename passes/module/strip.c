@@ -5,6 +5,7 @@
  * their lists but keep their ids. */
 #include "module/module.h"
 #include "module/walk.h"
+#include "support/text.h"
 
 static bool is_debug_info_set(const char *name)
 {

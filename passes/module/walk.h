@@ -21,11 +21,6 @@ static inline const char *import_name(const Inst *import)
     return arg_text(import, 0);
 }
 
-static inline bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* Sets a bit of the memory-access or image-operands mask at `at`, which may be absent so far. */
 void add_mask_bit(Module *m, Inst *inst, uint32_t at, uint32_t bit);
 

@@ -72,14 +72,7 @@ static bool fold_switch(Module *m, Block *block)
     uint64_t selector = 0;
     if (branch->count == 2 || !constant_bits(m, branch->args[0], &selector) || !allow_rewrite(m))
         return false;
-    uint32_t width = scalar_width(m, type_of(m, branch->args[0])), step = width > 32 ? 3 : 2;
-    Id target = branch->args[1];
-    for (uint32_t i = 2; i + step <= branch->count; i += step) {
-        uint64_t literal = width > 32 ? pair_key(branch->args[i + 1], branch->args[i])
-                                      : branch->args[i] & (((uint64_t)1 << width) - 1);
-        if (literal == selector)
-            target = branch->args[i + step - 1];
-    }
+    Id target = switch_target(m, branch, selector);
     drop_other_edges(m, block, target);
     set_terminator(m, block, SpvOpSwitch, WORDS(branch->args[0], target));
     return true;

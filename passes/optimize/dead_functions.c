@@ -31,10 +31,7 @@ FunctionVec root_functions(Module *m)
 void remove_dead_functions(Module *m)
 {
     FunctionVec roots = root_functions(m);
-    FunctionVec reached = functions_reached_from(m, roots.items, roots.count);
-    uint32_t live = new_mark(m);
-    for (uint32_t n = 0; n < reached.count; n++)
-        reached.items[n]->header.mark = live;
+    uint32_t live = mark_functions_reached_from(m, roots.items, roots.count);
     for_each_function(m, fn)
         if (fn->header.mark != live)
             remove_function(m, fn);
@@ -48,7 +45,7 @@ static InstVec find_calls(Module *m, uint32_t needed)
     for (uint32_t n = 0; n < roots.count; n++)
         roots.items[n]->header.mark = needed;
     for_each_function(m, fn) {
-        if (fn->frozen || !fn->first)
+        if (!is_editable(fn))
             fn->header.mark = needed;
         for_each_block(fn, block)
             for_each_inst(block, inst) {

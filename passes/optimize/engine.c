@@ -68,7 +68,7 @@ static void run_rounds(Module *m, Function *fn, uint32_t features)
 
 void polish_function(Module *m, Function *fn, uint32_t features)
 {
-    for (uint32_t n = 0; n < MOST_POLISHES && fn->first && !fn->frozen && !fn->irreducible; n++) {
+    for (uint32_t n = 0; n < MOST_POLISHES && is_editable(fn) && !fn->irreducible; n++) {
         ArenaMark mark = arena_mark(&m->scratch);
         bool changed = run_late_steps(m, fn, features);
         arena_rewind(&m->scratch, mark);
@@ -80,7 +80,7 @@ void polish_function(Module *m, Function *fn, uint32_t features)
 
 void optimize_function(Module *m, Function *fn, uint32_t features)
 {
-    if (!fn->first || fn->frozen)
+    if (!is_editable(fn))
         return;
     tidy_cfg(m, fn);
     run_rounds(m, fn, features);
@@ -107,8 +107,8 @@ void optimize_each(Module *m, uint32_t features)
 /* -Os is -O followed by steps that can only shrink the code, so that it is never the larger. */
 static void flatten_for_size(Module *m)
 {
-    for_each_function(m, fn)
-        if (fn->first && !fn->frozen && !fn->irreducible)
+    for_each_editable_function(m, fn)
+        if (!fn->irreducible)
             simplify_blocks(m, fn, FEATURE_IF_CONVERT | FEATURE_MERGE_BLOCKS | FEATURE_FOR_SIZE);
 }
 

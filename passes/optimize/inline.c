@@ -26,7 +26,7 @@ static Callee *info_of(const Inliner *in, const Function *fn)
 
 static bool may_inline(const Function *fn)
 {
-    return fn->first && !fn->frozen && !(fn->header.args[0] & SpvFunctionControlDontInlineMask);
+    return is_editable(fn) && !(fn->header.args[0] & SpvFunctionControlDontInlineMask);
 }
 
 static bool will_move(const Inliner *in, const Function *fn)
@@ -103,8 +103,7 @@ static Block *adopt_body(Module *m, BlockVec blocks, const Inst *call)
             if (is_debug_record(inst, DEBUG_FUNCTION_DEFINITION))
                 remove_inst(m, inst);
         }
-        uint32_t op = terminator(blocks.items[n])->op;
-        exit = op == SpvOpReturn || op == SpvOpReturnValue ? blocks.items[n] : exit;
+        exit = is_return(terminator(blocks.items[n])->op) ? blocks.items[n] : exit;
     }
     hoist_variables(m, blocks.items[0]);
     return exit;
@@ -186,7 +185,7 @@ static void finish_function(Inliner *in, Function *fn)
 {
     Callee *info = info_of(in, fn);
     runtime_poll(in->m->runtime);
-    if (fn->first && !fn->frozen)
+    if (is_editable(fn))
         inline_calls(in, fn);
     if (info->calls && may_inline(fn)) {
         merge_returns(in->m, fn);

@@ -106,8 +106,7 @@ Memory start_memory(Module *m, Function *fn)
                 if (loop && may_write(m, inst))
                     memory.loop_writes[loop->cfg.order] |= (uint8_t)regions_written(m, inst);
             }
-        const Block *outer =
-            block == loop && block->cfg.construct ? block->cfg.construct->cfg.loop : NULL;
+        const Block *outer = block == loop ? outer_loop(block) : NULL;
         if (outer)
             memory.loop_writes[outer->cfg.order] |= memory.loop_writes[n];
     }

@@ -11,16 +11,6 @@ typedef struct {
     uint32_t retested; /* marks loop headers; `slot` is then the phi that tells a return */
 } Merging;
 
-static bool is_return(const Block *block)
-{
-    return terminator(block)->op == SpvOpReturn || terminator(block)->op == SpvOpReturnValue;
-}
-
-static Block *outer_loop(const Block *header)
-{
-    return header->cfg.construct ? header->cfg.construct->cfg.loop : NULL;
-}
-
 /* Where a return goes from within `loop`, which may be NULL. Notes the new edge's meaning. */
 static Block *way_out(const Merging *g, const Block *loop, const Block *from)
 {
@@ -80,7 +70,7 @@ void merge_returns(Module *m, Function *fn)
     tidy_cfg(m, fn);
     BlockVec returns = {0}, loops = {0};
     for_each_block(fn, block)
-        if (is_return(block))
+        if (is_return(terminator(block)->op))
             vec_push(&m->scratch, returns, block);
     if (fn->irreducible || !returns.count
         || (returns.count == 1 && !returns.items[0]->cfg.construct))

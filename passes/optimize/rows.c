@@ -12,9 +12,8 @@ enum {
 
 static void merge_all_returns(Module *m)
 {
-    for_each_function(m, fn)
-        if (fn->first)
-            merge_returns(m, fn);
+    for_each_editable_function(m, fn)
+        merge_returns(m, fn);
 }
 
 static void fix_call_arguments(Module *m)
@@ -100,8 +99,8 @@ static void reduce_load_size(Module *m, const char *threshold)
             scale /= 10;
         }
     optimize_each(m, FEATURE_DEAD_CODE);
-    for_each_function(m, fn)
-        while (fn->first && !fn->frozen && narrow_loads(m, fn, percent))
+    for_each_editable_function(m, fn)
+        while (narrow_loads(m, fn, percent))
             continue;
 }
 

@@ -47,11 +47,6 @@ static bool inspect_continues(Unrolling *u)
     return true;
 }
 
-static Block *copy_of(const Cloner *c, const Block *block)
-{
-    return def(c->m, mapped(c, block->label.id))->block;
-}
-
 static void add_exit_entries(const Unrolling *u, const Cloner *c)
 {
     Module *m = u->m;

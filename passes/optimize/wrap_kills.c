@@ -36,8 +36,7 @@ static void return_instead(Module *m, Block *block)
 static void wrap_kill(Module *m, Block *block, Map *killers)
 {
     const Inst *end = terminator(block);
-    if (!block->cfg.reachable || first_target_arg(end) < end->count || end->op == SpvOpReturn
-        || end->op == SpvOpReturnValue)
+    if (!block->cfg.reachable || first_target_arg(end) < end->count || is_return(end->op))
         return;
     /* One that takes operands keeps its whole function a call. */
     if (end->count) {

@@ -114,12 +114,6 @@ const Edit take_busy_branches_edit = {"branches", find_busy_branches, take_branc
 const Edit take_idle_branches_edit = {"branches", find_idle_branches, take_branch,
                                       NULL,       RISK_SLIGHT,        EDIT_LOCAL};
 
-/* A case is its literal and its label, and the literal of a 64-bit selector takes two words. */
-static uint32_t case_words(const Inst *branch)
-{
-    return is_id_arg(branch, 3) ? 2 : 3;
-}
-
 /* A case is counted from the end, which removing earlier ones does not disturb. */
 static void find_cases(Attempt *a)
 {
@@ -128,7 +122,7 @@ static void find_cases(Attempt *a)
             Inst *branch = terminator(block);
             if (branch->op != SpvOpSwitch || !may_edit(a, fn))
                 continue;
-            for (uint32_t i = 2; i < branch->count; i += case_words(branch))
+            for (uint32_t i = 2; i < branch->count; i += case_words(a->m, branch))
                 add_site(a, branch, branch->count - i);
         }
 }
@@ -136,7 +130,7 @@ static void find_cases(Attempt *a)
 static void remove_case(Attempt *a, Site site)
 {
     Inst *branch = site.inst;
-    remove_args(a->m, branch, branch->count - site.index, case_words(branch));
+    remove_args(a->m, branch, branch->count - site.index, case_words(a->m, branch));
     note_reshaped(a, branch->block->function);
 }
 
@@ -145,7 +139,7 @@ const Edit remove_cases_edit = {"cases", find_cases, remove_case, NULL, RISK_SLI
 static bool repeats(const Module *m, const Block *block)
 {
     (void)m;
-    return block->continue_target && latch_of(block) && latch_of(block)->cfg.reachable;
+    return loop_repeats(block);
 }
 
 static void find_loops(Attempt *a)

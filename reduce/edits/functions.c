@@ -1,5 +1,6 @@
 /* Edits of entry points, functions and their signatures. */
 #include "edits.h"
+#include "ir/effects.h"
 #include "ir/types.h"
 
 #define for_each_call(fn, call)                                                                    \
@@ -22,8 +23,7 @@ static Map count_calls(Attempt *a)
 {
     Map calls = {0};
     for_each_function(a->m, fn)
-        for_each_call(fn, call)
-        {
+        for_each_call(fn, call) {
             Id callee = arg(a->m, call, 0);
             map_set(a->arena, &calls, callee, map_get(&calls, callee) + 1);
         }
@@ -62,10 +62,7 @@ static void find_uncalled_functions(Attempt *a)
     for_each_function(m, fn)
         if (!is_helper(a, fn))
             vec_push(a->arena, roots, fn);
-    FunctionVec reached = functions_reached_from(m, roots.items, roots.count);
-    uint32_t mark = new_mark(m);
-    for (uint32_t i = 0; i < reached.count; i++)
-        reached.items[i]->header.mark = mark;
+    uint32_t mark = mark_functions_reached_from(m, roots.items, roots.count);
     for_each_function(m, fn)
         if (fn->header.mark != mark)
             add_site(a, &fn->header, 0);
@@ -113,9 +110,10 @@ static void drop_parameters(Attempt *a)
 {
     Module *m = a->m;
     for_each_function(m, fn) {
-        for_each_call(fn, call) for (uint32_t i = call->count - 1u; i > 0;
-                                     i--) if (is_chosen(a, arg(m, call, 0), i - 1))
-            remove_args(m, call, i, 1);
+        for_each_call(fn, call)
+            for (uint32_t i = call->count - 1u; i > 0; i--)
+                if (is_chosen(a, arg(m, call, 0), i - 1))
+                    remove_args(m, call, i, 1);
 
         uint32_t kept = 0;
         for (uint32_t i = 0; i < fn->params.count; i++)
@@ -156,8 +154,7 @@ static void call_for_nothing(Attempt *a)
 {
     Module *m = a->m;
     for_each_function(m, fn)
-        for_each_call(fn, call)
-        {
+        for_each_call(fn, call) {
             if (!is_chosen(a, arg(m, call, 0), 0))
                 continue;
             Builder b = builder_before(m, call);
@@ -175,7 +172,7 @@ static Block *plain_exit(Module *m, Function *fn)
     Block *exit = NULL;
     analyze_cfg(m, fn);
     for_each_block(fn, block) {
-        if (terminator(block)->op != SpvOpReturn && terminator(block)->op != SpvOpReturnValue)
+        if (!is_return(terminator(block)->op))
             continue;
         if (exit || !block->cfg.reachable || block->cfg.construct)
             return NULL;

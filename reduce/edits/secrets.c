@@ -1,13 +1,9 @@
 /* The edits of --anonymize: whatever text and numbers must stay become ones that say nothing. */
 #include "edits.h"
+#include "support/text.h"
 
 #define BLANKS " \n"
 #define OWN_SET "NonSemantic.x"
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static bool is_stand_in(const char *text)
 {

@@ -3,6 +3,7 @@
 
 #include "heap/heap.h"
 #include "spvmend.h"
+#include "support/text.h"
 #include "text/words.h"
 
 typedef struct {
@@ -64,7 +65,7 @@ static const char *parse_sampler_stride(Parser *parser, const char *value)
 
 static bool take_prefix(const char **text, const char *prefix)
 {
-    bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
+    bool found = starts_with(*text, prefix);
     *text += found ? strlen(prefix) : 0;
     return found;
 }

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "os/os.h"
+#include "support/text.h"
 #include "text/words.h"
 
 #include <errno.h>
@@ -66,7 +67,7 @@ Strings read_lines(Command *command, const char *path)
         refuse(command, "not-text", "'%s' is not UTF-8 text; save it in that encoding", path);
 
     Strings lines = {0};
-    text += strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    text += starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
     while (*text) {
         while (is_blank(*text))
             text++;

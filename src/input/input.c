@@ -42,7 +42,7 @@ static size_t size_of(Span span)
     return (size_t)(span.end - span.at);
 }
 
-static bool starts_with(Span text, const char *prefix)
+static bool span_starts_with(Span text, const char *prefix)
 {
     return size_of(text) >= strlen(prefix) && memcmp(text.at, prefix, strlen(prefix)) == 0;
 }
@@ -52,7 +52,7 @@ static _Noreturn void refuse_impostor(Arena *arena, Span input)
     size_t size = size_of(input) < SAMPLE_BYTES ? size_of(input) : SAMPLE_BYTES;
     const char *sample = arena_text(arena, input.at, size);
     const Impostor *row = impostors;
-    while (row->anywhere ? !strstr(sample, row->sign) : !starts_with(input, row->sign))
+    while (row->anywhere ? !strstr(sample, row->sign) : !span_starts_with(input, row->sign))
         row++;
     runtime_fail(arena->runtime, FAILURE_INPUT, row->code, "%s", row->message);
 }
@@ -99,7 +99,7 @@ static Span skip_preamble(Span text, uint32_t *minor)
     static const char version[] = "; Version: 1.";
     for (bool in_comment = false; text.at < text.end; text.at++) {
         char character = *text.at;
-        if (starts_with(text, version) && size_of(text) >= sizeof version) {
+        if (span_starts_with(text, version) && size_of(text) >= sizeof version) {
             uint32_t digit = (uint32_t)(text.at[sizeof version - 1] - '0');
             *minor = digit <= 9 ? digit : *minor;
         }
@@ -112,9 +112,9 @@ static Span skip_preamble(Span text, uint32_t *minor)
 
 static bool starts_instruction(Span code)
 {
-    if (starts_with(code, "Op"))
+    if (span_starts_with(code, "Op"))
         return size_of(code) > 2 && code.at[2] >= 'A' && code.at[2] <= 'Z';
-    return starts_with(code, "%") || starts_with(code, "!");
+    return span_starts_with(code, "%") || span_starts_with(code, "!");
 }
 
 Diagnostic input_too_large(void)
@@ -138,7 +138,7 @@ Words decode_input(Tools *tools, Arena *arena, const void *bytes, size_t size,
     if (is_binary(input))
         return decode_binary(arena, input);
 
-    if (starts_with(input, "\xef\xbb\xbf"))
+    if (span_starts_with(input, "\xef\xbb\xbf"))
         input.at += 3;
     if (is_hex_text(input))
         return decode_binary(arena, decode_hex(arena, input));

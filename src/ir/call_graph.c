@@ -45,6 +45,15 @@ FunctionVec functions_reached_from(Module *m, Function *const *roots, uint32_t c
     return found;
 }
 
+uint32_t mark_functions_reached_from(Module *m, Function *const *roots, uint32_t count)
+{
+    FunctionVec reached = functions_reached_from(m, roots, count);
+    uint32_t mark = new_mark(m);
+    for (uint32_t n = 0; n < reached.count; n++)
+        reached.items[n]->header.mark = mark;
+    return mark;
+}
+
 static void collect_variables(Module *m, const Inst *inst, uint32_t seen, Words *found)
 {
     for_each_id_arg(inst, i) {

@@ -1,4 +1,5 @@
 #include "ir/cfg.h"
+#include "ir/types.h"
 
 typedef struct {
     Block *block;
@@ -192,6 +193,33 @@ Block *latch_of(const Block *header)
 {
     Block *last = header->cfg.pred_count ? header->cfg.preds[header->cfg.pred_count - 1] : NULL;
     return last && last->cfg.order >= header->cfg.order ? last : NULL;
+}
+
+bool loop_repeats(const Block *block)
+{
+    const Block *latch = block->continue_target ? latch_of(block) : NULL;
+    return latch && latch->cfg.reachable;
+}
+
+uint32_t case_words(const Module *m, const Inst *branch)
+{
+    return scalar_width(m, type_of(m, arg(m, branch, 0))) > 32 ? 3 : 2;
+}
+
+uint64_t case_literal(const Module *m, const Inst *branch, uint32_t i)
+{
+    uint32_t width = scalar_width(m, type_of(m, arg(m, branch, 0)));
+    return width > 32 ? pair_key(branch->args[i + 1], branch->args[i])
+                      : branch->args[i] & low_bits(width);
+}
+
+Id switch_target(const Module *m, const Inst *branch, uint64_t selector)
+{
+    uint32_t step = case_words(m, branch);
+    for (uint32_t i = 2; i + step <= branch->count; i += step)
+        if (case_literal(m, branch, i) == selector)
+            return arg(m, branch, i + step - 1);
+    return arg(m, branch, 1);
 }
 
 Id phi_value(const Module *m, const Inst *phi, const Block *pred)

@@ -52,11 +52,32 @@ static inline uint32_t first_target_arg(const Inst *branch)
 /* The block that branches back to a loop header, or NULL. */
 Block *latch_of(const Block *header);
 
+/* Whether the block is the header of a loop whose back edge can be taken. */
+bool loop_repeats(const Block *block);
+
+/* The innermost loop around the construct that `header` opens, or NULL. */
+static inline Block *outer_loop(const Block *header)
+{
+    return header->cfg.construct ? header->cfg.construct->cfg.loop : NULL;
+}
+
+/* The words that each case of an OpSwitch takes: its literal and its label. */
+uint32_t case_words(const Module *m, const Inst *branch);
+
+/* The literal of the case at operand `i`, zero-extended. */
+uint64_t case_literal(const Module *m, const Inst *branch, uint32_t i);
+
+/* The label that an OpSwitch goes to when its selector has these bits. */
+Id switch_target(const Module *m, const Inst *branch, uint64_t selector);
+
 /* The value that a phi takes from `pred`, or 0. */
 Id phi_value(const Module *m, const Inst *phi, const Block *pred);
 
 /* The functions that `roots` reach through calls, callees first, in scratch memory. A call that
  * closes a cycle is ignored. */
 FunctionVec functions_reached_from(Module *m, Function *const *roots, uint32_t count);
+
+/* Gives the headers of the same functions a new mark, and returns it. */
+uint32_t mark_functions_reached_from(Module *m, Function *const *roots, uint32_t count);
 
 #endif

@@ -79,6 +79,12 @@ static inline Id mapped(const Cloner *c, Id id)
     return original && original->mark == c->mark ? original->slot : id;
 }
 
+/* The same for a block, which may be NULL. */
+static inline Block *copy_of(const Cloner *c, const Block *block)
+{
+    return block ? def(c->m, mapped(c, block->label.id))->block : NULL;
+}
+
 void map_args(const Cloner *c, Inst *copy);
 
 /* In list order, in scratch memory. */

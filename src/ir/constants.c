@@ -4,11 +4,6 @@
 #include "ir/edit.h"
 #include "ir/types.h"
 
-static uint64_t low_bits(uint64_t bits, uint32_t width)
-{
-    return width < 64 ? bits & (((uint64_t)1 << width) - 1) : bits;
-}
-
 Id scalar_constant(Module *m, Id type, uint64_t bits)
 {
     if (op_of(m, type) == SpvOpTypeBool)
@@ -19,7 +14,7 @@ Id scalar_constant(Module *m, Id type, uint64_t bits)
         malformed(m, "type %%%u is used as a scalar, but is not one", type);
 
     /* A narrow signed integer fills its word with the sign. */
-    bits = low_bits(bits, width);
+    bits &= low_bits(width);
     if (width < 32 && op_of(m, type) == SpvOpTypeInt && def(m, type)->args[1]
         && bits >> (width - 1))
         bits |= UINT64_MAX << width;
@@ -79,7 +74,7 @@ bool constant_bits(const Module *m, Id id, uint64_t *bits)
     switch (op_of(m, id)) {
     case SpvOpConstant:
         *bits = inst->count > 1 ? pair_key(inst->args[1], inst->args[0])
-                                : low_bits(inst->args[0], scalar_width(m, inst->type));
+                                : inst->args[0] & low_bits(scalar_width(m, inst->type));
         return true;
     case SpvOpConstantTrue:
     case SpvOpConstantFalse:

@@ -46,7 +46,8 @@ static uint32_t family_effects(uint32_t op)
         || within(op, SpvOpConvertFToU, SpvOpBitCount) || within(op, SpvOpCopyLogical, SpvOpPtrDiff)
         || within(op, SpvOpSDot, SpvOpSUDotAccSat))
         return 0;
-    if (within(op, SpvOpDPdx, SpvOpFwidthCoarse))
+    /* A gather can take a bias, and then needs derivatives. */
+    if (is_derivative(op) || has_implicit_lod(op) || is_gather(op))
         return EFFECT_CONVERGENT | EFFECT_GUARDED;
     if (within(op, SpvOpGroupNonUniformElect, SpvOpGroupNonUniformQuadSwap)
         || within(op, SpvOpSubgroupAllKHR, SpvOpSubgroupReadInvocationKHR))
@@ -106,20 +107,6 @@ uint32_t effects_of(const Module *m, const Inst *inst)
     case SpvOpImageSparseSampleDrefExplicitLod:
         return EFFECT_GUARDED;
 
-    case SpvOpImageSampleImplicitLod:
-    case SpvOpImageSampleDrefImplicitLod:
-    case SpvOpImageSampleProjImplicitLod:
-    case SpvOpImageSampleProjDrefImplicitLod:
-    case SpvOpImageSparseSampleImplicitLod:
-    case SpvOpImageSparseSampleDrefImplicitLod:
-    case SpvOpImageQueryLod:
-    /* A gather can take a bias, and then needs derivatives. */
-    case SpvOpImageGather:
-    case SpvOpImageDrefGather:
-    case SpvOpImageSparseGather:
-    case SpvOpImageSparseDrefGather:
-        return EFFECT_CONVERGENT | EFFECT_GUARDED;
-
     case SpvOpSubgroupBallotKHR:
     case SpvOpSubgroupFirstInvocationKHR:
     case SpvOpGroupNonUniformPartitionEXT:
@@ -154,4 +141,34 @@ bool is_terminator(uint32_t op)
     return within(op, SpvOpBranch, SpvOpUnreachable) || op == SpvOpTerminateInvocation
            || op == SpvOpIgnoreIntersectionKHR || op == SpvOpTerminateRayKHR
            || op == SpvOpEmitMeshTasksEXT || op == SpvOpAbortKHR;
+}
+
+bool is_atomic(uint32_t op)
+{
+    return (op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor) || op == SpvOpAtomicFAddEXT
+           || op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT;
+}
+
+bool has_implicit_lod(uint32_t op)
+{
+    switch (op) {
+    case SpvOpImageSampleImplicitLod:
+    case SpvOpImageSampleDrefImplicitLod:
+    case SpvOpImageSampleProjImplicitLod:
+    case SpvOpImageSampleProjDrefImplicitLod:
+    case SpvOpImageSparseSampleImplicitLod:
+    case SpvOpImageSparseSampleDrefImplicitLod:
+    case SpvOpImageSparseSampleProjImplicitLod:
+    case SpvOpImageSparseSampleProjDrefImplicitLod:
+    case SpvOpImageQueryLod:
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool is_gather(uint32_t op)
+{
+    return op == SpvOpImageGather || op == SpvOpImageDrefGather || op == SpvOpImageSparseGather
+           || op == SpvOpImageSparseDrefGather;
 }

@@ -17,5 +17,21 @@ enum {
 uint32_t effects_of(const Module *m, const Inst *inst);
 
 bool is_terminator(uint32_t op);
+bool is_atomic(uint32_t op);
+
+static inline bool is_return(uint32_t op)
+{
+    return op == SpvOpReturn || op == SpvOpReturnValue;
+}
+
+static inline bool is_derivative(uint32_t op)
+{
+    return op >= SpvOpDPdx && op <= SpvOpFwidthCoarse;
+}
+
+/* An image instruction that takes the derivatives of its coordinate. */
+bool has_implicit_lod(uint32_t op);
+
+bool is_gather(uint32_t op);
 
 #endif

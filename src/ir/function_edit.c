@@ -55,11 +55,6 @@ void map_args(const Cloner *c, Inst *copy)
         copy->args[i] = mapped(c, arg(c->m, copy, i));
 }
 
-static Block *mapped_block(const Cloner *c, const Block *block)
-{
-    return block ? def(c->m, mapped(c, block->label.id))->block : NULL;
-}
-
 void clone_blocks(const Cloner *c, Block *const *blocks, uint32_t count, Function *fn, Block *after,
                   Block **copies)
 {
@@ -76,8 +71,8 @@ void clone_blocks(const Cloner *c, Block *const *blocks, uint32_t count, Functio
         }
     }
     for (uint32_t n = 0; n < count; n++) {
-        copies[n]->merge = mapped_block(c, blocks[n]->merge);
-        copies[n]->continue_target = mapped_block(c, blocks[n]->continue_target);
+        copies[n]->merge = copy_of(c, blocks[n]->merge);
+        copies[n]->continue_target = copy_of(c, blocks[n]->continue_target);
         copies[n]->control = blocks[n]->control;
         copies[n]->control_count = blocks[n]->control_count;
         copies[n]->control_args = blocks[n]->control_args;

@@ -9,6 +9,7 @@ typedef struct {
 } Range;
 
 #include "grammar_tables.inc"
+#include "support/text.h"
 
 static const GrammarEntry *search(Range range, uint32_t value)
 {
@@ -64,11 +65,6 @@ const char *opcode_name(uint32_t op)
 const char *enumerant_name(OperandKind kind, uint32_t value)
 {
     return entry_name(find_enumerant(kind, value));
-}
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 ExtSet ext_set_named(const char *name)

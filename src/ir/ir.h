@@ -230,6 +230,9 @@ struct Module {
 #define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
 
 #define for_each_function(m, fn) for (Function *fn = (m)->first_function; fn; fn = fn->next)
+#define for_each_editable_function(m, fn)                                                          \
+    for_each_function(m, fn)                                                                       \
+        if (is_editable(fn))
 #define for_each_block(fn, block) for (Block *block = (fn)->first; block; block = block->next)
 #define for_each_in(list, inst) for (Inst *inst = (list).first; inst; inst = inst->next)
 #define for_each_inst(block, inst) for_each_in((block)->code, inst)
@@ -325,6 +328,12 @@ static inline Inst *skip_removed(Inst *inst)
     while (inst && inst->op == SpvOpNop)
         inst = inst->next;
     return inst;
+}
+
+/* It has a body, and passes may change it. */
+static inline bool is_editable(const Function *fn)
+{
+    return fn->first && !fn->frozen;
 }
 
 static inline bool is_global(const Inst *inst)

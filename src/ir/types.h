@@ -96,6 +96,12 @@ static inline uint32_t scalar_width(const Module *m, Id type)
     return is_number ? def(m, type)->args[0] : 0;
 }
 
+/* A mask. */
+static inline uint64_t low_bits(uint64_t count)
+{
+    return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
+}
+
 /* The same id, or two of legalization's handle types, which all become one integer type. */
 static inline bool is_same_type(const Module *m, Id a, Id b)
 {

@@ -1,4 +1,5 @@
 /* The validator's settings, by the names that SPIRV-Tools' programs give them. */
+#include "support/text.h"
 #include "tools/tools.h"
 
 /* Vulkan's come first and in order, for lowest_vulkan_for. */
@@ -56,7 +57,7 @@ const Environment *find_environment(const char *name)
 {
     const Environment *found = NULL;
     for (const Environment *row = environments; row->name; row++)
-        if (strncmp(name, row->name, strlen(row->name)) == 0)
+        if (starts_with(name, row->name))
             found = row;
     return found;
 }
