@@ -6,10 +6,12 @@
 #include "ir/cfg_edit.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
+#include "ir/descriptors.h"
 #include "ir/diagnostics.h"
 #include "ir/effects.h"
 #include "ir/location.h"
 #include "ir/operands.h"
+#include "ir/pointers.h"
 #include "ir/types.h"
 
 typedef enum {

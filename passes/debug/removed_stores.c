@@ -2,7 +2,6 @@
  * it, the variable is behind in between, so it is unavailable until the later one. */
 #include "debug/debug.h"
 #include "optimize/debug_records.h"
-#include "optimize/pointers.h"
 
 /* Maps each variable to one DebugDeclare of it, and that record to the next. */
 static void index_declares(Module *m, const Function *fn, Map *declares)

@@ -1,8 +1,6 @@
 /* Folds of extracts, inserts, constructs and copies of aggregates. */
 #include "fold/composite.h"
 
-#include "optimize/pointers.h"
-
 enum { LARGEST_REBUILT = 16 };
 
 static bool is_fixed(const Module *m, Id id)

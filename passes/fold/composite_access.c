@@ -26,11 +26,7 @@ Id fold_access_chain(Module *m, Inst *inst)
     if (!is_access_chain(base) || decoration_set(m, base->id)->count > is_non_uniform)
         return changed ? inst->id : 0;
 
-    Words args = {0};
-    append_words(&m->scratch, &args, base->args, base->count);
-    append_words(&m->scratch, &args, inst->args + 1, inst->count - 1u);
-    rewrite_inst(m, inst, base->op == inst->op ? inst->op : SpvOpAccessChain, args.items,
-                 args.count);
+    absorb_base_chain(m, inst);
     if (is_non_uniform)
         decorate(m, inst->id, SpvDecorationNonUniform);
     return inst->id;

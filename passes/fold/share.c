@@ -6,7 +6,6 @@
  * Value numbering misses both, since neither copy dominates the other. The first one moves up, and
  * no path does more work than before. */
 #include "fold/combine.h"
-#include "optimize/pointers.h"
 
 enum { USERS_IN_REACH = 12 };
 

@@ -342,7 +342,7 @@ void convert_views(Module *m, const View *views, uint32_t count)
     for (uint32_t i = 0; i < count; i++) {
         sources[i].native.view = views[i];
         set_place(&c, views[i].variable,
-                  (Place){.source = &sources[i], .rest = bound_type(m, views[i].variable)});
+                  (Place){.source = &sources[i], .rest = variable_type(m, views[i].variable)});
     }
     for_each_function(m, fn) {
         if (fn->frozen)

@@ -1,7 +1,7 @@
 /* Reads a stride back from the specialization constants that compute it. */
 #include "heap/formula.h"
 
-#include "heap/descriptors.h"
+#include "heap/paths.h"
 #include "support/text.h"
 
 /* Compilers nest two or three operations. The limit keeps the text short whatever comes. */

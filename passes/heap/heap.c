@@ -29,7 +29,7 @@ static void drop_bound_counters(ViewVec *views)
 
 static bool is_runtime_descriptor_array(const Module *m, const Inst *inst)
 {
-    return is_variable(inst) && op_of(m, bound_type(m, inst)) == SpvOpTypeRuntimeArray
+    return is_variable(inst) && op_of(m, variable_type(m, inst)) == SpvOpTypeRuntimeArray
            && bound_kind(m, inst) && !is_native_heap(m, inst);
 }
 
@@ -52,7 +52,7 @@ static void warn_of_unnamed_counters(Module *m)
     for_each_in(m->globals, inst) {
         if (!is_runtime_descriptor_array(m, inst) || name_of(m, inst->id)
             || bound_kind(m, inst) != DESCRIPTOR_STORAGE_BUFFER
-            || !is_counter_block(m, without_arrays(m, bound_type(m, inst))))
+            || !is_counter_block(m, without_arrays(m, variable_type(m, inst))))
             continue;
         report_warning(m, NULL, "heap-counters-not-named",
                        "a nameless array that looks like the heap's counters stays bound, against "

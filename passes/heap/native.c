@@ -4,8 +4,7 @@
  * descriptor heaps takes 1.3, and nothing from an earlier version means something else in it. */
 void require_heap_version(Module *m)
 {
-    if (m->version < SPIRV_VERSION(1, 3))
-        m->version = SPIRV_VERSION(1, 3);
+    require_version(m, 3);
 }
 
 Id untyped_pointer_type(Module *m, SpvStorageClass storage)

@@ -2,7 +2,7 @@
 #ifndef SPVMEND_HEAP_NATIVE_H
 #define SPVMEND_HEAP_NATIVE_H
 
-#include "heap/descriptors.h"
+#include "heap/paths.h"
 
 /* The built-in variable of the resource or sampler heap, declared on first use with all that it
  * requires of the module. */

@@ -93,7 +93,8 @@ static const char *json_list(Module *m, List list, int indent)
 static Item binding_item(Module *m, Inst *variable)
 {
     uint64_t count = 1;
-    for (Id type = bound_type(m, variable); is_array_type(m, type); type = element_type(m, type, 0))
+    for (Id type = variable_type(m, variable); is_array_type(m, type);
+         type = element_type(m, type, 0))
         count *= element_count(m, type);
     uint32_t set = decoration_value(m, variable->id, SpvDecorationDescriptorSet, 0);
     uint32_t binding = decoration_value(m, variable->id, SpvDecorationBinding, 0);

@@ -83,7 +83,7 @@ static Id counter_table(Module *m, Id counter)
 NativeView declare_native_view(Module *m, const View *view, Id heap)
 {
     NativeView native = {.view = *view, .heap = heap};
-    Id element = without_arrays(m, bound_type(m, view->variable));
+    Id element = without_arrays(m, variable_type(m, view->variable));
     uint32_t qualifiers = qualifiers_of(m, view);
     if (!is_buffer_kind(view->kind)) {
         native.contents = element;

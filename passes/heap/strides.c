@@ -174,7 +174,7 @@ void assign_heap_strides(Module *m)
 
     for (uint32_t i = 0; i < chains.count; i++) {
         Inst *chain = chains.items[i];
-        Id type = arg(m, chain, CHAIN_BASE_TYPE);
+        Id type = chain_base_type(m, chain);
         Id laid_out = lay_out(&layout, type, !trace_heap_pointer(m, chain->id).structured);
         if (laid_out == type)
             continue;
@@ -183,6 +183,6 @@ void assign_heap_strides(Module *m)
                  "a heap access needs a new stride, but its function holds an instruction that "
                  "spvmend does not know; rebuild spvmend with newer SPIRV-Headers");
         require_heap_version(m);
-        chain->args[CHAIN_BASE_TYPE] = laid_out;
+        chain->args[0] = laid_out;
     }
 }

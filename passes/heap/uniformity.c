@@ -3,45 +3,16 @@
  * is not uniform although its buffer is. */
 #include "heap/uniformity.h"
 
-#include "heap/descriptors.h"
+#include "heap/paths.h"
 
 /* Left in a module whose marks are removed, so that a later run does not trust their absence. */
 #define MARKS_REMOVED "spvmend: divergence marks removed"
-
-#define NO_SOURCE UINT32_MAX
-
-/* Generator numbers from the Khronos registry. */
-enum { GENERATOR_GLSLANG = 8, GENERATOR_SHADERC = 13 };
 
 typedef struct {
     Module *m;
     uint32_t divergent, uniform; /* marks */
     bool marks_travel;           /* some marked value is stored, passed or returned */
 } Uniformity;
-
-/* The operand that a step of a resource access continues, or NO_SOURCE if it is no such step. */
-static uint32_t access_source(const Module *m, const Inst *inst)
-{
-    switch (inst->op) {
-    case SpvOpUntypedAccessChainKHR:
-    case SpvOpUntypedInBoundsAccessChainKHR:
-    case SpvOpUntypedImageTexelPointerEXT:
-        return 1;
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-    case SpvOpBufferPointerEXT:
-    case SpvOpImageTexelPointer:
-    case SpvOpSampledImage:
-    case SpvOpImage:
-        return 0;
-    case SpvOpLoad:
-        return is_descriptor_type(m, inst->type) ? 0 : NO_SOURCE;
-    case SpvOpCopyObject:
-        return holds_opaque(m, inst->type) ? 0 : NO_SOURCE;
-    default:
-        return NO_SOURCE;
-    }
-}
 
 static bool is_divergent(const Uniformity *u, Id id)
 {
@@ -60,10 +31,9 @@ static void spread_marks_back(const Uniformity *u, const Block *block)
 {
     Module *m = u->m;
     for (Inst *inst = block->code.last; inst; inst = inst->prev) {
-        uint32_t source = access_source(m, inst);
-        if (source == NO_SOURCE || !is_divergent(u, inst->id))
+        if (!derives_resource(m, inst) || !is_divergent(u, inst->id))
             continue;
-        mark_divergent(u, arg_def(m, inst, source));
+        mark_divergent(u, arg_def(m, inst, source_arg(inst)));
         if (inst->op == SpvOpSampledImage)
             mark_divergent(u, arg_def(m, inst, 1));
     }
@@ -91,10 +61,8 @@ static bool do_marks_travel(const Module *m)
 
 static bool may_have_travelled(const Module *m, const Inst *inst)
 {
-    if (inst->op != SpvOpLoad)
-        return inst->op == SpvOpFunctionCall;
-    SpvStorageClass storage = storage_class(m, type_of(m, arg(m, inst, 0)));
-    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
+    return inst->op == SpvOpFunctionCall
+           || (inst->op == SpvOpLoad && is_local_memory(m, arg(m, inst, 0)));
 }
 
 /* An index stays suspect through arithmetic. One that is read from a resource starts anew. */
@@ -125,7 +93,7 @@ static bool has_uniform_indices(const Uniformity *u, const Inst *chain, uint32_t
     Module *m = u->m;
     Id base_type = type_of(m, arg(m, chain, base));
     bool among_descriptors = storage_class(m, base_type) == SpvStorageClassUniformConstant;
-    Id type = base ? arg(m, chain, CHAIN_BASE_TYPE) : pointee_type(m, base_type);
+    Id type = chain_base_type(m, chain);
     for (uint32_t i = base + 1; i < chain->count; i++) {
         Id index = arg(m, chain, i);
         bool picks_block = is_array_type(m, type) && is_block_type(m, without_arrays(m, type));
@@ -145,7 +113,8 @@ static bool is_uniform_step(const Uniformity *u, const Inst *inst, uint32_t sour
         return has_uniform_indices(u, inst, source);
     if (inst->op == SpvOpSampledImage)
         return is_uniform(u, arg_def(m, inst, 1));
-    return inst->op != SpvOpImageTexelPointer && inst->op != SpvOpUntypedImageTexelPointerEXT;
+    /* Texel pointers and stepped pointers have indices that are not looked at. */
+    return base_arg(inst) < 0 || inst->op == SpvOpCopyObject;
 }
 
 /* Gives the choice of a bound buffer a chain of its own, which can be Uniform. */
@@ -156,7 +125,8 @@ static Inst *split_buffer_chain(const Uniformity *u, Inst *chain)
     if (!variable || !is_bound_variable(m, variable) || is_divergent(u, chain->id))
         return NULL;
     uint32_t depth = 0;
-    for (Id type = bound_type(m, variable); is_array_type(m, type); type = element_type(m, type, 0))
+    for (Id type = variable_type(m, variable); is_array_type(m, type);
+         type = element_type(m, type, 0))
         depth++;
     if (depth == 0 || chain->count <= depth + 1)
         return NULL;
@@ -171,15 +141,15 @@ static Inst *split_buffer_chain(const Uniformity *u, Inst *chain)
 static void classify(const Uniformity *u, Inst *inst)
 {
     Module *m = u->m;
-    uint32_t source = access_source(m, inst);
-    if (source == NO_SOURCE) {
+    uint32_t source = source_arg(inst);
+    if (!derives_resource(m, inst)) {
         if (computes_divergent_value(u, inst))
             inst->mark = u->divergent;
     } else if (is_uniform_step(u, inst, source)) {
         inst->mark = u->uniform;
         /* A buffer with a binding to itself needs no promise. */
         const Inst *base = arg_def(m, inst, source);
-        if (!is_bound_variable(m, base) || is_array_type(m, bound_type(m, base)))
+        if (!is_bound_variable(m, base) || is_array_type(m, variable_type(m, base)))
             decorate(m, inst->id, SpvDecorationUniform);
     }
 }
@@ -209,9 +179,7 @@ static const char *marks_lost_by(const Module *m, bool was_native)
         if (strcmp(arg_text(process, 0), MARKS_REMOVED) == 0)
             return "an earlier run of --descriptor-heap";
     /* On a heap access, glslang turns nonuniformEXT into the capability alone. */
-    uint32_t generator = m->generator >> 16;
-    bool is_glslang = generator == GENERATOR_GLSLANG || generator == GENERATOR_SHADERC;
-    if (is_glslang && was_native && has_capability(m, SpvCapabilityShaderNonUniform))
+    if (is_from_glslang(m) && was_native && has_capability(m, SpvCapabilityShaderNonUniform))
         return "glslang";
     return NULL;
 }
@@ -242,10 +210,6 @@ void remove_non_uniform_marks(Module *m)
         }
     }
     remove_capability(m, SpvCapabilityShaderNonUniform);
-    if (removed && !m->omit_names) {
-        Words text = {0};
-        append_text(&m->scratch, &text, MARKS_REMOVED);
-        list_insert(&m->processes, NULL,
-                    new_inst(m, SpvOpModuleProcessed, 0, text.items, text.count));
-    }
+    if (removed && !m->omit_names)
+        add_process(m, MARKS_REMOVED);
 }

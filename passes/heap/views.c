@@ -19,20 +19,11 @@ static bool heap_named(const char *name, HeapKind *heap)
     return false;
 }
 
-bool is_counter_block(const Module *m, Id type)
-{
-    if (op_of(m, type) != SpvOpTypeStruct || def(m, type)->count != 1)
-        return false;
-    Id member = element_type(m, type, 0);
-    return op_of(m, member) == SpvOpTypeInt && scalar_width(m, member) == 32
-           && member_decoration_value(m, type, 0, SpvDecorationOffset, 0) == 0;
-}
-
 static bool fits_heap(const Module *m, const View *view, HeapKind heap)
 {
     if (heap == HEAP_COUNTER)
         return view->kind == DESCRIPTOR_STORAGE_BUFFER
-               && is_counter_block(m, without_arrays(m, bound_type(m, view->variable)));
+               && is_counter_block(m, without_arrays(m, variable_type(m, view->variable)));
     return (heap == HEAP_SAMPLER) == (view->kind == DESCRIPTOR_SAMPLER);
 }
 
@@ -84,7 +75,7 @@ bool had_emulated_heap(const Module *m)
 /* What the view holds, if no heap can. */
 static const char *foreign_contents(const Module *m, const View *view)
 {
-    Id element = without_arrays(m, bound_type(m, view->variable));
+    Id element = without_arrays(m, variable_type(m, view->variable));
     if (view->kind == DESCRIPTOR_INPUT_ATTACHMENT)
         return "input attachments, which need their attachment index";
     if (view->kind == DESCRIPTOR_TENSOR)
@@ -102,7 +93,7 @@ bool check_view(Module *m, const View *view, const Inst *at)
     const char *flag = heaps[view->heap].flag;
     HeapKind fitting = view->kind == DESCRIPTOR_SAMPLER ? HEAP_SAMPLER : HEAP_RESOURCE;
     const char *contents = foreign_contents(m, view);
-    if (op_of(m, without_arrays(m, bound_type(m, view->variable))) == SpvOpTypeSampledImage)
+    if (op_of(m, without_arrays(m, variable_type(m, view->variable))) == SpvOpTypeSampledImage)
         report_error(m, at, "heap-combined-sampler",
                      "'%s' holds combined image samplers, but images and samplers live in "
                      "separate heaps; declare them apart, or leave its binding out of %s",

@@ -3,7 +3,7 @@
 #ifndef SPVMEND_HEAP_VIEWS_H
 #define SPVMEND_HEAP_VIEWS_H
 
-#include "heap/descriptors.h"
+#include "heap/paths.h"
 
 /* The name of the struct type that counters in the heap get. The report knows them by it. */
 #define HEAP_COUNTER_NAME "type.heap.counter"
@@ -20,9 +20,6 @@ bool find_view(const Module *m, Inst *inst, View *view);
 
 /* Whether the input had one of DXC's heaps, even if it was never used and is gone. */
 bool had_emulated_heap(const Module *m);
-
-/* A block that holds one 32-bit integer. */
-bool is_counter_block(const Module *m, Id type);
 
 /* Reports why a view cannot become native, at its use `at`, and then returns false. */
 bool check_view(Module *m, const View *view, const Inst *at);

@@ -53,11 +53,9 @@ static UseVec find_uses(Module *m)
             const Inst *variable = def(m, id);
             if (!is_bound(m, variable))
                 continue;
-            bool has_data_type = variable->op == SpvOpUntypedVariableKHR && variable->count > 1;
-            Id type = has_data_type ? arg(m, variable, 1) : target_type(m, id);
             Use use = {{decoration_value(m, id, SpvDecorationDescriptorSet, 0),
                         decoration_value(m, id, SpvDecorationBinding, 0),
-                        op_of(m, without_arrays(m, type)) == SpvOpTypeSampler, id, e}};
+                        bound_kind(m, variable) == DESCRIPTOR_SAMPLER, id, e}};
             vec_push(&m->scratch, uses, use);
         }
     }

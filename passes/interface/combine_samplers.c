@@ -81,13 +81,13 @@ static void find_pairs(Combiner *c, const char *bindings)
 
 static Id combined_type(Module *m, Pair *pair)
 {
-    enum { DIM = 1, SAMPLED = 5, FOR_STORAGE = 2 };
     if (pair->combined_type)
         return pair->combined_type;
 
     const Inst *image = def(m, target_type(m, pair->image->id));
-    if (image->args[SAMPLED] == FOR_STORAGE
-        || (image->args[DIM] == SpvDimBuffer && m->version >= SPIRV_VERSION(1, 6)))
+    DescriptorKind kind = descriptor_kind(m, image->id);
+    if (kind != DESCRIPTOR_SAMPLED_IMAGE
+        && (kind != DESCRIPTOR_UNIFORM_TEXEL_BUFFER || m->version >= SPIRV_VERSION(1, 6)))
         fail(m, pair->image, "sampled-image-not-sampled",
              "'%s' is a storage image or a texel buffer, which cannot have a sampler; take its "
              "binding off the list",

@@ -5,8 +5,7 @@
 
 bool is_bound(const Module *m, const Inst *inst)
 {
-    return is_variable(inst) && has_decoration(m, inst->id, SpvDecorationBinding)
-           && has_decoration(m, inst->id, SpvDecorationDescriptorSet);
+    return is_bound_variable(m, inst) && has_decoration(m, inst->id, SpvDecorationDescriptorSet);
 }
 
 uint64_t binding_key(uint32_t set, uint32_t binding)
@@ -18,25 +17,6 @@ uint64_t binding_key_of(const Module *m, Id variable)
 {
     return binding_key(decoration_value(m, variable, SpvDecorationDescriptorSet, 0),
                        decoration_value(m, variable, SpvDecorationBinding, 0));
-}
-
-Id target_type(const Module *m, Id pointer)
-{
-    Id type = type_of(m, pointer);
-    return op_of(m, type) == SpvOpTypePointer ? pointee_type(m, type) : 0;
-}
-
-/* The only other opaque part that a bound variable can have is a runtime array, which comes last.
- */
-bool holds_resource(const Module *m, Id type)
-{
-    while (op_of(m, type = without_arrays(m, type)) == SpvOpTypeStruct && holds_opaque(m, type)) {
-        uint32_t member = 0;
-        while (member < element_count(m, type) && !holds_opaque(m, element_type(m, type, member)))
-            member++;
-        type = element_type(m, type, member);
-    }
-    return is_descriptor_type(m, type);
 }
 
 Map listed_variables(Module *m)

@@ -16,12 +16,6 @@ bool is_bound(const Module *m, const Inst *inst);
 uint64_t binding_key(uint32_t set, uint32_t binding);
 uint64_t binding_key_of(const Module *m, Id variable);
 
-/* What a typed pointer points to, or 0 for any other id. */
-Id target_type(const Module *m, Id pointer);
-
-/* Whether the type is or contains an image, sampler or acceleration structure. */
-bool holds_resource(const Module *m, Id type);
-
 /* Whether an entry point lists the id. The map lives in scratch memory. */
 Map listed_variables(Module *m);
 

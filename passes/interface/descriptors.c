@@ -52,7 +52,7 @@ static const SplitRules resource_structs = {holds_resource_in_struct, SpvDecorat
 static const SplitRules dimensions = {never, SpvDecorationBinding, bindings_taken};
 
 /* The type of a typed variable with a set and a binding, or 0. */
-static Id bound_type(const Module *m, const Inst *inst)
+static Id splittable_type(const Module *m, const Inst *inst)
 {
     return inst->op == SpvOpVariable && is_bound(m, inst) ? target_type(m, inst->id) : 0;
 }
@@ -62,7 +62,7 @@ static Splitter find_dividing(Module *m, const SplitRules *rules)
     Splitter s = {.m = m, .rules = rules};
     Map listed = listed_variables(m);
     for_each_in(m->globals, inst) {
-        Id type = bound_type(m, inst);
+        Id type = splittable_type(m, inst);
         if (!type || !rules->divides(m, type))
             continue;
         if (divides_type(&s, type))
@@ -107,7 +107,7 @@ void flatten_descriptor_arrays(Module *m)
 {
     Splitter s = {.m = m, .rules = &dimensions};
     for_each_in(m->globals, inst) {
-        Id type = bound_type(m, inst);
+        Id type = splittable_type(m, inst);
         if (!is_array_type(m, type))
             continue;
         uint32_t depth = 1;
@@ -199,7 +199,7 @@ void split_descriptor_structs(Module *m)
     Splitter s = {.m = m, .rules = &resource_structs};
     Map data_types = {0};
     for_each_in(m->globals, inst) {
-        Id type = bound_type(m, inst);
+        Id type = splittable_type(m, inst);
         /* OpenGL allows such structs, and finds their members by location. */
         if (!type || !holds_resource_in_struct(m, type)
             || has_decoration(m, inst->id, SpvDecorationLocation))

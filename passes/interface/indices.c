@@ -5,7 +5,6 @@
 #include "interface/split.h"
 #include "legalize/dispatch.h"
 #include "optimize/engine.h"
-#include "optimize/pointers.h"
 
 #include <stdlib.h>
 

@@ -193,9 +193,7 @@ static uint64_t place(const Packer *p, uint64_t start, uint64_t trailing, Measur
  * before. Returns how many members are packed. */
 static uint32_t members_in_first_run(const Module *m, Id type)
 {
-    enum { GENERATOR_GLSLANG = 8, GENERATOR_SHADERC = 13 };
-    uint32_t tool = m->generator >> 16;
-    bool offset_is_last = tool == GENERATOR_GLSLANG || tool == GENERATOR_SHADERC;
+    bool offset_is_last = is_from_glslang(m);
     const DecorationSet *set = decoration_set(m, type);
     for (uint32_t i = 0; i < set->count; i++) {
         const Decoration *item = &set->items[i];

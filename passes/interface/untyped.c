@@ -131,14 +131,8 @@ static void keep_matrix_layout(Module *m, Inst *chain)
     if (!base || !is_access_chain(base) || base == chain)
         return;
     Id type = without_arrays(m, target_type(m, base->id));
-    if (op_of(m, type) != SpvOpTypeMatrix && op_of(m, type) != SpvOpTypeVector)
-        return;
-
-    Words args = {0};
-    append_words(&m->scratch, &args, base->args, base->count);
-    append_words(&m->scratch, &args, chain->args + 1, chain->count - 1);
-    rewrite_inst(m, chain, chain->op == base->op ? chain->op : SpvOpAccessChain, args.items,
-                 args.count);
+    if (op_of(m, type) == SpvOpTypeMatrix || op_of(m, type) == SpvOpTypeVector)
+        absorb_base_chain(m, chain);
 }
 
 /* The stride of a cooperative matrix counts elements of a typed pointer, but else bytes. */

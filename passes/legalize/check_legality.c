@@ -28,8 +28,7 @@ static Id resource_type(const Module *m, const Inst *use)
 
 static bool is_counter(const Module *m, Id type)
 {
-    return is_block_type(m, type) && element_count(m, type) == 1
-           && op_of(m, element_type(m, type, 0)) == SpvOpTypeInt
+    return is_block_type(m, type) && is_counter_block(m, type)
            && !find_member_decoration(m, type, 0, SpvDecorationNonWritable);
 }
 

@@ -1,7 +1,5 @@
 #include "legalize/coerce.h"
 
-#include "optimize/pointers.h"
-
 static Id lost(Builder *b, Id type)
 {
     return build(b, OP_LOST, type, NULL, 0)->id;

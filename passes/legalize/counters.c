@@ -4,7 +4,6 @@
  * counter is copied where they leave no doubt, and is otherwise marked as lost. */
 #include "legalize/handles.h"
 #include "legalize/legalize.h"
-#include "optimize/pointers.h"
 #include "optimize/steps.h"
 #include "support/text.h"
 

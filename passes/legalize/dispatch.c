@@ -8,7 +8,7 @@ static uint32_t gradient_width(const Module *m, const Inst *sample)
     const Inst *image = type && type->op == SpvOpTypeSampledImage ? arg_def(m, type, 0) : NULL;
     if (!image || image->op != SpvOpTypeImage)
         malformed(m, "%%%u samples something that is not a sampled image", sample->id);
-    return image->args[1] == SpvDim1D ? 1 : image->args[1] == SpvDim2D ? 2 : 3;
+    return image->args[IMAGE_DIM] == SpvDim1D ? 1 : image->args[IMAGE_DIM] == SpvDim2D ? 2 : 3;
 }
 
 static Id leading_components(Builder *b, Id vector, uint32_t count)

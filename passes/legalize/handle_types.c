@@ -1,7 +1,5 @@
 #include "legalize/handle_types.h"
 
-#include "optimize/pointers.h"
-
 enum { NOT_A_RESOURCE = UINT32_MAX };
 
 bool is_object_type(const Module *m, Id type)
@@ -10,14 +8,9 @@ bool is_object_type(const Module *m, Id type)
     return op == SpvOpTypeRayQueryKHR || op == SpvOpTypeHitObjectNV || op == SpvOpTypeHitObjectEXT;
 }
 
-static bool is_buffer_storage(uint32_t storage)
+static bool is_bound_storage(uint32_t storage)
 {
     return storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer;
-}
-
-static bool is_local_storage(uint32_t storage)
-{
-    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
 }
 
 static bool is_read_only(const Module *m, Id block, uint32_t storage)
@@ -29,7 +22,7 @@ static bool is_read_only(const Module *m, Id block, uint32_t storage)
         if (!find_member_decoration(m, block, i, SpvDecorationNonWritable)
             || op_of(m, element_type(m, block, i)) == SpvOpTypeRuntimeArray)
             return false;
-    return is_buffer_storage(storage);
+    return is_bound_storage(storage);
 }
 
 /* A block that is also plain data somewhere is never taken for a resource. */
@@ -69,7 +62,7 @@ static void survey_partial_store(HandleTypes *types, const Inst *chain)
 {
     Module *m = types->m;
     for (; is_access_chain(chain); chain = arg_def(m, chain, 0)) {
-        Id type = pointee_type(m, type_of(m, arg(m, chain, 0)));
+        Id type = chain_base_type(m, chain);
         for (uint32_t i = 1; type && i < chain->count; i++) {
             if (op_of(m, type) == SpvOpTypeStruct)
                 rule_out(types, type);
@@ -88,7 +81,7 @@ static void survey_store(HandleTypes *types, const Inst *store)
     else if (is_access_chain(pointer) && storage_class(m, pointer->type) == SpvStorageClassFunction)
         survey_partial_store(types, pointer);
     Id block = without_arrays(m, value);
-    if (is_block_type(m, block) && is_buffer_storage(storage_class(m, pointer->type)))
+    if (is_block_type(m, block) && is_bound_storage(storage_class(m, pointer->type)))
         map_set(&m->scratch, &types->unbound_blocks, block, true);
 }
 
@@ -104,11 +97,8 @@ static void note_twin(HandleTypes *types, Id held, Id declared)
 static void survey_twins(HandleTypes *types, const Inst *inst)
 {
     const Module *m = types->m;
-    if (is_access_chain(inst) && is_block_type(m, without_arrays(m, pointee_type(m, inst->type)))) {
-        Id base = pointee_type(m, type_of(m, arg(m, inst, 0)));
-        note_twin(types, indexed_type(m, base, inst->args + 1, inst->count - 1u),
-                  pointee_type(m, inst->type));
-    }
+    if (is_access_chain(inst) && is_block_type(m, without_arrays(m, pointee_type(m, inst->type))))
+        note_twin(types, chain_target_type(m, inst), pointee_type(m, inst->type));
     for (uint32_t i = 0;
          inst->op == SpvOpCompositeConstruct && holds_opaque(m, inst->type) && i < inst->count; i++)
         note_twin(types, element_type(m, inst->type, i), type_of(m, arg(m, inst, i)));
@@ -158,7 +148,7 @@ static bool has_unbound_copies(const HandleTypes *types, Id type)
 bool is_unbound_copy(const HandleTypes *types, const Inst *variable)
 {
     const Module *m = types->m;
-    return is_buffer_storage(variable->args[0])
+    return is_bound_storage(variable->args[0])
            && !has_decoration(m, variable->id, SpvDecorationBinding)
            && has_unbound_copies(types, pointee_type(m, variable->type));
 }
@@ -174,14 +164,14 @@ static Id lower_pointer(HandleTypes *types, Id type)
     SpvStorageClass storage = storage_class(m, type);
     Id pointee = pointee_type(m, type), element = without_arrays(m, pointee);
     if (is_local_storage(storage)
-        || (is_buffer_storage(storage) && has_unbound_copies(types, pointee))) {
+        || (is_bound_storage(storage) && has_unbound_copies(types, pointee))) {
         Id lowered = lowered_type(types, pointee);
         storage = storage == SpvStorageClassPrivate ? storage : SpvStorageClassFunction;
         return lowered == pointee ? type : pointer_type(m, storage, lowered);
     }
     if (storage == SpvStorageClassUniformConstant)
         return holds_opaque(m, element) ? handle_type(m, type) : type;
-    if (!is_buffer_storage(storage) || !is_block_type(m, element)
+    if (!is_bound_storage(storage) || !is_block_type(m, element)
         || (storage == SpvStorageClassStorageBuffer && types->has_variable_pointers))
         return type;
     if (op_of(m, pointee) != SpvOpTypeArray || !types->has_buffer_tables)

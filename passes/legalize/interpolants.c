@@ -1,7 +1,6 @@
 /* An interpolation function needs a pointer to the input itself. DXC gives it a local copy of the
  * input, which may since have been passed on, taken apart, swizzled or chosen by a branch. */
 #include "legalize/legalize.h"
-#include "optimize/pointers.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

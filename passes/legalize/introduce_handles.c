@@ -98,7 +98,7 @@ static bool lower_variable(Lowering *l, Inst *variable)
     Module *m = l->m;
     bool is_copy = is_unbound_copy(&l->types, variable);
     uint32_t storage = is_copy ? SpvStorageClassPrivate : variable->args[0];
-    if (storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate)
+    if (!is_local_storage(storage))
         return false;
     Id pointee = lowered_type(&l->types, pointee_type(m, variable->type));
     if (!holds_handle(m, pointee) || is_pinned(m, variable->id))
@@ -115,10 +115,9 @@ static bool lower_variable(Lowering *l, Inst *variable)
 static void check_real_chain(Lowering *l, Builder *b, Inst *chain)
 {
     Module *m = l->m;
-    Id base = pointee_type(m, type_of(m, arg(m, chain, 0)));
     Id declared = pointee_type(m, chain->type);
-    if (is_block_type(m, base) && is_block_type(m, declared)
-        && indexed_type(m, base, chain->args + 1, chain->count - 1u) != declared)
+    if (is_block_type(m, chain_base_type(m, chain)) && is_block_type(m, declared)
+        && chain_target_type(m, chain) != declared)
         replace_inst(m, chain, build_lost(b, chain->type));
 }
 

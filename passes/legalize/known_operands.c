@@ -4,7 +4,6 @@
 #include "legalize/dispatch.h"
 #include "legalize/legalize.h"
 #include "optimize/loop.h"
-#include "optimize/pointers.h"
 
 enum { MOST_FORCED_TRIPS = 1024, MOST_ALTERNATIVES = 64 };
 

@@ -8,7 +8,6 @@
 #include "legalize/repair.h"
 #include "legalize/sources.h"
 #include "optimize/debug_records.h"
-#include "optimize/pointers.h"
 
 typedef struct {
     Inst *inst;

@@ -1,7 +1,6 @@
 #include "legalize/non_uniform.h"
 
 #include "legalize/repair.h"
-#include "optimize/pointers.h"
 
 typedef struct {
     Module *m;
@@ -86,12 +85,12 @@ static void spread_once(Spread *s)
  */
 static uint32_t descriptor_indices_end(const Module *m, const Inst *chain)
 {
-    if (chain->op == SpvOpUntypedAccessChainKHR || chain->op == SpvOpUntypedInBoundsAccessChainKHR)
+    if (is_untyped_chain(chain))
         return storage_class(m, chain->type) == SpvStorageClassUniformConstant
                        && m->settings.heap.native
                    ? chain->count
                    : 0;
-    Id type = is_access_chain(chain) ? pointee_type(m, type_of(m, arg(m, chain, 0))) : 0;
+    Id type = is_access_chain(chain) ? chain_base_type(m, chain) : 0;
     Id element = without_arrays(m, type);
     if (type == element || !(is_descriptor_type(m, element) || is_block_type(m, element))
         || !has_decoration(m, root_of(m, chain->id)->id, SpvDecorationBinding))
@@ -145,25 +144,24 @@ void mark_non_uniform(Module *m)
 
 static SpvCapability indexing_capability(const Module *m, const Inst *variable)
 {
-    enum { DIM = 1, SAMPLED = 5, STORAGE = 2 };
-    const Inst *type = def(m, without_arrays(m, pointee_type(m, variable->type)));
-    if (type->op == SpvOpTypeStruct)
-        return variable->args[0] == SpvStorageClassUniform
-                       && has_decoration(m, type->id, SpvDecorationBlock)
-                   ? SpvCapabilityUniformBufferArrayNonUniformIndexing
-                   : SpvCapabilityStorageBufferArrayNonUniformIndexing;
-    if (type->op == SpvOpTypeAccelerationStructureKHR)
-        return SpvCapabilityShaderNonUniform;
-    if (type->op != SpvOpTypeImage)
-        return SpvCapabilitySampledImageArrayNonUniformIndexing;
-    bool is_storage = type->args[SAMPLED] == STORAGE;
-    if (type->args[DIM] == SpvDimSubpassData)
+    switch (bound_kind(m, variable)) {
+    case DESCRIPTOR_UNIFORM_BUFFER:
+        return SpvCapabilityUniformBufferArrayNonUniformIndexing;
+    case DESCRIPTOR_STORAGE_BUFFER:
+        return SpvCapabilityStorageBufferArrayNonUniformIndexing;
+    case DESCRIPTOR_UNIFORM_TEXEL_BUFFER:
+        return SpvCapabilityUniformTexelBufferArrayNonUniformIndexing;
+    case DESCRIPTOR_STORAGE_TEXEL_BUFFER:
+        return SpvCapabilityStorageTexelBufferArrayNonUniformIndexing;
+    case DESCRIPTOR_INPUT_ATTACHMENT:
         return SpvCapabilityInputAttachmentArrayNonUniformIndexing;
-    if (type->args[DIM] == SpvDimBuffer)
-        return is_storage ? SpvCapabilityStorageTexelBufferArrayNonUniformIndexing
-                          : SpvCapabilityUniformTexelBufferArrayNonUniformIndexing;
-    return is_storage ? SpvCapabilityStorageImageArrayNonUniformIndexing
-                      : SpvCapabilitySampledImageArrayNonUniformIndexing;
+    case DESCRIPTOR_STORAGE_IMAGE:
+        return SpvCapabilityStorageImageArrayNonUniformIndexing;
+    case DESCRIPTOR_ACCELERATION_STRUCTURE:
+        return SpvCapabilityShaderNonUniform;
+    default:
+        return SpvCapabilitySampledImageArrayNonUniformIndexing;
+    }
 }
 
 static void declare_for(Module *m, const Inst *inst)

@@ -1,7 +1,6 @@
 #include "legalize/repair.h"
 
 #include "legalize/handles.h"
-#include "optimize/pointers.h"
 
 static Id retyped(Module *m, Inst *inst, Id type)
 {
@@ -15,11 +14,8 @@ Id pointed_type(const Module *m, const Inst *pointer)
 {
     while (pointer->op == SpvOpCopyObject)
         pointer = arg_def(m, pointer, 0);
-    bool is_untyped_chain = pointer->op == SpvOpUntypedAccessChainKHR
-                            || pointer->op == SpvOpUntypedInBoundsAccessChainKHR;
-    if (is_untyped_chain)
-        return indexed_type(m, arg(m, pointer, 0), pointer->args + 2, pointer->count - 2u);
-    return pointee_type(m, pointer->type);
+    return is_untyped_chain(pointer) ? chain_target_type(m, pointer)
+                                     : pointee_type(m, pointer->type);
 }
 
 Id resolve_use(Builder *b, const Inst *use, Id resource)
@@ -81,7 +77,7 @@ static Id join_captures(Builder *b, Inst *array)
 static Id repair_chain(Module *m, Inst *chain)
 {
     Id base = type_of(m, chain->args[0]);
-    Id pointee = indexed_type(m, pointee_type(m, base), chain->args + 1, chain->count - 1u);
+    Id pointee = chain_target_type(m, chain);
     if (!pointee
         || (pointee == pointee_type(m, chain->type)
             && storage_class(m, base) == storage_class(m, chain->type)))
@@ -129,14 +125,13 @@ static Id repair_texel_pointer(Module *m, Inst *inst)
  * module. */
 static Id repair_sampled_image(Module *m, Inst *inst)
 {
-    enum { DEPTH = 2 };
     const Inst *image = def(m, type_of(m, inst->args[0])), *declared = def(m, inst->type);
     if (!image || image->op != SpvOpTypeImage || declared->op != SpvOpTypeSampledImage)
         return 0;
     declared = arg_def(m, declared, 0);
     for (uint32_t i = 0; declared->op == SpvOpTypeImage && i < image->count && i < declared->count;
          i++)
-        if (i != DEPTH && image->args[i] != declared->args[i])
+        if (i != IMAGE_DEPTH && image->args[i] != declared->args[i])
             return retyped(m, inst, intern_global(m, SpvOpTypeSampledImage, 0, &image->id, 1, 0));
     return 0;
 }

@@ -2,7 +2,6 @@
 #include "legalize/sources.h"
 
 #include "legalize/repair.h"
-#include "optimize/pointers.h"
 
 /* An operand of a chain that indexes an array. */
 typedef struct {
@@ -14,9 +13,8 @@ typedef Vec(Index) Indices;
 
 static void add_chain_indices(Module *m, const Inst *chain, Indices *indices)
 {
-    bool is_untyped = base_arg(chain) == 1;
-    Id type = is_untyped ? arg(m, chain, 0) : pointee_type(m, type_of(m, arg(m, chain, 0)));
-    for (uint32_t i = is_untyped ? 2 : 1; type && i < chain->count; i++) {
+    Id type = chain_base_type(m, chain);
+    for (uint32_t i = first_index_at(chain); type && i < chain->count; i++) {
         if (is_array_type(m, type))
             vec_push(&m->scratch, *indices, (Index){chain, i, element_count(m, type)});
         type = indexed_type(m, type, chain->args + i, 1);
@@ -30,8 +28,7 @@ static Indices find_indices(Module *m, Derivation derivation)
     Indices indices = {0};
     for (uint32_t n = 0; n < derivation.steps.count; n++) {
         const Inst *step = derivation.steps.items[n];
-        if (is_access_chain(step) || step->op == SpvOpUntypedAccessChainKHR
-            || step->op == SpvOpUntypedInBoundsAccessChainKHR)
+        if (is_access_chain(step) || is_untyped_chain(step))
             add_chain_indices(m, step, &indices);
     }
     uint32_t first = indices.count;
@@ -135,15 +132,14 @@ Id build_resource(Builder *b, const Source *source, Id index, bool is_non_unifor
 /* Formats, depth hints and layouts may differ between a resource and the variable that holds it. */
 static bool have_same_shape(const Module *m, Id a, Id b)
 {
-    enum { DEPTH = 2, FORMAT = 6 };
     const Inst *left = def(m, a), *right = def(m, b);
     if (a == b || !left || !right)
         return true;
     if (left->op != right->op || (left->op == SpvOpTypeStruct && left->count != right->count))
         return false;
     if (left->op == SpvOpTypeImage) {
-        for (uint32_t i = 0; i < FORMAT; i++)
-            if (i != DEPTH && left->args[i] != right->args[i])
+        for (uint32_t i = 0; i < IMAGE_FORMAT; i++)
+            if (i != IMAGE_DEPTH && left->args[i] != right->args[i])
                 return false;
         return true;
     }

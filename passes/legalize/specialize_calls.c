@@ -6,7 +6,6 @@
  * made from, and makes the pointer itself. */
 #include "legalize/handles.h"
 #include "legalize/legalize.h"
-#include "optimize/pointers.h"
 
 typedef struct {
     Module *m;

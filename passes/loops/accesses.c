@@ -64,7 +64,7 @@ static bool roots_may_overlap(const Module *m, const Inst *a, const Inst *b)
     if (a == b || a->op != SpvOpVariable || b->op != SpvOpVariable)
         return true;
     /* Workgroup blocks all start at the same address. */
-    return first != SpvStorageClassFunction && first != SpvStorageClassPrivate
+    return !is_local_storage(first)
            && (first != SpvStorageClassWorkgroup || is_block_type(m, pointee_type(m, a->type)));
 }
 

@@ -3,7 +3,6 @@
 #define SPVMEND_ACCESSES_H
 
 #include "loops/form.h"
-#include "optimize/pointers.h"
 
 /* Accesses are compared in pairs, so a loop with more counts as touching everything. */
 enum { MAX_ACCESSES = 256, MAX_PATH = 8 };

@@ -16,8 +16,8 @@ static bool is_always_addressable(const Module *m, const Inst *inst)
                 return false;
     }
     uint32_t storage = inst ? inst->args[0] : SpvStorageClassMax;
-    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate
-           || storage == SpvStorageClassInput || storage == SpvStorageClassPushConstant;
+    return is_local_storage(storage) || storage == SpvStorageClassInput
+           || storage == SpvStorageClassPushConstant;
 }
 
 static bool may_run_anyway(const Module *m, const Inst *inst)

@@ -136,8 +136,7 @@ static Id lower_gcn(Lowering *l, uint32_t number)
 static void use_subgroups(Module *m, SpvCapability capability)
 {
     add_capability(m, capability);
-    if (m->version < SPIRV_VERSION(1, 3))
-        m->version = SPIRV_VERSION(1, 3);
+    require_version(m, 3);
 }
 
 static Id builtin_input(Module *m, SpvBuiltIn builtin, Id type)

@@ -281,8 +281,7 @@ void upgrade_memory_model(Module *m)
     add_capability(m, SpvCapabilityVulkanMemoryModel);
     if (m->version < SPIRV_VERSION(1, 5))
         add_extension(m, "SPV_KHR_vulkan_memory_model");
-    if (m->version < SPIRV_VERSION(1, 3))
-        m->version = SPIRV_VERSION(1, 3);
+    require_version(m, 3);
 
     Upgrade u = {m, find_qualifiers(m), 0};
     const Stages *callers = find_calling_stages(m);

@@ -38,36 +38,17 @@ static uint8_t within_type(Flow *flow, Id id)
     return flow->qualifiers[id];
 }
 
-static uint8_t along_chain(const Module *m, const Inst *chain, Id type, uint32_t first_index)
+static uint8_t along_chain(const Module *m, const Inst *chain)
 {
     uint8_t qualifiers = 0;
-    for (uint32_t i = first_index; type && i < chain->count; i++) {
+    Id type = chain_base_type(m, chain);
+    for (uint32_t i = first_index_at(chain); type && i < chain->count; i++) {
         uint32_t member = 0;
         if (op_of(m, type) == SpvOpTypeStruct && constant_index(m, arg(m, chain, i), &member))
             qualifiers |= declared_on(m, type, member) | declared_on(m, type, NO_MEMBER);
         type = element_type(m, type, member);
     }
     return qualifiers;
-}
-
-static uint8_t of_members_passed(const Module *m, const Inst *inst)
-{
-    switch (inst->op) {
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-        return along_chain(m, inst, pointee_type(m, type_of(m, arg(m, inst, 0))), 1);
-    case SpvOpPtrAccessChain:
-    case SpvOpInBoundsPtrAccessChain:
-        return along_chain(m, inst, pointee_type(m, type_of(m, arg(m, inst, 0))), 2);
-    case SpvOpUntypedAccessChainKHR:
-    case SpvOpUntypedInBoundsAccessChainKHR:
-        return along_chain(m, inst, arg(m, inst, 0), 2);
-    case SpvOpUntypedPtrAccessChainKHR:
-    case SpvOpUntypedInBoundsPtrAccessChainKHR:
-        return along_chain(m, inst, arg(m, inst, 0), 3);
-    default:
-        return 0;
-    }
 }
 
 static bool leads_to_memory(const Module *m, Id value)
@@ -90,9 +71,7 @@ static void add_copy(Flow *flow, Id from, Id to)
         return;
     add_edge(flow, from, to);
     Id type = type_of(m, to);
-    if (is_pointer_type(m, type)
-        && (storage_class(m, type) == SpvStorageClassFunction
-            || storage_class(m, type) == SpvStorageClassPrivate))
+    if (is_pointer_type(m, type) && is_local_memory(m, to))
         add_edge(flow, to, from);
 }
 
@@ -122,7 +101,8 @@ static void add_instruction(Module *m, InstList *list, Inst *inst, void *context
         if (holds_opaque(m, pointee_type(m, pointer)))
             add_copy(flow, arg(m, inst, 1), arg(m, inst, 0));
     } else if (inst->id && leads_to_memory(m, inst->id)) {
-        flow->qualifiers[inst->id] |= of_members_passed(m, inst);
+        if (first_index_at(inst))
+            flow->qualifiers[inst->id] |= along_chain(m, inst);
         for_each_id_arg(inst, i)
             add_copy(flow, arg(m, inst, i), inst->id);
     }

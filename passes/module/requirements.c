@@ -111,7 +111,8 @@ static void note_image_access(Search *s, const Inst *inst, SpvCapability without
 {
     const Inst *type = def(s->m, type_of(s->m, arg(s->m, inst, 0)));
     if (!type || type->op != SpvOpTypeImage
-        || (type->args[6] == SpvImageFormatUnknown && type->args[1] != SpvDimSubpassData))
+        || (type->args[IMAGE_FORMAT] == SpvImageFormatUnknown
+            && type->args[IMAGE_DIM] != SpvDimSubpassData))
         require(s, without_format);
 }
 
@@ -210,7 +211,8 @@ static void note_instruction(Module *m, InstList *list, Inst *inst, void *contex
         note_scalar_type(s, inst);
         break;
     case SpvOpTypeImage:
-        if (inst->args[3] && inst->args[4] && inst->args[5] != 1)
+        if (inst->args[IMAGE_ARRAYED] && inst->args[IMAGE_MULTISAMPLED]
+            && inst->args[IMAGE_SAMPLED] != 1)
             require(s, SpvCapabilityImageMSArray);
         break;
     case SpvOpVariable:

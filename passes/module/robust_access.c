@@ -7,23 +7,6 @@
 
 #define FLAG "--graphics-robust-access"
 
-static bool is_untyped_chain(const Inst *inst)
-{
-    return inst->op == SpvOpUntypedAccessChainKHR || inst->op == SpvOpUntypedInBoundsAccessChainKHR;
-}
-
-/* The base is the operand before it. */
-static uint32_t first_index_at(const Inst *chain)
-{
-    return is_untyped_chain(chain) ? 2 : 1;
-}
-
-static Id base_type(const Module *m, const Inst *chain)
-{
-    Id first = arg(m, chain, 0);
-    return is_untyped_chain(chain) ? first : pointee_type(m, type_of(m, first));
-}
-
 /* The pointer that a chain's operands before `end` give, which points to `type`. */
 static Id build_prefix(Builder *b, const Inst *chain, uint32_t end, Id type)
 {
@@ -44,7 +27,7 @@ static Id build_length(Builder *b, const Inst *chain, uint32_t at)
     Module *m = b->m;
     Id array = 0;
     while (at == first_index_at(chain)) {
-        array = array ? array : base_type(m, chain);
+        array = array ? array : chain_base_type(m, chain);
         const Inst *base = arg_def(m, chain, at - 1);
         while (base && base->op == SpvOpCopyObject && base->mark == chain->mark)
             base = arg_def(m, base, 0);
@@ -56,7 +39,7 @@ static Id build_length(Builder *b, const Inst *chain, uint32_t at)
 
     resolve_args(m, chain);
     uint32_t first = first_index_at(chain), member;
-    Id block = indexed_type(m, base_type(m, chain), chain->args + first, at - 1 - first);
+    Id block = indexed_type(m, chain_base_type(m, chain), chain->args + first, at - 1 - first);
     if (op_of(m, block) != SpvOpTypeStruct || !constant_index(m, chain->args[at - 1], &member)
         || (array && element_type(m, block, member) != array))
         return 0;
@@ -148,7 +131,7 @@ static Id clamp_index(Builder *b, const Inst *chain, uint32_t at, Id type)
 static void clamp_chain(Module *m, Inst *chain)
 {
     Builder b = builder_before(m, chain);
-    Id type = base_type(m, chain);
+    Id type = chain_base_type(m, chain);
     for (uint32_t at = first_index_at(chain); type && at < chain->count; at++) {
         Id index = arg(m, chain, at), clamped = clamp_index(&b, chain, at, type);
         if (clamped != index) {

@@ -1,7 +1,6 @@
 /* Mark-and-sweep removal of dead code. Nothing is live until an effect needs it, so cycles of
  * phis, variables that are only written, and whole selections and loops all go. */
 #include "debug/debug.h"
-#include "optimize/pointers.h"
 #include "optimize/steps.h"
 
 typedef struct {

@@ -1,8 +1,6 @@
 /* Loop shape: blocks, exits, and the values that leave. */
 #include "optimize/loop.h"
 
-#include "optimize/pointers.h"
-
 BlockVec loop_blocks(Module *m, const Block *header)
 {
     BlockVec blocks = {0};

@@ -2,7 +2,6 @@
 #include "optimize/memory.h"
 
 #include "debug/debug.h"
-#include "optimize/pointers.h"
 
 enum {
     ALL_REGIONS = (1 << REGION_COUNT) - 1,

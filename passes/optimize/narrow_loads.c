@@ -1,6 +1,5 @@
 /* Loads only the members that are used of a struct, array or matrix. Drivers often load all that
  * they are told to, and a large copy then spills registers. */
-#include "optimize/pointers.h"
 #include "optimize/steps.h"
 
 typedef struct {

@@ -1,7 +1,6 @@
 /* An image or sampler must be loaded, and combined, in the block that consumes it. The engine
  * shares such values freely, so that what is computed from them can be shared too, and this puts
  * a copy in each block afterwards. */
-#include "optimize/pointers.h"
 #include "optimize/steps.h"
 
 typedef struct {

@@ -2,7 +2,6 @@
  * A function that is called may run twice, and must then find what it stored the first time, so
  * a variable that such a function uses stays as it is. */
 #include "optimize/debug_records.h"
-#include "optimize/pointers.h"
 #include "optimize/steps.h"
 
 enum { MOVABLE = 1, STUCK };

@@ -1,7 +1,6 @@
 /* Reads an element from where a local array was copied from, so that the copy can go. Passing an
  * array by value and indexing it at run time would otherwise copy it all into private memory. */
 #include "optimize/memory.h"
-#include "optimize/pointers.h"
 
 enum { LONGEST_PATH = 32 };
 

@@ -1,6 +1,5 @@
 /* After a new edge skips a definition, its value reaches its uses through a variable. What no
  * variable may hold, such as a pointer, is computed again beside the use. */
-#include "optimize/pointers.h"
 #include "optimize/steps.h"
 
 typedef struct {

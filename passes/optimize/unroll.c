@@ -4,7 +4,6 @@
  * that has `continue` statements is wrapped in a switch, which turns them into breaks. tidy_cfg
  * then removes whichever wrappers nothing needs. */
 #include "optimize/loop.h"
-#include "optimize/pointers.h"
 #include "optimize/steps.h"
 
 typedef struct {

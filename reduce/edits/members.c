@@ -2,6 +2,7 @@
 #include "edits.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
+#include "ir/pointers.h"
 #include "ir/types.h"
 
 /* The operands of an instruction that select a part of `type`. */
@@ -10,35 +11,19 @@ typedef struct {
     uint32_t first;
 } Path;
 
-static Id pointee_of(const Module *m, Id pointer)
-{
-    Id type = type_of(m, pointer);
-    return is_pointer_type(m, type) ? pointee_type(m, type) : 0;
-}
-
 static Path path_of(const Module *m, const Inst *inst)
 {
     switch (inst->op) {
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
     case SpvOpArrayLength:
-        return (Path){pointee_of(m, arg(m, inst, 0)), 1};
-    case SpvOpPtrAccessChain:
-    case SpvOpInBoundsPtrAccessChain:
-        return (Path){pointee_of(m, arg(m, inst, 0)), 2};
-    case SpvOpUntypedAccessChainKHR:
-    case SpvOpUntypedInBoundsAccessChainKHR:
+        return (Path){target_type(m, arg(m, inst, 0)), 1};
     case SpvOpUntypedArrayLengthKHR:
         return (Path){arg(m, inst, 0), 2};
-    case SpvOpUntypedPtrAccessChainKHR:
-    case SpvOpUntypedInBoundsPtrAccessChainKHR:
-        return (Path){arg(m, inst, 0), 3};
     case SpvOpCompositeExtract:
         return (Path){type_of(m, arg(m, inst, 0)), 1};
     case SpvOpCompositeInsert:
         return (Path){inst->type, 2};
     default:
-        return (Path){0};
+        return (Path){first_index_at(inst) ? chain_base_type(m, inst) : 0, first_index_at(inst)};
     }
 }
 

@@ -1,15 +1,15 @@
 /* A variable that has lost its last store is an OpUndef by another name, so its loads go too.
  * One that the input never set is left alone: that may be the fault. */
 #include "edits.h"
+#include "ir/pointers.h"
 
 static bool starts_unset(const Inst *inst)
 {
-    return inst && inst->op == SpvOpVariable && inst->count == 1
-           && (inst->args[0] == SpvStorageClassFunction || inst->args[0] == SpvStorageClassPrivate);
+    return inst && inst->op == SpvOpVariable && inst->count == 1 && is_local_storage(inst->args[0]);
 }
 
 /* The variable that a pointer leads into. Access chains note theirs in `slot`. */
-static Id root_of(const Module *m, Id pointer)
+static Id variable_behind(const Module *m, Id pointer)
 {
     const Inst *inst = def(m, pointer);
     if (inst && is_access_chain(inst))
@@ -25,10 +25,10 @@ bool *find_set_variables(Attempt *a)
         for_each_block(fn, block)
             for_each_inst(block, inst) {
                 if (is_access_chain(inst))
-                    inst->slot = root_of(m, arg(m, inst, 0));
+                    inst->slot = variable_behind(m, arg(m, inst, 0));
                 else if (inst->op != SpvOpLoad && !is_debug(inst))
                     for_each_id_arg(inst, i)
-                        is_set[root_of(m, arg(m, inst, i))] = true;
+                        is_set[variable_behind(m, arg(m, inst, i))] = true;
             }
     return is_set;
 }
@@ -41,7 +41,7 @@ bool remove_unset_loads(Attempt *a, const bool *was_set)
     for_each_function(m, fn)
         for_each_block(fn, block)
             for_each_inst(block, inst) {
-                Id root = inst->op == SpvOpLoad ? root_of(m, arg(m, inst, 0)) : 0;
+                Id root = inst->op == SpvOpLoad ? variable_behind(m, arg(m, inst, 0)) : 0;
                 if (root && !is_set[root] && (root >= a->first_new_id || was_set[root])
                     && may_edit(a, fn)) {
                     remove_inst(m, inst);

@@ -5,6 +5,7 @@
 #include "ir/diagnostics.h"
 #include "ir/edit.h"
 #include "ir/operands.h"
+#include "ir/pointers.h"
 #include "ir/signatures.h"
 #include "ir/types.h"
 
@@ -221,10 +222,10 @@ static bool bitcast_fits(const Module *m, Id from, Id to)
     return (from_bits || !is_number_type(m, from)) && (to_bits || !is_number_type(m, to));
 }
 
-/* `base` is the position of the pointer; `first` that of the first index into its pointee. */
-static bool chain_fits(Check *c, const Inst *inst, uint32_t base, uint32_t first)
+static bool chain_fits(Check *c, const Inst *inst)
 {
     const Module *m = c->m;
+    uint32_t base = source_arg(inst);
     if (!is_pointer_type(m, inst->type) || !points_to(c, arg(m, inst, base), 0))
         return false;
     for (uint32_t i = base + 1; i < inst->count; i++)
@@ -232,10 +233,10 @@ static bool chain_fits(Check *c, const Inst *inst, uint32_t base, uint32_t first
             return false;
     if (m->has_unknown)
         return true;
-    Id whole = base ? arg(m, inst, 0) : pointee_type(m, arg_type(m, inst, 0));
-    if (!whole || !is_type(m, whole) || first > inst->count)
+    Id whole = chain_base_type(m, inst);
+    if (!whole || !is_type(m, whole) || first_index_at(inst) > inst->count)
         return false;
-    Id part = indexed_type(m, whole, inst->args + first, inst->count - first);
+    Id part = chain_target_type(m, inst);
     Id declared = pointee_type(m, inst->type);
     /* Legalization reports a chain that cannot index a resource, if it is ever used. */
     if (!part)
@@ -344,18 +345,6 @@ static bool inst_fits(Check *c, const Inst *inst)
         return is_data_type(m, type) && points_to(c, arg(m, inst, 0), type);
     case SpvOpStore:
         return arg_is(c, inst, 1, 0) && points_to(c, arg(m, inst, 0), arg_type(m, inst, 1));
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-        return chain_fits(c, inst, 0, 1);
-    case SpvOpPtrAccessChain:
-    case SpvOpInBoundsPtrAccessChain:
-        return chain_fits(c, inst, 0, 2);
-    case SpvOpUntypedAccessChainKHR:
-    case SpvOpUntypedInBoundsAccessChainKHR:
-        return chain_fits(c, inst, 1, 2);
-    case SpvOpUntypedPtrAccessChainKHR:
-    case SpvOpUntypedInBoundsPtrAccessChainKHR:
-        return chain_fits(c, inst, 1, 3);
     case SpvOpFunctionCall:
         return call_fits(c, inst);
     case SpvOpSwitch:
@@ -365,6 +354,8 @@ static bool inst_fits(Check *c, const Inst *inst)
     case SpvOpReturnValue:
         return arg_is(c, inst, 0, type_of(m, c->function));
     default:
+        if (first_index_at(inst))
+            return chain_fits(c, inst);
         return inst->type || type_fits(m, inst);
     }
 }

@@ -69,6 +69,7 @@ bool is_debug_set(ExtSet set);
 
 Id import_set(Module *m, const char *name);
 Id add_string(Module *m, const char *text);
+void add_process(Module *m, const char *text);
 
 /* Where new instructions go, and the location that they get. */
 typedef struct {

@@ -230,3 +230,8 @@ Id add_string(Module *m, const char *text)
     list_insert(&m->sources, m->sources.first, string);
     return string->id;
 }
+
+void add_process(Module *m, const char *text)
+{
+    list_insert(&m->processes, NULL, new_text_inst(m, SpvOpModuleProcessed, text));
+}

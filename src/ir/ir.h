@@ -361,6 +361,11 @@ static inline bool is_access_chain(const Inst *inst)
     return inst->op == SpvOpAccessChain || inst->op == SpvOpInBoundsAccessChain;
 }
 
+static inline bool is_untyped_chain(const Inst *inst)
+{
+    return inst->op == SpvOpUntypedAccessChainKHR || inst->op == SpvOpUntypedInBoundsAccessChainKHR;
+}
+
 static inline bool is_extended(const Inst *inst)
 {
     return inst->op == SpvOpExtInst || inst->op == SpvOpExtInstWithForwardRefsKHR;
@@ -412,6 +417,10 @@ bool has_extension(const Module *m, const char *name);
 void add_extension(Module *m, const char *name);
 void remove_extension(Module *m, const char *name);
 
+/* Raises the module's version to SPIR-V 1.`minor`, if it is lower. */
+void require_version(Module *m, uint32_t minor);
+
+bool is_from_glslang(const Module *m);
 bool is_entry_point(const Module *m, const Function *fn);
 bool has_linkage(const Module *m, Id id);
 

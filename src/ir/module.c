@@ -173,6 +173,19 @@ void remove_extension(Module *m, const char *name)
     m->extensions.count = kept;
 }
 
+void require_version(Module *m, uint32_t minor)
+{
+    if (m->version < SPIRV_VERSION(1, minor))
+        m->version = SPIRV_VERSION(1, minor);
+}
+
+bool is_from_glslang(const Module *m)
+{
+    /* From the Khronos registry. */
+    enum { GLSLANG = 8, SHADERC = 13 };
+    return m->generator >> 16 == GLSLANG || m->generator >> 16 == SHADERC;
+}
+
 bool is_entry_point(const Module *m, const Function *fn)
 {
     for (uint32_t i = 0; i < m->entry_points.count; i++)

@@ -72,6 +72,13 @@ void not_a_pointer(const Module *m, Id type)
     malformed(m, "a value is used as a pointer, but its type %%%u is not one", type);
 }
 
+Id variable_type(const Module *m, const Inst *variable)
+{
+    if (variable->op == SpvOpVariable)
+        return pointee_type(m, variable->type);
+    return variable->count > 1 ? arg(m, variable, 1) : 0;
+}
+
 uint32_t element_count(const Module *m, Id type)
 {
     const Inst *inst = def(m, type);

@@ -30,6 +30,17 @@ static inline bool is_aggregate_type(const Module *m, Id type)
     return op_of(m, type) == SpvOpTypeArray || op_of(m, type) == SpvOpTypeStruct;
 }
 
+/* The operands of OpTypeImage. */
+enum {
+    IMAGE_COMPONENT,
+    IMAGE_DIM,
+    IMAGE_DEPTH,
+    IMAGE_ARRAYED,
+    IMAGE_MULTISAMPLED,
+    IMAGE_SAMPLED,
+    IMAGE_FORMAT
+};
+
 /* An image, sampler, sampled image or acceleration structure. */
 static inline bool is_descriptor_type(const Module *m, Id type)
 {
@@ -64,6 +75,16 @@ static inline Id pointee_type(const Module *m, Id pointer_type)
     const Inst *pointer = def(m, pointer_type);
     return pointer->op == SpvOpTypePointer ? arg(m, pointer, 1) : 0;
 }
+
+/* What a value points to if it is a typed pointer, or 0 for any other id. */
+static inline Id target_type(const Module *m, Id pointer)
+{
+    Id type = type_of(m, pointer);
+    return op_of(m, type) == SpvOpTypePointer ? arg(m, def(m, type), 1) : 0;
+}
+
+/* What a variable of either kind holds. 0 for an untyped one that does not say. */
+Id variable_type(const Module *m, const Inst *variable);
 
 /* The parts of a vector, matrix, array or struct. 0 for other types, and where the count is not
  * known before specialization. */

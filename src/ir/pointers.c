@@ -1,4 +1,9 @@
-#include "optimize/pointers.h"
+#include "ir/pointers.h"
+
+#include "ir/constants.h"
+#include "ir/decorations.h"
+#include "ir/effects.h"
+#include "ir/types.h"
 
 int base_arg(const Inst *pointer)
 {
@@ -19,6 +24,46 @@ int base_arg(const Inst *pointer)
     default:
         return -1;
     }
+}
+
+uint32_t first_index_at(const Inst *inst)
+{
+    switch (inst->op) {
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+        return 1;
+    case SpvOpPtrAccessChain:
+    case SpvOpInBoundsPtrAccessChain:
+    case SpvOpUntypedAccessChainKHR:
+    case SpvOpUntypedInBoundsAccessChainKHR:
+        return 2;
+    case SpvOpUntypedPtrAccessChainKHR:
+    case SpvOpUntypedInBoundsPtrAccessChainKHR:
+        return 3;
+    default:
+        return 0;
+    }
+}
+
+Id chain_base_type(const Module *m, const Inst *chain)
+{
+    return base_arg(chain) ? arg(m, chain, 0) : target_type(m, arg(m, chain, 0));
+}
+
+Id chain_target_type(const Module *m, const Inst *chain)
+{
+    uint32_t first = first_index_at(chain);
+    return indexed_type(m, chain_base_type(m, chain), chain->args + first, chain->count - first);
+}
+
+void absorb_base_chain(Module *m, Inst *chain)
+{
+    const Inst *base = arg_def(m, chain, 0);
+    Words args = {0};
+    append_words(&m->scratch, &args, base->args, base->count);
+    append_words(&m->scratch, &args, chain->args + 1, chain->count - 1u);
+    rewrite_inst(m, chain, base->op == chain->op ? chain->op : SpvOpAccessChain, args.items,
+                 args.count);
 }
 
 Inst *root_of(const Module *m, Id pointer)
@@ -66,8 +111,7 @@ bool derives_resource(const Module *m, const Inst *inst)
 
 bool is_local_memory(const Module *m, Id pointer)
 {
-    SpvStorageClass storage = storage_class(m, type_of(m, pointer));
-    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
+    return is_local_storage(storage_class(m, type_of(m, pointer)));
 }
 
 bool may_write_to(const Module *m, const Inst *inst, const Inst *variable)

@@ -2,10 +2,20 @@
 #ifndef SPVMEND_POINTERS_H
 #define SPVMEND_POINTERS_H
 
-#include "pass.h"
+#include "ir/edit.h"
 
 /* The operand that a chain, copy or texel pointer is derived from, or -1. */
 int base_arg(const Inst *pointer);
+
+/* For an access chain of any kind: the position of its first index into the base type, that type,
+ * and what the indices select in it. The position is 0 for any other instruction, and a type is 0
+ * if the chain does not fit its base. */
+uint32_t first_index_at(const Inst *inst);
+Id chain_base_type(const Module *m, const Inst *chain);
+Id chain_target_type(const Module *m, const Inst *chain);
+
+/* Makes a typed chain start where the chain that is its base does. */
+void absorb_base_chain(Module *m, Inst *chain);
 
 /* A variable, a parameter, an OpBufferPointerEXT, or whatever else the derivation starts at. */
 Inst *root_of(const Module *m, Id pointer);
@@ -25,6 +35,11 @@ bool derives_resource(const Module *m, const Inst *inst);
 
 /* Of two access chains. */
 bool differ_only_in_last(const Module *m, const Inst *a, const Inst *b);
+
+static inline bool is_local_storage(uint32_t storage)
+{
+    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
+}
 
 bool is_local_memory(const Module *m, Id pointer);
 

@@ -1,0 +1,83 @@
+#include "ir/descriptors.h"
+
+#include "ir/decorations.h"
+#include "ir/types.h"
+
+enum { SAMPLED_STORAGE = 2 };
+
+static DescriptorKind image_kind(const Inst *image)
+{
+    bool is_storage = image->args[IMAGE_SAMPLED] == SAMPLED_STORAGE;
+    if (image->args[IMAGE_DIM] == SpvDimSubpassData)
+        return DESCRIPTOR_INPUT_ATTACHMENT;
+    if (image->args[IMAGE_DIM] == SpvDimBuffer)
+        return is_storage ? DESCRIPTOR_STORAGE_TEXEL_BUFFER : DESCRIPTOR_UNIFORM_TEXEL_BUFFER;
+    return is_storage ? DESCRIPTOR_STORAGE_IMAGE : DESCRIPTOR_SAMPLED_IMAGE;
+}
+
+DescriptorKind descriptor_kind(const Module *m, Id type)
+{
+    switch (op_of(m, type)) {
+    case SpvOpTypeSampler:
+        return DESCRIPTOR_SAMPLER;
+    case SpvOpTypeImage:
+        return image_kind(def(m, type));
+    case SpvOpTypeSampledImage: {
+        /* Older glslang declares a samplerBuffer as a sampled image. */
+        const Inst *image = arg_def(m, def(m, type), 0);
+        bool is_texels = image && image->op == SpvOpTypeImage
+                         && image_kind(image) == DESCRIPTOR_UNIFORM_TEXEL_BUFFER;
+        return is_texels ? DESCRIPTOR_UNIFORM_TEXEL_BUFFER : DESCRIPTOR_COMBINED_IMAGE_SAMPLER;
+    }
+    case SpvOpTypeBufferEXT:
+        return def(m, type)->args[0] == SpvStorageClassUniform ? DESCRIPTOR_UNIFORM_BUFFER
+                                                               : DESCRIPTOR_STORAGE_BUFFER;
+    case SpvOpTypeAccelerationStructureKHR:
+        return DESCRIPTOR_ACCELERATION_STRUCTURE;
+    case SpvOpTypeTensorARM:
+        return DESCRIPTOR_TENSOR;
+    default:
+        return DESCRIPTOR_NONE;
+    }
+}
+
+bool is_bound_variable(const Module *m, const Inst *inst)
+{
+    return is_variable(inst) && has_decoration(m, inst->id, SpvDecorationBinding);
+}
+
+DescriptorKind bound_kind(const Module *m, const Inst *variable)
+{
+    Id element = without_arrays(m, variable_type(m, variable));
+    switch (variable->args[0]) {
+    case SpvStorageClassUniform:
+        return has_decoration(m, element, SpvDecorationBufferBlock) ? DESCRIPTOR_STORAGE_BUFFER
+                                                                    : DESCRIPTOR_UNIFORM_BUFFER;
+    case SpvStorageClassStorageBuffer:
+        return DESCRIPTOR_STORAGE_BUFFER;
+    default:
+        return descriptor_kind(m, element);
+    }
+}
+
+/* The only other opaque part that a bound variable can have is a runtime array, which comes last.
+ */
+bool holds_resource(const Module *m, Id type)
+{
+    while (op_of(m, type = without_arrays(m, type)) == SpvOpTypeStruct && holds_opaque(m, type)) {
+        uint32_t member = 0;
+        while (member < element_count(m, type) && !holds_opaque(m, element_type(m, type, member)))
+            member++;
+        type = element_type(m, type, member);
+    }
+    return is_descriptor_type(m, type);
+}
+
+bool is_counter_block(const Module *m, Id type)
+{
+    if (op_of(m, type) != SpvOpTypeStruct || def(m, type)->count != 1)
+        return false;
+    Id member = element_type(m, type, 0);
+    return op_of(m, member) == SpvOpTypeInt && scalar_width(m, member) == 32
+           && member_decoration_value(m, type, 0, SpvDecorationOffset, 0) == 0;
+}
