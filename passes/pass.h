@@ -12,6 +12,7 @@
 #include "ir/location.h"
 #include "ir/operands.h"
 #include "ir/pointers.h"
+#include "ir/structs.h"
 #include "ir/types.h"
 
 typedef enum {

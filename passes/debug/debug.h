@@ -1,4 +1,5 @@
-/* Debug information after the passes. docs/debug-information.md says what a debugger sees. */
+/* Debug information during and after the passes. docs/debug-information.md says what a debugger
+ * sees. */
 #ifndef SPVMEND_DEBUG_H
 #define SPVMEND_DEBUG_H
 
@@ -20,5 +21,24 @@ void hide_removed_store(Module *m, Map *declares, Inst *removed, Inst *later);
 /* Turns a declaration into a DebugValue that follows its pointer. DebugDeclare takes only
  * variables and parameters, and in the OpenCL set no indices. */
 void declare_by_value(Module *m, Inst *record);
+
+/* Whether code at `location` runs within the inlined call that `declare` belongs to. */
+bool within_call_of(const Module *m, Location location, const Inst *declare);
+
+/* Says that the part `path` of the declared variable is now `value`, or is now stored there if
+ * `number` is DEBUG_DECLARE. */
+void describe_part(Builder b, const Inst *declare, uint32_t number, Id value, Words path);
+
+/* Describes, as locals of `fn`, the globals that `locals` maps to its variables. */
+void declare_former_globals(Module *m, Function *fn, const Map *locals);
+
+/* An id of the type that nothing defines, which a record shows as unavailable. */
+Id unavailable_value(Module *m, Id type);
+
+/* Before `from` is removed or made to run always: its variables show as unavailable in `to`. */
+void retire_debug_records(Module *m, Block *from, Block *to);
+
+/* Each debug record whose value no longer dominates it says that the value is unknown. */
+void forget_stray_debug_values(Module *m, Function *fn);
 
 #endif

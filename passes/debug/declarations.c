@@ -2,8 +2,7 @@
  * scopes refer to them; DebugInfoNone takes the place of what is gone. */
 #include "debug/records.h"
 
-enum { DEBUG_TYPE_BASIC = 2, DEBUG_TYPE_ARRAY = 5 };
-enum { GLOBAL_VARIABLE = RECORD_OPERANDS + 7, TEMPLATE_TARGET = RECORD_OPERANDS };
+enum { TEMPLATE_TARGET = RECORD_OPERANDS };
 
 /* The position of the enclosing scope, or 0. */
 static uint32_t parent_at(const Inst *record)

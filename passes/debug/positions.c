@@ -114,7 +114,7 @@ static void mend_declared_position(Sources *all, Inst *record, uint32_t at)
     if (line > source->widths.count)
         record->args[at] = without_text(m, source, record->args[at]);
     else if (line && number_at(m, record, at + 2) > source->widths.items[line - 1])
-        record->args[at + 2] = number_operand(m, record, 1);
+        record->args[at + 2] = number_operand(m, record->args[RECORD_SET], 1);
 }
 
 /* DXC declares its built-in types in a source with neither name nor text, and tools that quote

@@ -4,32 +4,9 @@
 
 #include "pass.h"
 
-/* The numbers that ir/location.h has no use for. */
-enum {
-    DEBUG_TYPEDEF = 7,
-    DEBUG_TYPE_ENUM = 9,
-    DEBUG_TYPE_MEMBER = 11,
-    DEBUG_TYPE_TEMPLATE = 14,
-    DEBUG_TEMPLATE_PARAMETER = 15,
-    DEBUG_TEMPLATE_TEMPLATE_PARAMETER = 16,
-    DEBUG_TEMPLATE_PARAMETER_PACK = 17,
-    DEBUG_FUNCTION_DECLARATION = 19,
-    DEBUG_LEXICAL_BLOCK = 21,
-    DEBUG_BLOCK_DISCRIMINATOR = 22,
-};
-
-/* Every record starts with these two operands. */
-enum { RECORD_SET, RECORD_NUMBER, RECORD_OPERANDS };
-
 static inline bool names_record(const Module *m, Id id, uint32_t number)
 {
     return def(m, id) && is_debug_record(def(m, id), number);
-}
-
-/* The shader set spells numbers as constants, and the OpenCL set as literals. */
-static inline uint32_t number_operand(Module *m, const Inst *record, uint32_t number)
-{
-    return ext_set_of(m, record) == SET_SHADER_DEBUG ? uint_constant(m, number) : number;
 }
 
 /* With operations, a DebugValue or DebugDeclare may name an address or only some bits. */

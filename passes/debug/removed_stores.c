@@ -1,7 +1,6 @@
 /* A variable in memory shows what was last stored. If a store goes because a later one overwrites
  * it, the variable is behind in between, so it is unavailable until the later one. */
 #include "debug/debug.h"
-#include "optimize/debug_records.h"
 
 /* Maps each variable to one DebugDeclare of it, and that record to the next. */
 static void index_declares(Module *m, const Function *fn, Map *declares)

@@ -79,7 +79,7 @@ void declare_by_value(Module *m, Inst *record)
     record->args[RECORD_NUMBER] = DEBUG_VALUE;
     if (!is_pointer_type(m, resolve(m, type_of(m, arg(m, record, RECORD_VALUE)))))
         return;
-    uint32_t deref = number_operand(m, record, OPERATION_DEREF);
+    uint32_t deref = number_operand(m, record->args[RECORD_SET], OPERATION_DEREF);
     Id operation = intern_global(m, SpvOpExtInst, record->type,
                                  WORDS(record->args[RECORD_SET], DEBUG_OPERATION, deref), 0);
     record->args[RECORD_EXPRESSION] = expression_of(m, record, &operation, 1);

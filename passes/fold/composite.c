@@ -38,9 +38,7 @@ Id fold_constant_composite(Module *m, const Inst *inst)
     if (inst->op != SpvOpCompositeExtract && inst->op != SpvOpCopyObject)
         return 0;
     Id part = is_fixed(m, inst->args[0]) ? inst->args[0] : 0;
-    for (uint32_t i = 1; part && i < inst->count; i++)
-        part = constant_element(m, part, inst->args[i]);
-    return part;
+    return constant_part(m, part, inst->args + 1, inst->count - 1u);
 }
 
 Id fold_constants(Module *m, const Inst *inst)

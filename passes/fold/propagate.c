@@ -134,9 +134,10 @@ static Id compute_operation(const Propagation *p, const Inst *inst)
 static Id compute_part(const Propagation *p, const Inst *inst)
 {
     Id part = state_of(p, arg(p->m, inst, 0));
-    for (uint32_t i = 1; i < inst->count && part != VARYING; i++)
-        part = constant_element(p->m, part, inst->args[i]);
-    return part == VARYING || is_constant(p->m, part) ? part : VARYING;
+    if (part == VARYING)
+        return VARYING;
+    part = constant_part(p->m, part, inst->args + 1, inst->count - 1u);
+    return is_constant(p->m, part) ? part : VARYING;
 }
 
 static Id compute(const Propagation *p, const Inst *inst)

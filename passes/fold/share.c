@@ -67,14 +67,6 @@ static Block *common_header(const Sharing *s, const Inst *first, const Inst *sec
                                                                                           : NULL;
 }
 
-static bool can_stand_in(const Module *m, const Inst *first, const Inst *second)
-{
-    return first && first->op == second->op && first->type == second->type
-           && first->count == second->count
-           && decorations(m, first->id) == decorations(m, second->id)
-           && !memcmp(first->args, second->args, first->count * sizeof *first->args);
-}
-
 static bool has_operands_in(const Module *m, const Inst *inst, const Block *block)
 {
     for_each_id_arg(inst, i) {
@@ -124,7 +116,7 @@ static bool share(Sharing *s, Inst *inst)
 {
     Module *m = s->m;
     Inst *first = def(m, map_get(&s->latest, key_of(inst)));
-    Block *header = can_stand_in(m, first, inst) ? common_header(s, first, inst) : NULL;
+    Block *header = first && are_equal_insts(m, first, inst) ? common_header(s, first, inst) : NULL;
     if (!header || !has_operands_in(m, inst, header) || !allow_rewrite(m)) {
         remember(s, inst);
         return false;

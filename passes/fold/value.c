@@ -53,7 +53,7 @@ bool is_storage_only(const Module *m, Shape shape)
 }
 
 /* Any part of a null constant is that constant again, which reads as zero. */
-static const Inst *constant_part(const Module *m, const Inst *constant, uint32_t index)
+static const Inst *part_of(const Module *m, const Inst *constant, uint32_t index)
 {
     if (!constant || constant->op == SpvOpConstantNull)
         return constant;
@@ -79,9 +79,9 @@ bool read_value(const Module *m, Id id, Value *value)
 
     uint64_t *lane = value->lanes;
     for (uint32_t c = 0; c < shape.columns; c++) {
-        const Inst *column = shape.columns > 1 ? constant_part(m, def(m, id), c) : def(m, id);
+        const Inst *column = shape.columns > 1 ? part_of(m, def(m, id), c) : def(m, id);
         for (uint32_t r = 0; r < shape.rows; r++) {
-            if (!read_lane(m, shape.rows > 1 ? constant_part(m, column, r) : column, lane))
+            if (!read_lane(m, shape.rows > 1 ? part_of(m, column, r) : column, lane))
                 return false;
             *lane++ &= low_bits(shape.width);
         }

@@ -41,16 +41,3 @@ Id heap_variable(Module *m, HeapKind heap)
     set_name(m, id, for_samplers ? "sampler_heap" : "resource_heap");
     return id;
 }
-
-Inst *copy_struct(Module *m, Id type)
-{
-    const Inst *original = def(m, type);
-    resolve_args(m, original);
-    Inst *copy = add_global(m, SpvOpTypeStruct, 0, original->args, original->count);
-    set_decorations(m, copy->id, decorations(m, type));
-    if (name_of(m, type))
-        set_name(m, copy->id, name_of(m, type));
-    for (const MemberName *name = names_of(m, type)->members; name; name = name->next)
-        add_member_name(m, copy->id, name->member, name->text);
-    return copy;
-}

@@ -14,9 +14,6 @@ Id buffer_descriptor_type(Module *m, SpvStorageClass storage);
 /* The device's size of a descriptor of this type, as a specialization constant. */
 Id descriptor_size(Module *m, Id type);
 
-/* A new struct with the members, names and decorations of `type`. */
-Inst *copy_struct(Module *m, Id type);
-
 /* Raises the module's SPIR-V version as far as heap layouts need. */
 void require_heap_version(Module *m);
 

@@ -60,7 +60,7 @@ static Id buffer_contents(Module *m, const View *view, Id block)
 {
     if (view->heap != HEAP_COUNTER && !has_decoration(m, block, SpvDecorationBufferBlock))
         return block;
-    Id copy = copy_struct(m, block)->id;
+    Id copy = copy_struct(m, block, element_count(m, block))->id;
     undecorate(m, copy, SpvDecorationBufferBlock);
     if (has_counter_model(m, view, COUNTERS_TABLE))
         undecorate(m, copy, SpvDecorationBlock);
@@ -104,36 +104,6 @@ NativeView declare_native_view(Module *m, const View *view, Id heap)
     return native;
 }
 
-/* Access chains take their indices as signed, whatever their type says. */
-static Id as_word(Builder *b, Id index)
-{
-    if (scalar_width(b->m, type_of(b->m, index)) == 32)
-        return index;
-    return BUILD(b, SpvOpSConvert, uint_type(b->m), index);
-}
-
-static Id build_sum(Builder *b, Id index, Id addend)
-{
-    Module *m = b->m;
-    uint32_t x, y;
-    bool is_known = constant_index(m, addend, &y);
-    if (is_known && y == 0)
-        return index;
-    if (is_known && constant_index(m, index, &x))
-        return uint_constant(m, x + y);
-    return BUILD(b, SpvOpIAdd, uint_type(m), as_word(b, index), as_word(b, addend));
-}
-
-Id build_flat_index(Builder *b, Id outer, Id length, Id inner)
-{
-    Module *m = b->m;
-    uint32_t x, y;
-    Id row = constant_index(m, outer, &x) && constant_index(m, length, &y)
-                 ? uint_constant(m, x * y)
-                 : BUILD(b, SpvOpIMul, uint_type(m), as_word(b, outer), as_word(b, length));
-    return build_sum(b, inner, row);
-}
-
 static Id marked(Module *m, Id id, bool non_uniform)
 {
     if (non_uniform)
@@ -157,7 +127,7 @@ Id build_slot_access(Builder *b, NativeView *native, Id index, bool non_uniform)
     const View *view = &native->view;
     uint32_t counter_slot = m->settings.heap.counter_slot;
     uint32_t shift = has_counter_model(m, view, COUNTERS_OFFSET) ? counter_slot : 0;
-    Id slot = build_sum(b, index, uint_constant(m, view->first_slot + shift));
+    Id slot = build_index_sum(b, index, uint_constant(m, view->first_slot + shift));
 
     bool in_table = has_counter_model(m, view, COUNTERS_TABLE);
     Id descriptor =

@@ -17,9 +17,6 @@ typedef struct {
 
 NativeView declare_native_view(Module *m, const View *view, Id heap);
 
-/* `a * length + b`, for the indices of nested arrays. */
-Id build_flat_index(Builder *b, Id outer, Id length, Id inner);
-
 /* A pointer to the descriptor of element `index`, or for a buffer to its contents. Each new
  * instruction is NonUniform if `non_uniform`. */
 Id build_slot_access(Builder *b, NativeView *native, Id index, bool non_uniform);

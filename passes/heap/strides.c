@@ -131,7 +131,7 @@ static Id lay_out_struct(Layout *layout, Id type, bool holds_slots)
         if (laid_out == member)
             continue;
         if (!copy)
-            copy = copy_struct(m, type);
+            copy = copy_struct(m, type, element_count(m, type));
         copy->args[i] = laid_out;
     }
     return copy ? copy->id : type;

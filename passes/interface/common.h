@@ -4,11 +4,6 @@
 
 #include "interface/interface.h"
 
-#define REMOVED_MEMBER UINT32_MAX
-
-/* The position of the variable in a DebugGlobalVariable. */
-enum { GLOBAL_RECORD_VARIABLE = 9 };
-
 /* A variable with a descriptor set and a binding. */
 bool is_bound(const Module *m, const Inst *inst);
 
@@ -31,16 +26,6 @@ void require_editable(Module *m, const Inst *inst);
 
 /* Aggregate, pointer and function types. Vulkan forbids even an unused struct of resources. */
 void remove_unused_types(Module *m);
-
-/* Gives struct `to`, which may be `from`, the names and decorations of `from`. Member i becomes
- * member `positions[i]`, unless that is REMOVED_MEMBER. */
-void carry_members(Module *m, Id from, Id to, const uint32_t *positions, uint32_t count);
-
-/* An index of any width as a 32-bit integer. */
-Id as_32_bits(Builder *b, Id index);
-
-/* Turns an OpCopyMemory into an OpStore, and returns the OpLoad before it. */
-Inst *expand_copy_memory(Module *m, Inst *copy);
 
 /* Reads "A:B" and moves `*text` past it. Numbers are written as in C if `base` is 0. */
 bool parse_number_pair(const char **text, int base, uint32_t pair[2]);

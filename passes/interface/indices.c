@@ -166,7 +166,7 @@ static void expand(Tracker *t, Inst *consumer)
     for (uint32_t i = 0; i < trail.length; i++)
         values[i] = i;
     Builder b = builder_before(m, consumer);
-    InstVec copies = dispatch(m, consumer, as_32_bits(&b, trail.index), values, trail.length);
+    InstVec copies = dispatch(m, consumer, build_word_index(&b, trail.index), values, trail.length);
     for (uint32_t i = 0; i < copies.count; i++)
         repeat_steps(t, &steps, copies.items[i], trail.index, i);
 }

@@ -2,17 +2,7 @@
 #include "debug/records.h"
 #include "interface/split.h"
 
-enum { DEBUG_TYPE_ARRAY = 5 };
-
-/* Operand positions that the two debug instruction sets share. */
-enum {
-    NAME = 2,
-    TYPE = 3,
-    GLOBAL_LINKAGE_NAME = 8,
-    ARRAY_ELEMENT = 2,
-    ARRAY_LENGTHS = 3,
-    COMPOSITE_MEMBERS = 11,
-};
+enum { ARRAY_ELEMENT = RECORD_OPERANDS, ARRAY_LENGTHS, MEMBER_TYPE = RECORD_OPERANDS + 1 };
 
 static bool is_record(const Inst *inst, uint32_t number, uint32_t last_operand)
 {
@@ -37,9 +27,10 @@ static Id debug_member(const Module *m, const Inst *composite, const Part *part)
     const Inst *first = arg_def(m, composite, COMPOSITE_MEMBERS);
     const Inst *last = arg_def(m, composite, COMPOSITE_MEMBERS + count - 1);
     const Inst *member = arg_def(m, composite, COMPOSITE_MEMBERS + part->index);
-    return is_record(first, DEBUG_TYPE_MEMBER, TYPE) && is_record(last, DEBUG_TYPE_MEMBER, TYPE)
-                   && is_record(member, DEBUG_TYPE_MEMBER, TYPE)
-               ? arg(m, member, TYPE)
+    return is_record(first, DEBUG_TYPE_MEMBER, MEMBER_TYPE)
+                   && is_record(last, DEBUG_TYPE_MEMBER, MEMBER_TYPE)
+                   && is_record(member, DEBUG_TYPE_MEMBER, MEMBER_TYPE)
+               ? arg(m, member, MEMBER_TYPE)
                : 0;
 }
 
@@ -56,16 +47,16 @@ static Id debug_type_of(Module *m, const Part *part, Id root_type)
 
 static void describe_leaf(Module *m, const Inst *whole, const Part *leaf)
 {
-    Id type = debug_type_of(m, leaf, arg(m, whole, TYPE));
-    const Inst *name = arg_def(m, whole, NAME);
+    Id type = debug_type_of(m, leaf, arg(m, whole, GLOBAL_TYPE));
+    const Inst *name = arg_def(m, whole, GLOBAL_NAME);
     if (!type || !name || name->op != SpvOpString)
         return;
 
     Id text = add_string(m, arena_format(&m->arena, "%s%s", arg_text(name, 0), leaf->suffix));
     Inst *record = add_global(m, whole->op, whole->type, whole->args, whole->count);
-    record->args[NAME] = record->args[GLOBAL_LINKAGE_NAME] = text;
-    record->args[TYPE] = type;
-    record->args[GLOBAL_RECORD_VARIABLE] = leaf->variable;
+    record->args[GLOBAL_NAME] = record->args[GLOBAL_LINKAGE_NAME] = text;
+    record->args[GLOBAL_TYPE] = type;
+    record->args[GLOBAL_VARIABLE] = leaf->variable;
 }
 
 void describe_leaves(const Splitter *s)
@@ -74,9 +65,9 @@ void describe_leaves(const Splitter *s)
     if (!m->debug_set)
         return;
     for_each_in(m->globals, inst) {
-        if (!is_record(inst, DEBUG_GLOBAL_VARIABLE, GLOBAL_RECORD_VARIABLE))
+        if (!is_record(inst, DEBUG_GLOBAL_VARIABLE, GLOBAL_VARIABLE))
             continue;
-        const Split *split = split_of(s, arg(m, inst, GLOBAL_RECORD_VARIABLE));
+        const Split *split = split_of(s, arg(m, inst, GLOBAL_VARIABLE));
         if (split && !split->outer_depth)
             for (uint32_t i = 0; i < split->leaves.count; i++)
                 describe_leaf(m, inst, split->leaves.items[i]);

@@ -114,8 +114,8 @@ static void withdraw_records(const Members *members)
     Map known = {0};
     for_each_in(m->globals, inst)
         if (is_debug_record(inst, DEBUG_GLOBAL_VARIABLE)
-            && describes_shrunk(members, &known, inst, GLOBAL_RECORD_VARIABLE))
-            inst->args[GLOBAL_RECORD_VARIABLE] = debug_info_none(m);
+            && describes_shrunk(members, &known, inst, GLOBAL_VARIABLE))
+            inst->args[GLOBAL_VARIABLE] = debug_info_none(m);
 
     for_each_function(m, fn)
         for_each_block(fn, block)

@@ -56,19 +56,6 @@ static _Noreturn void refuse(Module *m, const Inst *user, const View *view)
          display_name(m, view->part->split->variable->id), opcode_name(user->op));
 }
 
-/* row * length + column */
-static Id build_row_major(Builder *b, Id row, Id length, Id column)
-{
-    Module *m = b->m;
-    uint32_t x, y, z;
-    Id start = constant_index(m, row, &x) && constant_index(m, length, &y)
-                   ? uint_constant(m, x * y)
-                   : BUILD(b, SpvOpIMul, uint_type(m), as_32_bits(b, row), as_32_bits(b, length));
-    if (constant_index(m, start, &x) && constant_index(m, column, &z))
-        return uint_constant(m, x + z);
-    return BUILD(b, SpvOpIAdd, uint_type(m), start, as_32_bits(b, column));
-}
-
 /* False if the index would have to be a constant. */
 static bool descend(Rewriter *r, Builder *b, View *view, Id index)
 {
@@ -84,8 +71,8 @@ static bool descend(Rewriter *r, Builder *b, View *view, Id index)
 
     view->non_uniform |= has_decoration(m, index, SpvDecorationNonUniform);
     if (view->outer_depth++ > 0) {
-        index = build_row_major(b, view->outer_index, arg(m, def(m, view->type), 1), index);
-        if (view->non_uniform && !is_constant(m, index))
+        index = build_flat_index(b, view->outer_index, arg(m, def(m, view->type), 1), index);
+        if (view->non_uniform && def(m, index)->block)
             decorate(m, index, SpvDecorationNonUniform);
     }
     view->outer_index = index;

@@ -196,11 +196,11 @@ static void redirect_global_records(const Separator *s)
 {
     Module *m = s->m;
     for_each_in(m->globals, inst) {
-        if (!is_debug_record(inst, DEBUG_GLOBAL_VARIABLE) || inst->count <= GLOBAL_RECORD_VARIABLE)
+        if (!is_debug_record(inst, DEBUG_GLOBAL_VARIABLE) || inst->count <= GLOBAL_VARIABLE)
             continue;
-        Id image = half_of(s, arg(m, inst, GLOBAL_RECORD_VARIABLE), HALF_IMAGE);
+        Id image = half_of(s, arg(m, inst, GLOBAL_VARIABLE), HALF_IMAGE);
         if (image)
-            inst->args[GLOBAL_RECORD_VARIABLE] = image;
+            inst->args[GLOBAL_VARIABLE] = image;
     }
 }
 

@@ -139,13 +139,7 @@ static Id first_elements(Module *m, Id type, uint32_t count)
 {
     if (op_of(m, type) == SpvOpTypeArray)
         return array_type(m, element_type(m, type, 0), uint_constant(m, count));
-
-    Id shorter = add_global(m, SpvOpTypeStruct, 0, def(m, type)->args, count)->id;
-    uint32_t *positions = arena_array(&m->scratch, uint32_t, count);
-    for (uint32_t i = 0; i < count; i++)
-        positions[i] = i;
-    carry_members(m, type, shorter, positions, count);
-    return shorter;
+    return copy_struct(m, type, count)->id;
 }
 
 void trim_vertex_inputs(Module *m)

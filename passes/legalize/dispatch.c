@@ -30,8 +30,7 @@ static Id build_gradient(Builder *b, uint32_t op, Id coordinate, Id bias)
     Id type = type_of(m, coordinate), gradient = BUILD(b, op, type, coordinate);
     if (!bias)
         return gradient;
-    Id scale = BUILD(b, SpvOpExtInst, type_of(m, bias), import_set(m, "GLSL.std.450"),
-                     GLSLstd450Exp2, bias);
+    Id scale = BUILD_GLSL(b, type_of(m, bias), GLSLstd450Exp2, bias);
     return BUILD(b, component_count(m, type) > 1 ? SpvOpVectorTimesScalar : SpvOpFMul, type,
                  gradient, scale);
 }

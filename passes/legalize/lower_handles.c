@@ -3,11 +3,11 @@
  * A handle is its resource's index, or the number of its source if that has no index. One word
  * is enough unless some use has several sources and one of them is an array; then every handle
  * in the module is a pair of source and index. */
+#include "debug/debug.h"
 #include "legalize/dispatch.h"
 #include "legalize/legalize.h"
 #include "legalize/repair.h"
 #include "legalize/sources.h"
-#include "optimize/debug_records.h"
 
 typedef struct {
     Inst *inst;

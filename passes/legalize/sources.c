@@ -76,27 +76,20 @@ uint32_t source_of(Sources *sources, const Inst *capture)
     return number;
 }
 
-static Id as_uint(Builder *b, Id index)
-{
-    Id type = uint_type(b->m);
-    if (type_of(b->m, index) == type)
-        return index;
-    bool is_word = scalar_width(b->m, type_of(b->m, index)) == 32;
-    return BUILD(b, is_word ? SpvOpBitcast : SpvOpUConvert, type, index);
-}
-
 Id build_index(Builder *b, Id resource)
 {
     Module *m = b->m;
     Indices indices = find_indices(m, derivation_of(m, resource));
-    Id sum = 0, type = uint_type(m);
+    if (!indices.count)
+        return 0;
+    Id sum = 0;
     for (uint32_t n = 0; n < indices.count; n++) {
         Index index = indices.items[n];
-        Id value = as_uint(b, arg(m, index.chain, index.position));
-        Id outer = n ? BUILD(b, SpvOpIMul, type, sum, uint_constant(m, index.length)) : 0;
-        sum = n ? BUILD(b, SpvOpIAdd, type, outer, value) : value;
+        Id value = arg(m, index.chain, index.position);
+        sum = n ? build_flat_index(b, sum, uint_constant(m, index.length), value) : value;
     }
-    return sum;
+    sum = build_word_index(b, sum);
+    return type_of(m, sum) == uint_type(m) ? sum : BUILD(b, SpvOpBitcast, uint_type(m), sum);
 }
 
 Id build_resource(Builder *b, const Source *source, Id index, bool is_non_uniform)

@@ -1,6 +1,5 @@
 #include "loops/form.h"
-
-#include "optimize/debug_records.h"
+#include "debug/debug.h"
 
 static void add_preheader(Module *m, Block *header)
 {
@@ -90,24 +89,6 @@ bool prepare_loops(Module *m, Function *fn)
     shape_each_loop(m, fn, add_exit);
     close_values(m, fn);
     return true;
-}
-
-void forget_stray_debug_values(Module *m, Function *fn)
-{
-    if (!m->debug_set)
-        return;
-    analyze_cfg(m, fn);
-    for_each_block(fn, block) {
-        for_each_inst(block, record) {
-            if (!is_debug_record(record, DEBUG_VALUE))
-                continue;
-            for (uint32_t i = RECORD_VALUE; i < record->count; i++) {
-                const Inst *value = arg_def(m, record, i);
-                if (value && value->block && !dominates(value->block, block))
-                    record->args[i] = unavailable_value(m, value->type);
-            }
-        }
-    }
 }
 
 void finish_loops(Module *m, Function *fn)

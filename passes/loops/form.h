@@ -69,9 +69,6 @@ void forget_iteration_counts(Block *header);
 /* Whether the module may grow by `size` instructions. `spent` adds up what a pass was allowed. */
 bool may_grow(Module *m, const Loop *loop, uint32_t *spent, uint64_t size);
 
-/* Each debug record whose value no longer dominates it says that the value is unknown. */
-void forget_stray_debug_values(Module *m, Function *fn);
-
 /* The most values that are live at once, as far as the order of the blocks tells. */
 uint32_t register_pressure(Module *m, const Loop *loop);
 

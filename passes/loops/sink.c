@@ -2,6 +2,7 @@
  *
  * Nothing moves into a loop, where it would run more often, or out of one. The walk runs
  * backwards, so an instruction's users have found their places before it looks for its own. */
+#include "debug/debug.h"
 #include "loops/accesses.h"
 #include "loops/loops.h"
 

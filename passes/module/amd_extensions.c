@@ -37,10 +37,10 @@ static Id lower_trinary(Lowering *l, uint32_t number)
     Id type = l->inst->type, x = operand(l, 0), y = operand(l, 1), z = operand(l, 2);
     if (number < AMD_shader_trinary_minmaxFMid3AMD) {
         uint32_t either = number < AMD_shader_trinary_minmaxFMax3AMD ? min : max;
-        return GLSL(&l->b, type, either, GLSL(&l->b, type, either, x, y), z);
+        return BUILD_GLSL(&l->b, type, either, BUILD_GLSL(&l->b, type, either, x, y), z);
     }
-    Id low = GLSL(&l->b, type, min, y, z), high = GLSL(&l->b, type, max, y, z);
-    return GLSL(&l->b, type, GLSLstd450FClamp + kind, x, low, high);
+    Id low = BUILD_GLSL(&l->b, type, min, y, z), high = BUILD_GLSL(&l->b, type, max, y, z);
+    return BUILD_GLSL(&l->b, type, GLSLstd450FClamp + kind, x, low, high);
 }
 
 /* A direction's place on a cube map. Ties go to z, and then to y. */
@@ -60,10 +60,10 @@ static Cube measure_cube(Lowering *l)
         cube.axis[i] = build_extract(b, operand(l, 0), i);
         cube.is_negative[i] =
             BUILD(b, SpvOpFOrdLessThan, boolean, cube.axis[i], scalar_constant(m, cube.type, 0));
-        size[i] = GLSL(b, cube.type, GLSLstd450FAbs, cube.axis[i]);
+        size[i] = BUILD_GLSL(b, cube.type, GLSLstd450FAbs, cube.axis[i]);
     }
-    Id flat_size = GLSL(b, cube.type, GLSLstd450FMax, size[0], size[1]);
-    cube.major_size = GLSL(b, cube.type, GLSLstd450FMax, flat_size, size[2]);
+    Id flat_size = BUILD_GLSL(b, cube.type, GLSLstd450FMax, size[0], size[1]);
+    cube.major_size = BUILD_GLSL(b, cube.type, GLSLstd450FMax, flat_size, size[2]);
     cube.is_z_major = BUILD(b, SpvOpFOrdGreaterThanEqual, boolean, size[2], flat_size);
     cube.is_y_over_x = BUILD(b, SpvOpFOrdGreaterThanEqual, boolean, size[1], size[0]);
     return cube;

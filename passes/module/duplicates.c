@@ -3,13 +3,6 @@
 #include "module/module.h"
 #include "module/walk.h"
 
-static bool are_equal(const Module *m, const Inst *a, const Inst *b)
-{
-    return a->op == b->op && a->type == b->type && a->count == b->count
-           && decorations(m, a->id) == decorations(m, b->id)
-           && memcmp(a->args, b->args, a->count * sizeof *a->args) == 0;
-}
-
 /* Replaces each instruction that `fits` with an earlier equal one. Returns whether there was any.
  */
 static bool merge_equal(Module *m, InstList *list, bool (*fits)(const Module *m, const Inst *inst))
@@ -25,7 +18,7 @@ static bool merge_equal(Module *m, InstList *list, bool (*fits)(const Module *m,
         uint32_t probe = 1;
         Id found;
         while ((found = map_get(&earlier, pair_key(probe, hash)))
-               && !are_equal(m, def(m, found), inst))
+               && !are_equal_insts(m, def(m, found), inst))
             probe++;
         if (!found) {
             map_set(&m->scratch, &earlier, pair_key(probe, hash), inst->id);
@@ -41,9 +34,7 @@ static bool merge_equal(Module *m, InstList *list, bool (*fits)(const Module *m,
 /* One with a SpecId is the application's to set, so it is nobody's duplicate. */
 static bool is_derived_constant(const Module *m, const Inst *inst)
 {
-    return !decorations(m, inst->id)
-           && (inst->op == SpvOpSpecConstantOp || inst->op == SpvOpSpecConstantComposite
-               || inst->op == SpvOpSpecConstantCompositeReplicateEXT);
+    return !decorations(m, inst->id) && is_spec_expression(inst);
 }
 
 void unify_constants(Module *m)

@@ -13,10 +13,6 @@ enum {
     ORDER_MASK = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask
                  | SpvMemorySemanticsAcquireReleaseMask
                  | SpvMemorySemanticsSequentiallyConsistentMask,
-    MASKS_WITH_AN_ARGUMENT = SpvMemoryAccessAlignedMask | SpvMemoryAccessMakePointerAvailableMask
-                             | SpvMemoryAccessMakePointerVisibleMask
-                             | SpvMemoryAccessAliasScopeINTELMaskMask
-                             | SpvMemoryAccessNoAliasINTELMaskMask,
 };
 
 typedef enum { READ, WRITE } Direction;
@@ -48,10 +44,7 @@ static uint32_t qualifiers_of_access(const Upgrade *u, Id pointer, Id type)
 /* The position after the mask at `at` and the arguments of those of its bits that are `among`. */
 static uint32_t after_arguments(const Inst *inst, uint32_t at, uint32_t among)
 {
-    uint32_t end = at + 1;
-    for (uint32_t bits = inst->args[at] & among & MASKS_WITH_AN_ARGUMENT; bits; bits &= bits - 1)
-        end++;
-    return end;
+    return at + 1 + mask_argument_count(KIND_MemoryAccess, inst->args[at] & among);
 }
 
 static void upgrade_access(const Upgrade *u, Inst *inst, Id pointer, Id type, uint32_t at,
@@ -123,12 +116,7 @@ static void upgrade_copy(const Upgrade *u, Inst *copy)
         return;
     require_changeable(m, copy, FLAG);
 
-    Builder b = builder_before(m, copy);
-    uint32_t from = source_mask_at(copy, 2);
-    Inst *load = build(&b, SpvOpLoad, type, &source, 1);
-    append_args(m, load, copy->args + from, copy->count - from);
-    copy->args[1] = load->id;
-    rewrite_inst(m, copy, SpvOpStore, copy->args, from > 2 ? from : copy->count);
+    Inst *load = expand_copy_memory(m, copy);
     upgrade_access(u, load, source, type, 1, READ);
     upgrade_access(u, copy, target, type, 2, WRITE);
 }
@@ -144,7 +132,8 @@ static void upgrade_split_float(const Upgrade *u, Inst *inst)
 
     Builder b = builder_before(m, inst);
     Id pair_type = add_global(m, SpvOpTypeStruct, 0, WORDS(inst->type, type))->id;
-    Id pair = GLSL(&b, pair_type,
+    Id pair =
+        BUILD_GLSL(&b, pair_type,
                    inst->args[1] == GLSLstd450Modf ? GLSLstd450ModfStruct : GLSLstd450FrexpStruct,
                    arg(m, inst, 2));
     Inst *store = build(&b, SpvOpStore, 0, WORDS(pointer, build_extract(&b, pair, 1)));

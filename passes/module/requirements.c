@@ -249,21 +249,6 @@ static void note_decoration(Search *s, const Decoration *decoration)
         note_operand(s, grammar_operands[entry->operands].kind, decoration->args[0]);
 }
 
-static void note_decorations(Search *s)
-{
-    Module *m = s->m;
-    bool *seen = arena_array(&m->scratch, bool, m->decoration_sets.count);
-    seen[0] = true;
-    for (Id id = 1; id < m->bound; id++) {
-        if (seen[decorations(m, id)] || !def(m, id))
-            continue;
-        seen[decorations(m, id)] = true;
-        const DecorationSet *set = decoration_set(m, id);
-        for (uint32_t i = 0; i < set->count; i++)
-            note_decoration(s, &set->items[i]);
-    }
-}
-
 /* Without Int16 or Float16, only a storage capability lets the module declare the type. */
 static void note_16_bit_types(Search *s)
 {
@@ -299,7 +284,9 @@ Requirements find_requirements(Module *m)
         require(&s, SpvCapabilityLinkage);
 
     visit_instructions(m, note_instruction, &s);
-    note_decorations(&s);
+    Decorations used = decorations_in_use(m);
+    for (uint32_t i = 0; i < used.count; i++)
+        note_decoration(&s, used.items[i]);
     if (s.has_16_bit_type)
         note_16_bit_types(&s);
     return s.found;

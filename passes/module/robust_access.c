@@ -70,7 +70,7 @@ static Id clamp_to_number(Builder *b, Id index, uint64_t count)
     uint64_t last = count - 1 < greatest ? count - 1 : greatest;
     if (constant_bits(m, index, &bits))
         return bits > greatest ? zero : scalar_constant(m, type, bits < last ? bits : last);
-    return last ? GLSL(b, type, GLSLstd450SClamp, index, zero, scalar_constant(m, type, last))
+    return last ? BUILD_GLSL(b, type, GLSLstd450SClamp, index, zero, scalar_constant(m, type, last))
                 : zero;
 }
 
@@ -89,10 +89,10 @@ static Id clamp_to_length(Builder *b, Id index, Id length)
     if (length_width < width)
         length = BUILD(b, SpvOpUConvert, type, length);
     /* An empty array gets index 0, and the last index must not be negative. */
-    length = GLSL(b, type, GLSLstd450UClamp, length, one,
-                  scalar_constant(m, type, greatest_signed(width) + 1));
-    return GLSL(b, type, GLSLstd450SClamp, index, scalar_constant(m, type, 0),
-                BUILD(b, SpvOpISub, type, length, one));
+    length = BUILD_GLSL(b, type, GLSLstd450UClamp, length, one,
+                        scalar_constant(m, type, greatest_signed(width) + 1));
+    return BUILD_GLSL(b, type, GLSLstd450SClamp, index, scalar_constant(m, type, 0),
+                      BUILD(b, SpvOpISub, type, length, one));
 }
 
 static bool holds_descriptors(const Module *m, const Inst *chain, Id array)

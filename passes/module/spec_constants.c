@@ -33,19 +33,6 @@ void freeze_spec_constants(Module *m)
         reintern_globals(m);
 }
 
-static bool is_expression(const Inst *inst)
-{
-    return inst->op == SpvOpSpecConstantOp || inst->op == SpvOpSpecConstantComposite
-           || inst->op == SpvOpSpecConstantCompositeReplicateEXT;
-}
-
-static Id extract(Module *m, Id composite, const uint32_t *indices, uint32_t count)
-{
-    for (uint32_t i = 0; composite && i < count; i++)
-        composite = constant_element(m, composite, indices[i]);
-    return composite;
-}
-
 static Id insert(Module *m, Id value, Id composite, const uint32_t *indices, uint32_t count)
 {
     if (!count)
@@ -92,7 +79,7 @@ static Id value_of_operation(Module *m, const Inst *spec)
         return 0;
     switch (inst.op) {
     case SpvOpCompositeExtract:
-        return extract(m, arg(m, &inst, 0), inst.args + 1, inst.count - 1u);
+        return constant_part(m, arg(m, &inst, 0), inst.args + 1, inst.count - 1u);
     case SpvOpCompositeInsert:
         return insert(m, arg(m, &inst, 0), arg(m, &inst, 1), inst.args + 2, inst.count - 2u);
     case SpvOpVectorShuffle:
@@ -133,7 +120,7 @@ static void fold_expression(Module *m, Inst *inst)
 static void fold_with_operands(Module *m, Inst *root, uint32_t mark, InstVec *stack)
 {
     for (Inst *next = root; next || stack->count;) {
-        if (next && is_expression(next) && next->mark != mark) {
+        if (next && is_spec_expression(next) && next->mark != mark) {
             next->mark = mark;
             next->slot = 0;
             vec_push(&m->scratch, *stack, next);

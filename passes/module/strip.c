@@ -90,16 +90,10 @@ void strip_debug(Module *m)
 
 static bool has_decoration_form(Module *m, DecorationForm form)
 {
-    bool *seen = arena_array(&m->scratch, bool, m->decoration_sets.count);
-    for (Id id = 1; id < m->bound; id++) {
-        if (!def(m, id) || seen[decorations(m, id)])
-            continue;
-        seen[decorations(m, id)] = true;
-        const DecorationSet *set = decoration_set(m, id);
-        for (uint32_t i = 0; i < set->count; i++)
-            if (set->items[i].form == form)
-                return true;
-    }
+    Decorations used = decorations_in_use(m);
+    for (uint32_t i = 0; i < used.count; i++)
+        if (used.items[i]->form == form)
+            return true;
     return false;
 }
 

@@ -31,9 +31,8 @@ static void note_uses(Module *m, InstList *list, Inst *inst, void *context)
         used[arg(m, inst, i)] = true;
 
     const DecorationSet *set = decoration_set(m, inst->id);
-    for (uint32_t i = 0; set->has_ids && i < set->count; i++)
-        for (uint32_t j = 0; set->items[i].form == FORM_IDS && j < set->items[i].count; j++)
-            used[resolve(m, set->items[i].args[j])] = true;
+    for_each_decoration_id(set, item, i)
+        used[resolve(m, item->args[i])] = true;
 }
 
 bool *find_used_ids(Module *m)
@@ -43,6 +42,21 @@ bool *find_used_ids(Module *m)
     for (Id id = 1; m->has_unknown && id < m->bound; id++)
         used[id] |= is_pinned(m, id);
     return used;
+}
+
+Decorations decorations_in_use(Module *m)
+{
+    Decorations found = {0};
+    bool *seen = arena_array(&m->scratch, bool, m->decoration_sets.count);
+    for (Id id = 1; id < m->bound; id++) {
+        if (seen[decorations(m, id)] || !def(m, id))
+            continue;
+        seen[decorations(m, id)] = true;
+        const DecorationSet *set = decoration_set(m, id);
+        for (uint32_t i = 0; i < set->count; i++)
+            vec_push(&m->scratch, found, &set->items[i]);
+    }
+    return found;
 }
 
 static uint32_t set_without_kinds(Module *m, const DecorationSet *set, const uint32_t *kinds,
@@ -101,11 +115,4 @@ void require_changeable(Module *m, const Inst *at, const char *flag)
              "%s must change this function, which holds an instruction that spvmend does not "
              "know; drop the flag or use a newer spvmend",
              flag);
-}
-
-Id build_glsl(Builder *b, Id type, const uint32_t *words, uint32_t count)
-{
-    Inst *inst = build(b, SpvOpExtInst, type, WORDS(import_set(b->m, "GLSL.std.450"), words[0]));
-    append_args(b->m, inst, words + 1, count - 1);
-    return inst->id;
 }

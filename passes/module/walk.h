@@ -12,6 +12,10 @@ void visit_instructions(Module *m, Visitor *visit, void *context);
 /* By id, whether an instruction or a decoration refers to it. In scratch memory. */
 bool *find_used_ids(Module *m);
 
+/* The decorations that some id has, set by set. In scratch memory. */
+typedef Vec(const Decoration *) Decorations;
+Decorations decorations_in_use(Module *m);
+
 /* Removes from all ids and members the decorations of these kinds. */
 void remove_decorations(Module *m, const uint32_t *kinds, uint32_t count);
 
@@ -28,9 +32,5 @@ void insert_arg(Module *m, Inst *inst, uint32_t at, uint32_t word);
 
 /* For a pass that must change `at` to be right: fails the run if its function is frozen. */
 void require_changeable(Module *m, const Inst *at, const char *flag);
-
-/* Builds a GLSL.std.450 instruction. The first word is its number. */
-Id build_glsl(Builder *b, Id type, const uint32_t *words, uint32_t count);
-#define GLSL(b, type, ...) build_glsl(b, type, WORDS(__VA_ARGS__))
 
 #endif

@@ -1,6 +1,6 @@
 /* Finds the components of each vector that anything reads, and cuts the others loose from what
  * computes them. A vector's `slot` holds the mask of its live components. */
-#include "optimize/debug_records.h"
+#include "debug/debug.h"
 #include "optimize/steps.h"
 
 enum { WIDEST = 16, ALL_COMPONENTS = (1 << WIDEST) - 1 };

@@ -31,12 +31,9 @@ static void mark_needs(Liveness *l, const Inst *inst)
         if (!is_debug(inst) || record_keeps(m, arg(m, inst, i)))
             mark(l, arg(m, inst, i));
     const DecorationSet *set = decoration_set(m, inst->id);
-    for (uint32_t n = 0; set->has_ids && n < set->count; n++) {
-        const Decoration *decoration = &set->items[n];
-        bool is_weak = decoration->kind == SpvDecorationCounterBuffer;
-        for (uint32_t i = 0; decoration->form == FORM_IDS && !is_weak && i < decoration->count; i++)
-            mark(l, resolve(m, decoration->args[i]));
-    }
+    for_each_decoration_id(set, item, i)
+        if (item->kind != SpvDecorationCounterBuffer)
+            mark(l, resolve(m, item->args[i]));
 }
 
 static bool is_root(const Module *m, const Inst *inst)

@@ -1,4 +1,5 @@
 /* Replaces a small selection whose arms have no effects with selects. */
+#include "debug/debug.h"
 #include "optimize/steps.h"
 
 /* How many instructions of both arms may run always. A branch costs about this much on a GPU. */

@@ -3,6 +3,7 @@
  *
  * One walk does it all, and keeps each block's predecessors and roles up to date as it goes. A
  * block that was joined to another is found through its forwarded label. */
+#include "debug/debug.h"
 #include "optimize/steps.h"
 
 static Block *current(const Module *m, const Block *block)

@@ -114,18 +114,12 @@ static void note_access(Places *p, Inst *inst, const Address *address)
 static void note_inst(Places *p, Inst *inst);
 
 /* A plain copy that touches a variable becomes a load and a store. */
-static bool split_copy(Places *p, Inst *copy)
+static void split_copy(Places *p, Inst *copy)
 {
     Module *m = p->m;
-    Id target = arg(m, copy, 0), source = arg(m, copy, 1);
-    if (copy->count > 2 || !(address_of(p, def(m, target)) || address_of(p, def(m, source)))
-        || !pointee_type(m, type_of(m, source)))
-        return false;
-    Builder b = builder_before(m, copy);
-    Id value = build_load(&b, source);
-    rewrite_inst(m, copy, SpvOpStore, WORDS(target, value));
-    note_inst(p, def(m, value));
-    return true;
+    bool touches = address_of(p, arg_def(m, copy, 0)) || address_of(p, arg_def(m, copy, 1));
+    if (copy->count == 2 && touches && target_type(m, arg(m, copy, 1)))
+        note_inst(p, expand_copy_memory(m, copy));
 }
 
 static void note_inst(Places *p, Inst *inst)

@@ -1,7 +1,7 @@
 /* Makes a Private variable a local of each entry point that uses it, so that it can be promoted.
  * A function that is called may run twice, and must then find what it stored the first time, so
  * a variable that such a function uses stays as it is. */
-#include "optimize/debug_records.h"
+#include "debug/debug.h"
 #include "optimize/steps.h"
 
 enum { MOVABLE = 1, STUCK };

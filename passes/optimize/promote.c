@@ -3,7 +3,7 @@
  * Each variable is split along the paths that its code takes, and no further: an aggregate that
  * is only copied stays one value. A part that is indexed at run time or escapes gets a variable
  * of its own, and the parts around it are promoted all the same. */
-#include "optimize/debug_records.h"
+#include "debug/debug.h"
 #include "optimize/places.h"
 #include "optimize/steps.h"
 

@@ -34,7 +34,4 @@ void remove_dead_parameters(Module *m);
 /* Entry points, exported functions, and functions that something other than a call names. */
 FunctionVec root_functions(Module *m);
 
-/* Before `from` is removed or made to run always: its variables show as unavailable in `to`. */
-void retire_debug_records(Module *m, Block *from, Block *to);
-
 #endif

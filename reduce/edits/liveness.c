@@ -30,9 +30,8 @@ static void mark_operands(Marker *marker, const Inst *inst)
             mark_id(marker, operand->id);
     }
     const DecorationSet *set = decoration_set(m, inst->id);
-    for (uint32_t i = 0; set->has_ids && i < set->count; i++)
-        for (uint32_t k = 0; set->items[i].form == FORM_IDS && k < set->items[i].count; k++)
-            mark_id(marker, set->items[i].args[k]);
+    for_each_decoration_id(set, item, i)
+        mark_id(marker, item->args[i]);
 }
 
 static void mark_inst(Marker *marker, const Inst *inst)

@@ -3,6 +3,7 @@
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/pointers.h"
+#include "ir/structs.h"
 #include "ir/types.h"
 
 /* The operands of an instruction that select a part of `type`. */
@@ -117,12 +118,10 @@ static void find_members(Attempt *a)
 }
 
 /* Members that stay get their new index plus 1 in `notes`. */
-enum { GONE = UINT32_MAX - 1 };
-
 static uint32_t new_index(Attempt *a, Id type, uint32_t member)
 {
     if (is_chosen(a, type, member))
-        return GONE;
+        return REMOVED_MEMBER;
     uint32_t entry = map_get(&a->notes, pair_key(type, member));
     return entry ? entry - 1 : member;
 }
@@ -139,32 +138,17 @@ static void drop_operands(Attempt *a, Inst *inst, Id type)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < inst->count; i++)
-        if (new_index(a, type, i) != GONE)
+        if (new_index(a, type, i) != REMOVED_MEMBER)
             inst->args[kept++] = inst->args[i];
     remove_args(a->m, inst, kept, inst->count - kept);
 }
 
-static void move_annotations(Attempt *a, Id type)
+static void move_annotations(Attempt *a, const Inst *type)
 {
-    Module *m = a->m;
-    const DecorationSet *set = decoration_set(m, type);
-    Decoration *items = arena_array(a->arena, Decoration, set->count);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < set->count; i++) {
-        items[kept] = set->items[i];
-        items[kept].member = new_index(a, type, set->items[i].member);
-        kept += items[kept].member != GONE;
-    }
-    set_decorations(m, type, intern_decorations(m, items, kept));
-
-    if (!m->ids[type].names)
-        return;
-    Names *names = names_of(m, type);
-    const MemberName *name = names->members;
-    names->members = names->last_member = NULL;
-    for (; name; name = name->next)
-        if (new_index(a, type, name->member) != GONE)
-            add_member_name(m, type, new_index(a, type, name->member), name->text);
+    uint32_t *positions = arena_array(a->arena, uint32_t, type->count);
+    for (uint32_t i = 0; i < type->count; i++)
+        positions[i] = new_index(a, type->id, i);
+    carry_members(a->m, type->id, type->id, positions, type->count);
 }
 
 static void drop_members(Attempt *a)
@@ -186,8 +170,8 @@ static void drop_members(Attempt *a)
         if (lists_members(inst)) {
             drop_operands(a, inst, inst->type);
         } else if (inst->op == SpvOpTypeStruct) {
+            move_annotations(a, inst);
             drop_operands(a, inst, inst->id);
-            move_annotations(a, inst->id);
         }
     reintern_globals(m);
 }

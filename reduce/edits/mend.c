@@ -7,14 +7,6 @@
 #include "ir/decorations.h"
 #include "ir/types.h"
 
-static bool has_arithmetic(const Module *m, const Inst *type)
-{
-    uint32_t width = type->args[0];
-    if (type->op == SpvOpTypeFloat)
-        return type->count == 1 && (width != 16 || has_capability(m, SpvCapabilityFloat16));
-    return width >= 32 || has_capability(m, width == 8 ? SpvCapabilityInt8 : SpvCapabilityInt16);
-}
-
 static bool can_be_null(const Attempt *a, const Inst *type)
 {
     switch (type->op) {
@@ -22,7 +14,7 @@ static bool can_be_null(const Attempt *a, const Inst *type)
         return true;
     case SpvOpTypeInt:
     case SpvOpTypeFloat:
-        return has_arithmetic(a->m, type);
+        return fits_phi(a->m, type->id) && (type->op == SpvOpTypeInt || type->count == 1);
     case SpvOpTypeVector:
     case SpvOpTypeMatrix:
     case SpvOpTypeArray:
@@ -46,11 +38,7 @@ void find_nullable_types(Attempt *a)
 
 Id zero_of(Attempt *a, Id type)
 {
-    if (type >= a->first_new_id || !a->is_nullable[type])
-        return 0;
-    uint32_t op = op_of(a->m, type);
-    bool is_scalar = op == SpvOpTypeBool || op == SpvOpTypeInt || op == SpvOpTypeFloat;
-    return is_scalar ? scalar_constant(a->m, type, 0) : null_constant(a->m, type);
+    return type < a->first_new_id && a->is_nullable[type] ? null_constant(a->m, type) : 0;
 }
 
 typedef struct {
@@ -146,10 +134,9 @@ static bool lacks_operand(const Module *m, const Inst *inst)
         if (!arg_def(m, inst, i))
             return true;
     const DecorationSet *set = decoration_set(m, inst->id);
-    for (uint32_t i = 0; set->has_ids && i < set->count; i++)
-        for (uint32_t k = 0; set->items[i].form == FORM_IDS && k < set->items[i].count; k++)
-            if (!def(m, resolve(m, set->items[i].args[k])))
-                return true;
+    for_each_decoration_id(set, item, i)
+        if (!def(m, resolve(m, item->args[i])))
+            return true;
     return false;
 }
 

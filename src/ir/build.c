@@ -94,6 +94,44 @@ Id build_chain(Builder *b, Id base, const Id *indices, uint32_t count)
     return chain->id;
 }
 
+Id build_word_index(Builder *b, Id index)
+{
+    if (scalar_width(b->m, type_of(b->m, index)) == 32)
+        return index;
+    return BUILD(b, SpvOpSConvert, uint_type(b->m), index);
+}
+
+Id build_index_sum(Builder *b, Id index, Id addend)
+{
+    Module *m = b->m;
+    uint32_t x, y;
+    bool is_known = constant_index(m, addend, &y);
+    if (is_known && y == 0)
+        return index;
+    if (is_known && constant_index(m, index, &x))
+        return uint_constant(m, x + y);
+    return BUILD(b, SpvOpIAdd, uint_type(m), build_word_index(b, index),
+                 build_word_index(b, addend));
+}
+
+Id build_flat_index(Builder *b, Id outer, Id length, Id inner)
+{
+    Module *m = b->m;
+    uint32_t x, y;
+    Id row = constant_index(m, outer, &x) && constant_index(m, length, &y)
+                 ? uint_constant(m, x * y)
+                 : BUILD(b, SpvOpIMul, uint_type(m), build_word_index(b, outer),
+                         build_word_index(b, length));
+    return build_index_sum(b, inner, row);
+}
+
+Id build_glsl(Builder *b, Id type, const uint32_t *words, uint32_t count)
+{
+    Inst *inst = build(b, SpvOpExtInst, type, WORDS(import_set(b->m, "GLSL.std.450"), words[0]));
+    append_args(b->m, inst, words + 1, count - 1);
+    return inst->id;
+}
+
 Id build_extract(Builder *b, Id composite, uint32_t index)
 {
     Module *m = b->m;

@@ -115,3 +115,10 @@ Id constant_element(Module *m, Id id, uint32_t index)
         return 0;
     }
 }
+
+Id constant_part(Module *m, Id composite, const uint32_t *indices, uint32_t count)
+{
+    for (uint32_t i = 0; composite && i < count; i++)
+        composite = constant_element(m, composite, indices[i]);
+    return composite;
+}

@@ -32,6 +32,13 @@ static inline bool is_undefined(const Module *m, Id id)
 
 bool is_spec_constant(const Module *m, Id id);
 
+/* A specialization constant that is computed from others. */
+static inline bool is_spec_expression(const Inst *inst)
+{
+    return inst->op == SpvOpSpecConstantOp || inst->op == SpvOpSpecConstantComposite
+           || inst->op == SpvOpSpecConstantCompositeReplicateEXT;
+}
+
 /* The zero-extended bits of a scalar constant. False for anything else. */
 bool constant_bits(const Module *m, Id id, uint64_t *bits);
 
@@ -40,5 +47,8 @@ bool constant_index(const Module *m, Id id, uint32_t *index);
 
 /* One part of a composite constant or OpUndef. 0 for anything else, or if out of range. */
 Id constant_element(Module *m, Id id, uint32_t index);
+
+/* The same, through a path of indices. */
+Id constant_part(Module *m, Id composite, const uint32_t *indices, uint32_t count);
 
 #endif

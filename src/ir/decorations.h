@@ -37,6 +37,20 @@ static inline const DecorationSet *decoration_set(const Module *m, Id id)
     return m->decoration_sets.items[decorations(m, id)];
 }
 
+/* Visits each id that a decoration of the set has as `item->args[i]`. */
+#define for_each_decoration_id(set, item, i)                                                       \
+    for (const Decoration *item = (set)->items;                                                    \
+         (set)->has_ids && item < (set)->items + (set)->count; item++)                             \
+        for (uint32_t i = 0; item->form == FORM_IDS && i < item->count; i++)
+
+/* Whether two instructions differ only in their ids and places. Operands must be resolved. */
+static inline bool are_equal_insts(const Module *m, const Inst *a, const Inst *b)
+{
+    return a->op == b->op && a->type == b->type && a->count == b->count
+           && decorations(m, a->id) == decorations(m, b->id)
+           && memcmp(a->args, b->args, a->count * sizeof *a->args) == 0;
+}
+
 /* Sorts `items`, drops repeats, and copies what it keeps. */
 uint32_t intern_decorations(Module *m, Decoration *items, uint32_t count);
 uint32_t set_with(Module *m, uint32_t set, Decoration decoration);

@@ -99,6 +99,16 @@ void build_store(Builder *b, Id pointer, Id value);
 /* Derives the result type. With no indices it returns `base`. */
 Id build_chain(Builder *b, Id base, const Id *indices, uint32_t count);
 
+/* Arithmetic on the indices of access chains, in 32 bits. Chains take an index as signed, whatever
+ * its type says. The last is `outer * length + inner`. */
+Id build_word_index(Builder *b, Id index);
+Id build_index_sum(Builder *b, Id index, Id addend);
+Id build_flat_index(Builder *b, Id outer, Id length, Id inner);
+
+/* A GLSL.std.450 instruction. The first word is its number. */
+Id build_glsl(Builder *b, Id type, const uint32_t *words, uint32_t count);
+#define BUILD_GLSL(b, type, ...) build_glsl(b, type, WORDS(__VA_ARGS__))
+
 /* Looks through constants and OpCompositeConstruct. */
 Id build_extract(Builder *b, Id composite, uint32_t index);
 

@@ -371,9 +371,14 @@ static inline bool is_extended(const Inst *inst)
     return inst->op == SpvOpExtInst || inst->op == SpvOpExtInstWithForwardRefsKHR;
 }
 
+static inline ExtSet imported_set(const Module *m, Id import)
+{
+    return (ExtSet)(m->ids[import].flags >> ID_SET_SHIFT);
+}
+
 static inline ExtSet ext_set_of(const Module *m, const Inst *inst)
 {
-    return is_extended(inst) ? (ExtSet)(m->ids[inst->args[0]].flags >> ID_SET_SHIFT) : SET_OTHER;
+    return is_extended(inst) ? imported_set(m, inst->args[0]) : SET_OTHER;
 }
 
 /* False only if the module never held the opcode, so a step can skip its search. */

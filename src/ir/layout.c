@@ -21,11 +21,10 @@ typedef struct {
 /* The references that the format lets point ahead. */
 static bool may_point_ahead(const Module *m, const Inst *user, uint32_t i)
 {
-    enum { FIRST_MEMBER = 11 };
     if (is_extended(user) && !is_debug(user))
         return user->op == SpvOpExtInstWithForwardRefsKHR || ext_set_of(m, user) == SET_OLD_DEBUG;
     if (is_debug_record(user, DEBUG_TYPE_COMPOSITE))
-        return i >= FIRST_MEMBER && ext_set_of(m, user) == SET_OPENCL_DEBUG;
+        return i >= COMPOSITE_MEMBERS && ext_set_of(m, user) == SET_OPENCL_DEBUG;
     return m->ids[user->args[i]].flags & ID_FORWARD_POINTER && user->op == SpvOpTypeStruct;
 }
 

@@ -1,16 +1,7 @@
 #include "ir/location.h"
 
-#include "ir/constants.h"
 #include "ir/edit.h"
 #include "ir/types.h"
-
-uint32_t number_at(const Module *m, const Inst *record, uint32_t i)
-{
-    uint32_t number = 0;
-    if (!is_id_arg(record, i))
-        return record->args[i];
-    return constant_index(m, arg(m, record, i), &number) ? number : 0;
-}
 
 uint32_t add_line(Module *m, Line line)
 {
@@ -83,9 +74,7 @@ static Id make_inlined_at(Module *m, Location location)
     Id outer = m->calls.items[frame->call].record, scope = resolve(m, frame->scope);
     if (!def(m, scope))
         return outer;
-    uint32_t line = line_number(m, location);
-    if (m->ids[m->debug_set].flags >> ID_SET_SHIFT == SET_SHADER_DEBUG)
-        line = uint_constant(m, line);
+    uint32_t line = number_operand(m, m->debug_set, line_number(m, location));
     const uint32_t args[] = {m->debug_set, DEBUG_INLINED_AT, line, scope, outer};
     return add_global(m, SpvOpExtInst, void_type(m), args, outer ? 5 : 4)->id;
 }
@@ -101,9 +90,4 @@ Id inlined_at_record(Module *m, uint32_t call)
         site->record = make_inlined_at(m, site->location);
     }
     return m->calls.items[call].record;
-}
-
-Id debug_info_none(Module *m)
-{
-    return intern_global(m, SpvOpExtInst, void_type(m), WORDS(m->debug_set, DEBUG_INFO_NONE), 0);
 }

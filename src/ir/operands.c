@@ -201,13 +201,18 @@ uint32_t memory_access_at(const Inst *inst)
     return position_of(inst, KIND_MemoryAccess);
 }
 
+uint32_t mask_argument_count(OperandKind kind, uint32_t bits)
+{
+    uint32_t count = 0;
+    for (; bits; bits &= bits - 1) {
+        const GrammarEntry *entry = find_enumerant(kind, bits & (~bits + 1));
+        count += entry ? entry->operand_count : 0;
+    }
+    return count;
+}
+
 uint32_t image_operand_at(const Inst *inst, uint32_t bit)
 {
     uint32_t at = image_operands_at(inst);
-    uint32_t earlier = inst->args[at++] & (bit - 1);
-    for (; earlier; earlier &= earlier - 1) {
-        const GrammarEntry *entry = find_enumerant(KIND_ImageOperands, earlier & (~earlier + 1));
-        at += entry ? entry->operand_count : 0;
-    }
-    return at;
+    return at + 1 + mask_argument_count(KIND_ImageOperands, inst->args[at] & (bit - 1));
 }

@@ -23,6 +23,9 @@ OperandStatus classify_operands(const Module *m, Inst *inst);
 uint32_t image_operands_at(const Inst *inst);
 uint32_t memory_access_at(const Inst *inst);
 
+/* The words that the given bits of a mask of that kind bring after it. */
+uint32_t mask_argument_count(OperandKind kind, uint32_t bits);
+
 /* The position of the first argument that `bit` of the image-operands mask brings. */
 uint32_t image_operand_at(const Inst *inst, uint32_t bit);
 

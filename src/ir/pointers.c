@@ -2,7 +2,9 @@
 
 #include "ir/constants.h"
 #include "ir/decorations.h"
+#include "ir/diagnostics.h"
 #include "ir/effects.h"
+#include "ir/operands.h"
 #include "ir/types.h"
 
 int base_arg(const Inst *pointer)
@@ -247,4 +249,45 @@ bool differ_only_in_last(const Module *m, const Inst *a, const Inst *b)
         if (arg(m, a, i) != arg(m, b, i))
             return false;
     return a->count == b->count;
+}
+
+/* Appends the memory operands at `at` without the `unwanted` bit, and returns where they end. */
+static uint32_t append_memory_operands(Module *m, const Inst *copy, uint32_t at, uint32_t unwanted,
+                                       Words *out)
+{
+    if (at >= copy->count)
+        return at;
+    uint32_t mask = copy->args[at++];
+    vec_push(&m->scratch, *out, mask & ~unwanted);
+    for (; mask; mask &= mask - 1) {
+        uint32_t bit = mask & (~mask + 1), count = mask_argument_count(KIND_MemoryAccess, bit);
+        if (bit != unwanted)
+            append_words(&m->scratch, out, copy->args + at, count);
+        at += count;
+    }
+    return at;
+}
+
+Inst *expand_copy_memory(Module *m, Inst *copy)
+{
+    Id target = arg(m, copy, 0), source = arg(m, copy, 1);
+    Id type = target_type(m, source) ? target_type(m, source) : target_type(m, target);
+    if (!type)
+        malformed(m, "OpCopyMemory has no typed pointer");
+
+    Words load_args = {0}, store_args = {0};
+    append_words(&m->scratch, &load_args, WORDS(source));
+    append_words(&m->scratch, &store_args, WORDS(target, 0));
+
+    /* One set of operands serves both pointers; of two, the first is the target's. */
+    uint32_t end =
+        append_memory_operands(m, copy, 2, SpvMemoryAccessMakePointerVisibleMask, &store_args);
+    append_memory_operands(m, copy, end < copy->count ? end : 2,
+                           SpvMemoryAccessMakePointerAvailableMask, &load_args);
+
+    Builder b = builder_before(m, copy);
+    Inst *load = build(&b, SpvOpLoad, type, load_args.items, load_args.count);
+    store_args.items[1] = load->id;
+    rewrite_inst(m, copy, SpvOpStore, store_args.items, store_args.count);
+    return load;
 }

@@ -55,6 +55,9 @@ bool is_constant_memory(const Module *m, Id pointer);
 /* Whether a copy of the instruction gives the same value wherever its operands are at hand. */
 bool is_repeatable(const Module *m, const Inst *inst);
 
+/* Turns an OpCopyMemory into an OpStore, and returns the OpLoad before it. */
+Inst *expand_copy_memory(Module *m, Inst *copy);
+
 /* Whether an OpLoad may be replaced by loads of its parts. */
 bool can_load_parts(const Module *m, const Inst *load);
 

@@ -1,7 +1,5 @@
-#include "optimize/debug_records.h"
-
+/* Keeps the records of variables true while those are promoted, and blocks go away or move. */
 #include "debug/debug.h"
-#include "optimize/steps.h"
 
 static uint32_t call_of(const Module *m, Location location)
 {
@@ -63,7 +61,6 @@ static Inst *first_in_scope(const Module *m, const Function *fn)
 
 void declare_former_globals(Module *m, Function *fn, const Map *locals)
 {
-    enum { NAME = 2, TYPE, SOURCE, LINE, COLUMN, VARIABLE = 9, FLAGS };
     const Inst *anchor = first_in_scope(m, fn);
     if (!anchor)
         return;
@@ -73,17 +70,36 @@ void declare_former_globals(Module *m, Function *fn, const Map *locals)
     for_each_in(m->globals, record) {
         if (!is_debug_record(record, DEBUG_GLOBAL_VARIABLE))
             continue;
-        Id local = map_get(locals, arg(m, record, VARIABLE)), set = record->args[0];
+        Id local = map_get(locals, arg(m, record, GLOBAL_VARIABLE)), set = record->args[0];
         if (!local)
             continue;
         const uint32_t *from = record->args;
         Id variable = add_global(m, SpvOpExtInst, record->type,
-                                 WORDS(set, DEBUG_LOCAL_VARIABLE, from[NAME], from[TYPE],
-                                       from[SOURCE], from[LINE], from[COLUMN], scope, from[FLAGS]))
+                                 WORDS(set, DEBUG_LOCAL_VARIABLE, from[GLOBAL_NAME],
+                                       from[GLOBAL_TYPE], from[GLOBAL_SOURCE], from[GLOBAL_LINE],
+                                       from[GLOBAL_COLUMN], scope, from[GLOBAL_FLAGS]))
                           ->id;
         Id expression =
             intern_global(m, SpvOpExtInst, record->type, WORDS(set, DEBUG_EXPRESSION), 0);
         build(&b, SpvOpExtInst, record->type,
               WORDS(set, DEBUG_DECLARE, variable, local, expression));
+    }
+}
+
+void forget_stray_debug_values(Module *m, Function *fn)
+{
+    if (!m->debug_set)
+        return;
+    analyze_cfg(m, fn);
+    for_each_block(fn, block) {
+        for_each_inst(block, record) {
+            if (!is_debug_record(record, DEBUG_VALUE))
+                continue;
+            for (uint32_t i = RECORD_VALUE; i < record->count; i++) {
+                const Inst *value = arg_def(m, record, i);
+                if (value && value->block && !dominates(value->block, block))
+                    record->args[i] = unavailable_value(m, value->type);
+            }
+        }
     }
 }

@@ -1,0 +1,16 @@
+/* Struct types that take over from others, with the names and decorations of their members. */
+#ifndef SPVMEND_STRUCTS_H
+#define SPVMEND_STRUCTS_H
+
+#include "ir/ir.h"
+
+#define REMOVED_MEMBER UINT32_MAX
+
+/* Gives struct `to`, which may be `from`, the names and decorations of `from`. Member i becomes
+ * member `positions[i]`, unless that is REMOVED_MEMBER or i is past the count. */
+void carry_members(Module *m, Id from, Id to, const uint32_t *positions, uint32_t count);
+
+/* A new struct that is like the first `count` members of `type`. */
+Inst *copy_struct(Module *m, Id type, uint32_t count);
+
+#endif
