@@ -13,6 +13,7 @@
 #include "ir/operands.h"
 #include "ir/pointers.h"
 #include "ir/structs.h"
+#include "ir/type_walks.h"
 #include "ir/types.h"
 
 typedef enum {

@@ -191,6 +191,7 @@ void make_all_leaves(Splitter *s, Part *part)
         leaf_variable(s, part);
         return;
     }
-    for (uint32_t i = 0; i < element_count(s->m, part->type); i++)
+    uint32_t count = parts_to_spell_out(s->m, part->split->variable, part->type);
+    for (uint32_t i = 0; i < count; i++)
         make_all_leaves(s, child_part(s, part, i));
 }

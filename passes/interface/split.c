@@ -135,7 +135,7 @@ static uint32_t part_count(Module *m, const Inst *user, const View *view)
     uint32_t count = element_count(m, view->type);
     if (count == 0 || count > LIMIT_OPERAND_WORDS)
         refuse(m, user, view);
-    return count;
+    return parts_to_spell_out(m, user, view->type);
 }
 
 static Id load_view(Rewriter *r, Builder *b, const View *view)

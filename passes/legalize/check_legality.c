@@ -78,27 +78,21 @@ void report_missing_resource(Module *m, const Inst *use, const Inst *lost)
 
 static bool is_uncopyable(const Module *m, Id type)
 {
-    type = without_arrays(m, type);
     if (is_pointer_type(m, type))
         return holds_opaque(m, type)
                && !has_capability(m, SpvCapabilityVariablePointersStorageBuffer);
-    for (uint32_t i = 0;
-         holds_opaque(m, type) && op_of(m, type) == SpvOpTypeStruct && i < element_count(m, type);
-         i++)
-        if (is_uncopyable(m, element_type(m, type, i)))
-            return true;
     return (is_descriptor_type(m, type) && !has_capability(m, SpvCapabilityBindlessTextureNV))
            || is_object_type(m, type);
 }
 
-static bool copies_resource(const Module *m, const Inst *inst)
+static bool copies_resource(Module *m, const Inst *inst)
 {
     if (inst->op == SpvOpLoad)
         return is_pointer_type(m, inst->type) && is_uncopyable(m, inst->type);
     Id type = inst->op == SpvOpStore                            ? type_of(m, arg(m, inst, 1))
               : inst->op == SpvOpPhi || inst->op == SpvOpSelect ? inst->type
                                                                 : 0;
-    return holds_opaque(m, type) && is_uncopyable(m, type);
+    return holds_opaque(m, type) && any_leaf(m, type, is_uncopyable);
 }
 
 static bool check_inst(Module *m, const Inst *inst)

@@ -50,7 +50,7 @@ static Id convert_parts(Builder *b, Id value, Id type, Conversion convert)
     uint32_t count = element_count(m, type);
     if (!count || count > LIMIT_OPERAND_WORDS || count != element_count(m, type_of(m, value)))
         return 0;
-    Id *parts = arena_array(&m->scratch, Id, count);
+    Id *parts = arena_array(&m->scratch, Id, parts_to_spell_out(m, b->before, type));
     for (uint32_t i = 0; i < count; i++)
         parts[i] = convert(b, build_extract(b, value, i), element_type(m, type, i));
     return build(b, SpvOpCompositeConstruct, type, parts, count)->id;
@@ -75,7 +75,7 @@ Id constant_with_handles(Module *m, Id constant, Id type)
     if (!count || count > LIMIT_OPERAND_WORDS || !constant_element(m, constant, count - 1)
         || is_undefined(m, constant) || is_handle(m, without_arrays(m, type)))
         return undefined_value(m, type);
-    Id *parts = arena_array(&m->scratch, Id, count);
+    Id *parts = arena_array(&m->scratch, Id, parts_to_spell_out(m, NULL, type));
     for (uint32_t i = 0; i < count; i++)
         parts[i] =
             constant_with_handles(m, constant_element(m, constant, i), element_type(m, type, i));

@@ -50,13 +50,14 @@ static void restore_args(Lowering *l, Builder *b, Inst *inst)
         }
 }
 
-static bool holds_objects(const Module *m, Id type)
+static bool is_object_handle(const Module *m, Id type)
 {
-    type = without_arrays(m, type);
-    for (uint32_t i = 0; op_of(m, type) == SpvOpTypeStruct && i < element_count(m, type); i++)
-        if (holds_handle(m, element_type(m, type, i)) && holds_objects(m, element_type(m, type, i)))
-            return true;
     return is_handle(m, type) && is_object_type(m, pointee_type(m, handle_target(m, type)));
+}
+
+static bool holds_objects(Module *m, Id type)
+{
+    return holds_handle(m, type) && any_leaf(m, type, is_object_handle);
 }
 
 static Id object_storage_type(Module *m, Id type)
@@ -79,7 +80,7 @@ static void create_objects(Builder *b, Id pointer)
         build_store(b, pointer, BUILD(b, OP_CAPTURE, type, object));
         return;
     }
-    for (uint32_t i = 0; i < element_count(m, type) && i < LIMIT_OPERAND_WORDS; i++)
+    for (uint32_t i = 0, count = parts_to_spell_out(m, b->before, type); i < count; i++)
         create_objects(b, build_chain(b, pointer, WORDS(uint_constant(m, i))));
 }
 
@@ -327,7 +328,7 @@ static void lower_inst(Lowering *l, Inst *inst)
 
 /* Each call must make a query of its own if the caller can keep it, and only a copy of the
  * function has one. */
-static void inline_if_objects_escape(const Module *m, Function *fn)
+static void inline_if_objects_escape(Module *m, Function *fn)
 {
     bool can_return = holds_objects(m, fn->header.type), owns = false;
     for (uint32_t i = 0; i < fn->params.count; i++) {

@@ -33,7 +33,7 @@ static Id capture_parts(Builder *b, const Inst *capture, InstVec *pending)
         fail(m, capture, "resource-array-copy",
              "a whole array of resources is copied, and its length is too large or not fixed; "
              "copy the elements that are needed, or pass an index");
-    Id *parts = arena_array(&m->scratch, Id, count);
+    Id *parts = arena_array(&m->scratch, Id, parts_to_spell_out(m, capture, capture->type));
     for (uint32_t i = 0; i < count; i++) {
         Id type = element_type(m, capture->type, i);
         parts[i] = load_part(b, capture, type, WORDS(uint_constant(m, i)));

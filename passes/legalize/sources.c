@@ -123,31 +123,28 @@ Id build_resource(Builder *b, const Source *source, Id index, bool is_non_unifor
 }
 
 /* Formats, depth hints and layouts may differ between a resource and the variable that holds it. */
-static bool have_same_shape(const Module *m, Id a, Id b)
+static TypeMatch judge_shapes(const Module *m, Id a, Id b)
 {
     const Inst *left = def(m, a), *right = def(m, b);
-    if (a == b || !left || !right)
-        return true;
-    if (left->op != right->op || (left->op == SpvOpTypeStruct && left->count != right->count))
-        return false;
+    if (!left || !right)
+        return TYPES_MATCH;
+    if (left->op != right->op)
+        return TYPES_DIFFER;
     if (left->op == SpvOpTypeImage) {
         for (uint32_t i = 0; i < IMAGE_FORMAT; i++)
             if (i != IMAGE_DEPTH && left->args[i] != right->args[i])
-                return false;
-        return true;
+                return TYPES_DIFFER;
+        return TYPES_MATCH;
     }
-    if (left->op == SpvOpTypeSampledImage || is_array_type(m, a))
-        return have_same_shape(m, arg(m, left, 0), arg(m, right, 0));
-    for (uint32_t i = 0; left->op == SpvOpTypeStruct && i < left->count; i++)
-        if (!have_same_shape(m, arg(m, left, i), arg(m, right, i)))
-            return false;
-    return left->op == SpvOpTypeStruct;
+    bool has_parts = left->op == SpvOpTypeSampledImage || is_array_type(m, a)
+                     || (left->op == SpvOpTypeStruct && left->count == right->count);
+    return has_parts ? TYPES_BY_PARTS : TYPES_DIFFER;
 }
 
-bool may_supply(const Module *m, const Source *source, Id type)
+bool may_supply(Module *m, const Source *source, Id type)
 {
     const Inst *resource = def(m, resolve(m, source->resource));
-    return have_same_shape(
-        m, is_pointer_type(m, resource->type) ? pointed_type(m, resource) : resource->type,
-        is_pointer_type(m, type) ? pointee_type(m, type) : type);
+    Id given = is_pointer_type(m, resource->type) ? pointed_type(m, resource) : resource->type;
+    return types_match(m, given, is_pointer_type(m, type) ? pointee_type(m, type) : type,
+                       judge_shapes);
 }

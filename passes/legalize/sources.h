@@ -52,6 +52,6 @@ Flow *flow_of(Flows *flows, Id id);
 
 /* Whether a source could be what a use of `type` means. Only ill-typed code brings one that is not.
  */
-bool may_supply(const Module *m, const Source *source, Id type);
+bool may_supply(Module *m, const Source *source, Id type);
 
 #endif

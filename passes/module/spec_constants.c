@@ -40,7 +40,7 @@ static Id insert(Module *m, Id value, Id composite, const uint32_t *indices, uin
     uint32_t length = element_count(m, type_of(m, composite));
     if (indices[0] >= length || length > LIMIT_OPERAND_WORDS)
         return 0;
-    Id *elements = arena_array(&m->scratch, Id, length);
+    Id *elements = arena_array(&m->scratch, Id, parts_to_spell_out(m, NULL, type_of(m, composite)));
     for (uint32_t i = 0; i < length; i++) {
         elements[i] = constant_element(m, composite, i);
         if (elements[i] && i == indices[0])

@@ -112,7 +112,7 @@ static Id placeholder(Module *m, Id type)
     if (op_of(m, type) != SpvOpTypeStruct)
         return scalar_width(m, type) ? splat_constant(m, type, 0xdeadbeefdeadbeefu)
                                      : null_constant(m, type);
-    uint32_t count = element_count(m, type);
+    uint32_t count = parts_to_spell_out(m, NULL, type);
     Id *members = arena_array(&m->scratch, Id, count);
     for (uint32_t i = 0; i < count; i++)
         members[i] = placeholder(m, element_type(m, type, i));

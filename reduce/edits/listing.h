@@ -5,8 +5,6 @@
 
 #include "ir/ir.h"
 
-enum { HEADER_WORDS = 5 };
-
 typedef struct {
     const uint32_t *words; /* from the opcode on */
     uint32_t op, count;

@@ -38,7 +38,7 @@ static const Inst *instruction_near(Run *run, Words words, size_t position)
 {
     Id nearest = 0;
     bool in_function = false;
-    for (size_t at = 5, seen = 0; at < words.count && seen < position; seen++) {
+    for (size_t at = HEADER_WORDS, seen = 0; at < words.count && seen < position; seen++) {
         uint32_t op = words.items[at] & 0xffff, length = words.items[at] >> 16;
         const GrammarEntry *entry = find_opcode(op);
         in_function = op == SpvOpFunction || (in_function && op != SpvOpFunctionEnd);

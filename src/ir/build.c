@@ -5,6 +5,7 @@
 #include "ir/diagnostics.h"
 #include "ir/edit.h"
 #include "ir/effects.h"
+#include "ir/type_walks.h"
 #include "ir/types.h"
 
 Builder builder_before(Module *m, Inst *inst)
@@ -159,7 +160,7 @@ Id build_logical_copy(Builder *b, Id type, Id value)
         fail(m, b->before, "copy-needs-spirv-1-4",
              "an array is copied between layouts, which its length rules out before SPIR-V 1.4; "
              "target Vulkan 1.2 or later");
-    Id *parts = arena_array(&m->scratch, Id, count);
+    Id *parts = arena_array(&m->scratch, Id, parts_to_spell_out(m, b->before, type));
     for (uint32_t i = 0; i < count; i++)
         parts[i] = build_logical_copy(b, element_type(m, type, i), build_extract(b, value, i));
     return build(b, SpvOpCompositeConstruct, type, parts, count)->id;

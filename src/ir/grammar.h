@@ -36,6 +36,9 @@ typedef struct {
 
 enum { NEVER_CORE = 0xff };
 
+/* The words ahead of a module's first instruction. */
+enum { HEADER_WORDS = 5 };
+
 enum {
     TRAIT_RESULT = 1,
     TRAIT_TYPED = 2,

@@ -223,7 +223,8 @@ struct Module {
     bool has_unknown;          /* some ids are pinned */
     bool code_names_functions; /* other than to call them */
     uint8_t seen_ops[OP_LIMIT / 8 + 1];
-    uint32_t last_mark, rewrites, unroll_growth;
+    uint32_t last_mark, rewrites, unroll_growth, input_words;
+    uint64_t spelled_parts;
     uint32_t split_limit; /* the most parts that promotion splits an aggregate in; 0 for any */
 };
 

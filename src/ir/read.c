@@ -7,8 +7,6 @@
 #include "ir/operands.h"
 #include "ir/reader.h"
 
-enum { HEADER_WORDS = 5 };
-
 static _Noreturn void bad_inst(const Reader *r, uint32_t op, const char *problem)
 {
     malformed(r->m, "%s at word %u %s", opcode_name(op), (uint32_t)r->offset, problem);
@@ -30,6 +28,7 @@ static void read_header(Module *m, const uint32_t *words, size_t count)
     if (count > LIMIT_MODULE_BYTES / 4)
         fail(m, NULL, "size-limit", "the module is larger than the limit of %d bytes",
              LIMIT_MODULE_BYTES);
+    m->input_words = (uint32_t)count;
     m->version = words[1];
     m->generator = words[2];
     m->schema = words[4];

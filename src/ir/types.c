@@ -135,39 +135,6 @@ Id without_arrays(const Module *m, Id type)
     return type;
 }
 
-bool types_match_logically(const Module *m, Id a, Id b)
-{
-    if (is_same_type(m, a, b))
-        return true;
-    if (op_of(m, a) != op_of(m, b) || !is_aggregate_type(m, a))
-        return false;
-    const Inst *left = def(m, a), *right = def(m, b);
-    if (left->op == SpvOpTypeArray)
-        return arg(m, left, 1) == arg(m, right, 1)
-               && types_match_logically(m, arg(m, left, 0), arg(m, right, 0));
-    if (left->count != right->count)
-        return false;
-    for (uint32_t i = 0; i < left->count; i++) {
-        /* A run of one type is compared once, or deep nests would take exponential time. */
-        bool repeats =
-            i && arg(m, left, i) == left->args[i - 1] && arg(m, right, i) == right->args[i - 1];
-        if (!repeats && !types_match_logically(m, arg(m, left, i), arg(m, right, i)))
-            return false;
-    }
-    return true;
-}
-
-bool has_null(const Module *m, Id type)
-{
-    type = without_arrays(m, type);
-    for (uint32_t i = 0; op_of(m, type) == SpvOpTypeStruct && i < element_count(m, type); i++)
-        if ((!i || element_type(m, type, i) != element_type(m, type, i - 1))
-            && !has_null(m, element_type(m, type, i)))
-            return false;
-    uint32_t op = op_of(m, type);
-    return op == SpvOpTypeStruct || (op >= SpvOpTypeBool && op <= SpvOpTypeMatrix);
-}
-
 bool fits_phi(const Module *m, Id type)
 {
     if (op_of(m, type) == SpvOpTypeMatrix)

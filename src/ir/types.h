@@ -132,10 +132,4 @@ static inline bool is_same_type(const Module *m, Id a, Id b)
 /* False for opaque types, and for 8- and 16-bit types that are declared for storage alone. */
 bool fits_phi(const Module *m, Id type);
 
-/* Whether OpConstantNull may have the type. */
-bool has_null(const Module *m, Id type);
-
-/* Whether OpCopyLogical could turn one into the other, or they are the same. */
-bool types_match_logically(const Module *m, Id a, Id b);
-
 #endif

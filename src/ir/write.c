@@ -283,7 +283,7 @@ Words write_module(Module *m, Arena *arena)
     check_id_bound(m, w.next_number);
 
     Words result = {0};
-    vec_reserve(arena, result, 5 + w.out.count + body.count);
+    vec_reserve(arena, result, HEADER_WORDS + w.out.count + body.count);
     append_words(arena, &result,
                  WORDS(SpvMagicNumber, m->version, m->generator, w.next_number, m->schema));
     append_words(arena, &result, w.out.items, w.out.count);

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { HEADER_WORDS = 5,  BOUND = 3, MAX_WORDS = 1 << 16, TRIES = 64 };
+enum { BOUND = 3, MAX_WORDS = 1 << 16, TRIES = 64 };
 
 typedef struct {
     Random random;

@@ -98,6 +98,31 @@ def calls(depth: int, body: str) -> str:
     return module(f"%call = OpFunctionCall %void %f{depth}", leaf + repeat(function, depth))
 
 
+def vast_types(code: str, leaf: str = "%uint") -> str:
+    """%a60 and %b60 match logically, and have 2 to the 60 leaves each."""
+    family = f"%F0 = OpTypeStruct {leaf} %Fx0 = OpTypeStruct {leaf}\n" + repeat(
+        "%F# = OpTypeStruct %F@ %Fx@ %Fx# = OpTypeStruct %Fx@ %F@", 60
+    )
+    family += "\n%F_pointer = OpTypePointer Private %F60 %F = OpVariable %F_pointer Private\n"
+    return module(
+        code,
+        "%image = OpTypeImage %uint 2D 0 0 0 1 Unknown\n"
+        + family.replace("%F", "%a")
+        + family.replace("%F", "%b")
+        + "%null = OpConstantNull %a60 %undefined = OpUndef %ax59 %half = OpConstantNull %a59 "
+        "%shared_a = OpTypePointer Workgroup %a60 %kept_a = OpVariable %shared_a Workgroup "
+        "%shared_b = OpTypePointer Workgroup %b60 %kept_b = OpVariable %shared_b Workgroup",
+    )
+
+
+# Each would take a step for every leaf, if it went by leaves.
+VAST_TYPE_USES = {
+    "compared": "%v = OpLoad %a60 %kept_a %w = OpCopyLogical %b60 %v %i = OpCompositeExtract %b59 %w 0 "
+    "%j = OpCompositeExtract %bx59 %w 1 %k = OpCompositeConstruct %b60 %i %j OpStore %kept_b %k",
+    "filled": "%v = OpCompositeConstruct %a60 %half %undefined OpStore %kept_a %v",
+    "stored as another": "%v = OpLoad %a60 %kept_a OpStore %kept_b %v",
+}
+
 # Shapes that no limit bounds, and that a recursive walk would follow.
 LONG_SHAPES = {
     "value chain": lambda: module(
@@ -159,7 +184,7 @@ class Limits(kit.TestCase):
             kit.succeeded(self.attempt(binary, *flags))
 
     def assert_refused(self, binary, name: str) -> None:
-        result = self.attempt(binary, "-O", memory=REFUSAL_BYTES)
+        result = self.attempt(binary, "--legalize-hlsl", "-O", memory=REFUSAL_BYTES)
         self.assertEqual(result.returncode, 1, result.stderr)
         self.assertRegex(result.stderr, rf"error.*limit of ({limit(name)}|{limit(name) >> 20} M)")
         self.assertFalse((self.scratch / "out.spv").exists())
@@ -181,6 +206,18 @@ class Limits(kit.TestCase):
     @kit.for_each(LONG_SHAPES)
     def test_long(self, shape):
         self.assert_works(self.assembled(LONG_SHAPES[shape](), env="spv1.3"))
+
+    @kit.for_each(VAST_TYPE_USES)
+    def test_vast_type(self, use):
+        self.assert_works(self.assembled(vast_types(VAST_TYPE_USES[use]), env="spv1.4"))
+
+    def test_vast_type_is_not_copied_part_by_part(self):
+        copied = vast_types(VAST_TYPE_USES["stored as another"])
+        self.assert_refused(self.assembled(copied, env="spv1.3"), "SPELLED_PARTS")
+
+    def test_vast_type_of_textures_is_not_taken_apart(self):
+        cleared = vast_types("OpStore %a %null", leaf="%image")
+        self.assert_refused(self.assembled(cleared, env="spv1.3"), "SPELLED_PARTS")
 
     def test_id_bound_at_the_limit(self):
         self.assert_works(self.with_bound(limit("ID_BOUND")))
