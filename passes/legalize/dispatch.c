@@ -54,7 +54,7 @@ static void make_gradients_explicit(Module *m, Inst *sample)
     rewrite_inst(m, sample, sample->op + 1u, args.items, args.count);
 }
 
-static bool takes_derivatives(uint32_t op)
+static bool takes_gradients(uint32_t op)
 {
     return op == SpvOpImageSampleImplicitLod || op == SpvOpImageSampleDrefImplicitLod
            || op == SpvOpImageSparseSampleImplicitLod
@@ -65,8 +65,14 @@ InstVec dispatch(Module *m, Inst *consumer, Id selector, const uint32_t *values,
 {
     if (consumer->op == SpvOpPhi || !consumer->next)
         malformed(m, "a resource is merged or returned in a way that its type does not allow");
-    if (takes_derivatives(consumer->op))
+    if (takes_gradients(consumer->op))
         make_gradients_explicit(m, consumer);
+    else if (has_implicit_lod(consumer->op))
+        report_warning(
+            m, consumer, "derivatives-in-switch",
+            "%s is repeated in a switch for each choice, so it is right only where the four pixels "
+            "of a quad choose alike; do it for each, and choose between the results",
+            opcode_name(consumer->op));
     if (consumer->block->continue_target)
         isolate_loop_header(m, consumer->block);
     Block *header = consumer->block, *merge = split_block(m, consumer->next), *last = header;
