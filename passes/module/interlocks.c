@@ -5,6 +5,7 @@
  * The one section that replaces them lies on the entry point's spine: the blocks outside every
  * construct, which each invocation runs once and in order. */
 #include "module/module.h"
+#include "module/walk.h"
 #include "optimize/engine.h"
 
 static bool is_interlock(const Inst *inst)
@@ -72,16 +73,17 @@ static void remove_interlocks(Module *m, const Function *fn, const Inst *begin, 
                 remove_inst(m, inst);
 }
 
+static bool is_locked_once(Span span)
+{
+    return span.count == 2 && span.first->op == SpvOpBeginInvocationInterlockEXT
+           && span.last->op == SpvOpEndInvocationInterlockEXT
+           && span.first->block == span.last->block && !outermost_header(span.first->block);
+}
+
 static void lock_once(Module *m, Function *fn, uint32_t mark)
 {
-    Span span = find_span(m, fn, mark);
-    if (span.count == 2 && span.first->op == SpvOpBeginInvocationInterlockEXT
-        && span.last->op == SpvOpEndInvocationInterlockEXT && span.first->block == span.last->block
-        && !outermost_header(span.first->block))
-        return;
-
     merge_returns(m, fn);
-    span = find_span(m, fn, mark);
+    Span span = find_span(m, fn, mark);
     if (!span.count)
         return;
     Builder before = spine_before(m, span.first), after = spine_after(m, span.last);
@@ -97,18 +99,17 @@ void place_interlocks(Module *m)
     FunctionVec roots = {0};
     for (uint32_t i = 0; i < m->entry_points.count; i++) {
         Function *fn = function_of(m, resolve(m, m->entry_points.items[i].function));
-        if (fn)
-            vec_push(&m->scratch, roots, fn);
+        vec_push(&m->scratch, roots, fn);
     }
     FunctionVec reached = functions_reached_from(m, roots.items, roots.count);
     uint32_t mark = new_mark(m);
     FunctionVec locking = {0};
     for (uint32_t i = 0; i < reached.count; i++) {
         Function *fn = reached.items[i];
-        if (!fn->first || !find_span(m, fn, mark).count)
+        Span span = fn->first ? find_span(m, fn, mark) : (Span){0};
+        if (!span.count || (is_entry_point(m, fn) && is_locked_once(span)))
             continue;
-        if (fn->frozen)
-            return;
+        require_changeable(m, span.first, "--legalize-hlsl");
         fn->header.mark = mark;
         vec_push(&m->scratch, locking, fn);
     }
