@@ -3,7 +3,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -74,13 +73,16 @@ static bool half_bits(float value, uint64_t *bits)
     return true;
 }
 
-/* strtod follows the locale of the program that hosts the library. */
+/* strtod follows the locale of the program that hosts the library. So does printf, and unlike
+ * localeconv it may be asked from any thread. */
 static const char *with_local_point(Module *m, const char *text)
 {
     const char *point = strchr(text, '.');
-    return point ? arena_format(&m->scratch, "%.*s%s%s", (int)(point - text), text,
-                                localeconv()->decimal_point, point + 1)
-                 : text;
+    if (!point)
+        return text;
+    const char *zero_and_point = arena_format(&m->scratch, "%#.0f", 0.0);
+    return arena_format(&m->scratch, "%.*s%s%s", (int)(point - text), text, zero_and_point + 1,
+                        point + 1);
 }
 
 static bool parse_float(const char *text, const Inst *type, uint64_t *bits)
