@@ -18,8 +18,8 @@ typedef struct {
 static bool may_skip_ahead(const Module *m, const Block *block)
 {
     const Inst *branch = terminator(block);
-    if (first_target_arg(branch) == branch->count)
-        return branch->op != SpvOpUnreachable;
+    if (ends_function(branch))
+        return true;
     const Block *home = block->merge ? block : block->cfg.construct;
     for_each_successor(branch, i) {
         const BlockFacts *target = &arg_block(m, branch, i)->cfg;

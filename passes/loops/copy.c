@@ -40,21 +40,6 @@ void substitute(Module *m, const Loop *loop, Id id, Id value)
                     inst->args[i] = value;
 }
 
-static bool is_switch(const Block *block)
-{
-    return terminator(block)->op == SpvOpSwitch;
-}
-
-bool can_wrap_iteration(const Loop *loop)
-{
-    const BlockFacts *next = &loop->header->continue_target->cfg;
-    for (uint32_t i = 0; i < next->pred_count; i++)
-        for (const Block *b = next->preds[i]; b && b != loop->header; b = b->cfg.construct)
-            if (is_switch(b))
-                return false;
-    return true;
-}
-
 void wrap_iteration(Module *m, Block *entry, Block *body, Block *continue_target)
 {
     if (body == continue_target) {

@@ -123,11 +123,9 @@ bool describe_loop(Module *m, Block *header, Loop *loop)
 
 bool only_leaves_by_exit(const Loop *loop)
 {
-    for (uint32_t n = 0; n < loop->count; n++) {
-        const Inst *last = terminator(loop->blocks[n]);
-        if (first_target_arg(last) == last->count && last->op != SpvOpUnreachable)
+    for (uint32_t n = 0; n < loop->count; n++)
+        if (ends_function(terminator(loop->blocks[n])))
             return false;
-    }
     return true;
 }
 

@@ -60,7 +60,7 @@ void substitute(Module *m, const Loop *loop, Id id, Id value);
 
 /* One iteration can stand in a longer body if its `continue`s become breaks from a switch of one
  * case. That rules out a `continue` that is in a switch already. */
-bool can_wrap_iteration(const Loop *loop);
+
 void wrap_iteration(Module *m, Block *entry, Block *body, Block *continue_target);
 
 /* Drops the loop controls that make promises about iterations. */

@@ -168,7 +168,7 @@ static bool fuse(Module *m, const Loop *loop, void *register_limit)
     Block *next = next_header(m, loop);
     if (!next || !describe_loop(m, next, &second.loop) || !read_candidate(m, &first)
         || !read_candidate(m, &second) || !count_alike(&first.counter, &second.counter)
-        || !can_wrap_iteration(loop) || !values_allow_fusion(m, loop, &second.loop)
+        || continues_from_switch(loop->header) || !values_allow_fusion(m, loop, &second.loop)
         || !memory_allows_fusion(m, &first, &second))
         return false;
     /* They share the counter. */

@@ -62,7 +62,7 @@ static bool unroll(Module *m, const Loop *loop, void *user)
 {
     Unrolling *u = user;
     Block *header = loop->header;
-    if (!(header->control & SpvLoopControlUnrollMask) || !can_wrap_iteration(loop))
+    if (!(header->control & SpvLoopControlUnrollMask) || continues_from_switch(header))
         return false;
     uint64_t trips;
     bool counted = count_iterations(m, loop, &trips);

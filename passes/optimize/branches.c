@@ -26,15 +26,10 @@ static bool find_outcome(const Conditions *conditions, const Inst *branch, uint6
 
 /* A loop must keep its back edge. It can lose it only if its continue target may become a plain
  * block, which no `continue` statement allows. */
-static bool may_drop_edge(const Block *block, const Block *dropped)
+static bool may_drop_edge(const Module *m, const Block *block, const Block *dropped)
 {
-    if (!dropped->continue_target || dropped->cfg.order > block->cfg.order)
-        return true;
-    const Block *target = dropped->continue_target;
-    if (target == dropped)
-        return true;
-    const Block *pred = target->cfg.pred_count == 1 ? target->cfg.preds[0] : NULL;
-    return pred && (pred == dropped || (pred->cfg.construct == dropped && !pred->merge));
+    bool is_back_edge = dropped->continue_target && dropped->cfg.order <= block->cfg.order;
+    return !is_back_edge || !has_continues(m, dropped);
 }
 
 static void drop_other_edges(Module *m, Block *block, Id kept)
@@ -59,7 +54,7 @@ static bool fold_conditional(const Conditions *conditions, Block *block)
     if (branch->args[1] != branch->args[2] && !find_outcome(conditions, branch, &outcome))
         return changed;
     Id target = branch->args[outcome ? 1 : 2];
-    if (!may_drop_edge(block, arg_block(m, branch, outcome ? 2 : 1)) || !allow_rewrite(m))
+    if (!may_drop_edge(m, block, arg_block(m, branch, outcome ? 2 : 1)) || !allow_rewrite(m))
         return changed;
     drop_other_edges(m, block, target);
     set_terminator(m, block, SpvOpBranch, &target, 1);

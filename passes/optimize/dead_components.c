@@ -1,6 +1,7 @@
 /* Finds the components of each vector that anything reads, and cuts the others loose from what
  * computes them. A vector's `slot` holds the mask of its live components. */
 #include "debug/debug.h"
+#include "fold/value.h"
 #include "optimize/steps.h"
 
 enum { WIDEST = 16, ALL_COMPONENTS = (1 << WIDEST) - 1 };
@@ -33,16 +34,23 @@ static void use(Components *c, const Inst *user, uint32_t i, uint32_t mask)
     c->is_unsettled |= user->op == SpvOpPhi && used->block->cfg.order >= user->block->cfg.order;
 }
 
+static bool is_componentwise_function(uint32_t op)
+{
+    return (op >= GLSL(Round) && op <= GLSL(InverseSqrt)) || (op >= GLSL(FMin) && op <= GLSL(Fma))
+           || (op >= GLSL(FindILsb) && op <= GLSL(FindUMsb))
+           || (op >= GLSL(NMin) && op <= GLSL(NClamp)) || op == GLSL(Ldexp);
+}
+
 static bool is_componentwise(const Module *m, const Inst *inst)
 {
-    uint32_t op = inst->op;
+    uint32_t op = operation_of(m, inst);
     if (op == SpvOpBitcast)
         return component_count(m, type_of(m, arg(m, inst, 0))) == component_count(m, inst->type);
     /* An undefined divisor is undefined behaviour, even in a component that nothing reads. */
     return op == SpvOpPhi || op == SpvOpFDiv || op == SpvOpVectorTimesScalar
            || (op >= SpvOpConvertFToU && op <= SpvOpFConvert)
-           || (op >= SpvOpSNegate && op <= SpvOpFMul)
-           || (op >= SpvOpLogicalEqual && op <= SpvOpNot);
+           || (op >= SpvOpSNegate && op <= SpvOpFMul) || (op >= SpvOpLogicalEqual && op <= SpvOpNot)
+           || is_componentwise_function(op);
 }
 
 static uint32_t shuffle_needs(const Module *m, const Inst *shuffle, uint32_t live, uint32_t side)

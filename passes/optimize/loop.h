@@ -10,6 +10,7 @@ typedef struct {
     Block *test;        /* runs in every iteration, and ends in the conditional branch */
     bool exits_if;      /* the value of the condition that leaves */
     uint32_t trips;     /* how often the header runs, the last time included */
+    bool is_plain;      /* the test compares an integer that moves by a constant step */
     bool is_past_limit; /* a test could be followed, but not to its end */
 } TripCount;
 

@@ -99,6 +99,15 @@ static uint32_t run_slice(Slice *s, Id condition, bool exits_if, uint32_t limit)
     return UINT32_MAX;
 }
 
+/* The slice holds a phi, its step and the comparison, and nothing else. */
+static bool is_plain_counter(const Slice *s)
+{
+    bool has_step = false;
+    for (uint32_t n = 0; n < s->count; n++)
+        has_step |= s->insts[n]->op == SpvOpIAdd || s->insts[n]->op == SpvOpISub;
+    return has_step && s->count == 3;
+}
+
 static bool leads_out(const Module *m, const Block *header, const Block *block)
 {
     const Inst *branch = terminator(block);
@@ -125,7 +134,7 @@ bool count_trips(Module *m, Block *header, uint32_t limit, TripCount *count)
         uint32_t trips = run_slice(&slice, branch->args[0], exits_if, limit);
         count->is_past_limit |= trips == UINT32_MAX && !count->trips;
         if (trips && trips != UINT32_MAX) {
-            *count = (TripCount){test, exits_if, trips, false};
+            *count = (TripCount){test, exits_if, trips, is_plain_counter(&slice), false};
             limit = trips;
         }
     }

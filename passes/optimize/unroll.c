@@ -21,31 +21,6 @@ typedef struct {
     bool has_continues;
 } Unrolling;
 
-static bool is_in_switch(const Block *block, const Block *header)
-{
-    for (const Block *inner = block->merge ? block : block->cfg.construct; inner != header;
-         inner = inner->cfg.construct)
-        if (terminator(inner)->op == SpvOpSwitch)
-            return true;
-    return false;
-}
-
-/* False if a `continue` sits in a switch, where a break would mean something else. */
-static bool inspect_continues(Unrolling *u)
-{
-    const Block *header = u->header, *target = header->continue_target;
-    for (uint32_t i = 0; target != header && i < target->cfg.pred_count; i++) {
-        const Block *pred = target->cfg.preds[i];
-        if (pred->cfg.order >= target->cfg.order)
-            continue;
-        if (is_in_switch(pred, header))
-            return false;
-        u->has_continues |=
-            i > 0 || (pred != header && (pred->merge || pred->cfg.construct != header));
-    }
-    return true;
-}
-
 static void add_exit_entries(const Unrolling *u, const Cloner *c)
 {
     Module *m = u->m;
@@ -154,25 +129,42 @@ static uint32_t size_of(BlockVec blocks)
     return size;
 }
 
+/* A variable with an initializer is most often a table of constants, which costs no registers. */
+static bool is_local_array(const Module *m, Id pointer)
+{
+    const Inst *root = root_of(m, pointer);
+    return is_local_memory(m, pointer) && !(root->op == SpvOpVariable && root->count > 1);
+}
+
 static bool indexes_local_array(const Module *m, BlockVec blocks)
 {
     for (uint32_t n = 0; n < blocks.count; n++)
         for_each_inst(blocks.items[n], inst)
             for (uint32_t i = 1; is_access_chain(inst) && i < inst->count; i++) {
                 const Block *home = arg_def(m, inst, i)->block;
-                if (home && in_construct(blocks.items[0], home) && is_local_memory(m, inst->id))
+                if (home && in_construct(blocks.items[0], home) && is_local_array(m, inst->id))
                     return true;
             }
     return false;
 }
 
-/* Each copy of a body that may break or continue keeps its branches, so little folds and the
- * code only grows. Unless that is cheap or lets an array leave memory, the driver gets the hint. */
+/* It counts plainly, holds no other loop, and runs every iteration to its end. */
+static bool is_straight(const Unrolling *u)
+{
+    for (uint32_t n = 1; n < u->blocks.count; n++) {
+        const Block *block = u->blocks.items[n];
+        if (block->continue_target || ends_function(terminator(block)))
+            return false;
+    }
+    return u->count.is_plain && !u->has_continues && u->header->merge->cfg.pred_count == 1;
+}
+
+/* In the copies of any other loop little folds, and the code only grows. Unless that is cheap or
+ * lets an array leave memory, the driver gets the hint. */
 static bool is_worth_unrolling(const Unrolling *u, uint64_t growth)
 {
     enum { SMALL = 256 };
-    bool leaves_early = u->has_continues || u->header->merge->cfg.pred_count > 1;
-    return !leaves_early || growth <= SMALL || indexes_local_array(u->m, u->blocks);
+    return is_straight(u) || growth <= SMALL || indexes_local_array(u->m, u->blocks);
 }
 
 static void refuse_over_budget(Module *m, Block *header)
@@ -196,7 +188,9 @@ static bool plan_unrolling(Unrolling *u, uint32_t features)
     u->latch = latch_of(header);
     u->blocks = loop_blocks(m, header);
     uint64_t growth = (uint64_t)size_of(u->blocks) * u->count.trips;
-    if (!inspect_continues(u) || !(features & FEATURE_UNROLL_ALL || is_worth_unrolling(u, growth)))
+    u->has_continues = has_continues(m, header);
+    if (continues_from_switch(header)
+        || !(features & FEATURE_UNROLL_ALL || is_worth_unrolling(u, growth)))
         return false;
     if (growth > LIMIT_UNROLL_GROWTH - m->unroll_growth) {
         refuse_over_budget(m, header);

@@ -189,6 +189,15 @@ void analyze_cfg(Module *m, Function *fn)
     fn->cfg_is_current = true;
 }
 
+bool branches_to(const Module *m, const Block *block, const Block *target)
+{
+    const Inst *branch = terminator(block);
+    for_each_successor(branch, i)
+        if (arg(m, branch, i) == target->label.id)
+            return true;
+    return false;
+}
+
 Block *latch_of(const Block *header)
 {
     Block *last = header->cfg.pred_count ? header->cfg.preds[header->cfg.pred_count - 1] : NULL;
@@ -199,6 +208,37 @@ bool loop_repeats(const Block *block)
 {
     const Block *latch = block->continue_target ? latch_of(block) : NULL;
     return latch && latch->cfg.reachable;
+}
+
+/* The predecessors of the continue target that are in the body. A back edge is not one. */
+static uint32_t ways_to_continue(const Block *header)
+{
+    const BlockFacts *target = &header->continue_target->cfg;
+    uint32_t count = 0;
+    while (count < target->pred_count && target->preds[count]->cfg.order < target->order)
+        count++;
+    return header->continue_target == header ? 0 : count;
+}
+
+bool has_continues(const Module *m, const Block *header)
+{
+    uint32_t ways = ways_to_continue(header);
+    if (ways != 1)
+        return ways > 1;
+    const Block *pred = header->continue_target->cfg.preds[0];
+    if (pred != header && (pred->merge || pred->cfg.construct != header))
+        return true;
+    return terminator(pred)->op != SpvOpBranch && !branches_to(m, pred, header->merge);
+}
+
+bool continues_from_switch(const Block *header)
+{
+    for (uint32_t i = ways_to_continue(header); i--;)
+        for (const Block *block = header->continue_target->cfg.preds[i]; block && block != header;
+             block = block->cfg.construct)
+            if (terminator(block)->op == SpvOpSwitch)
+                return true;
+    return false;
 }
 
 uint32_t case_words(const Module *m, const Inst *branch)

@@ -44,16 +44,31 @@ static inline uint32_t first_target_arg(const Inst *branch)
     return branch->op == SpvOpBranchConditional || branch->op == SpvOpSwitch ? 1 : branch->count;
 }
 
+/* Whether a terminator returns, or ends the invocation. */
+static inline bool ends_function(const Inst *branch)
+{
+    return first_target_arg(branch) == branch->count && branch->op != SpvOpUnreachable;
+}
+
 /* Visits the positions of a terminator's labels. A block may come up more than once. */
 #define for_each_successor(branch, i)                                                              \
     for (uint32_t i = first_target_arg(branch); i < (branch)->count; i++)                          \
         if (is_id_arg(branch, i))
+
+bool branches_to(const Module *m, const Block *block, const Block *target);
 
 /* The block that branches back to a loop header, or NULL. */
 Block *latch_of(const Block *header);
 
 /* Whether the block is the header of a loop whose back edge can be taken. */
 bool loop_repeats(const Block *block);
+
+/* Whether the loop has a `continue` statement: a branch to its continue target that would be
+ * unstructured if that were a plain block. */
+bool has_continues(const Module *m, const Block *header);
+
+/* Whether one of them is in a switch, where it cannot be turned into a break. */
+bool continues_from_switch(const Block *header);
 
 /* The innermost loop around the construct that `header` opens, or NULL. */
 static inline Block *outer_loop(const Block *header)

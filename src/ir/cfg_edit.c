@@ -87,15 +87,6 @@ void redirect_edges(Module *m, Block *block, const Block *from, const Block *to)
     invalidate_cfg(block->function);
 }
 
-bool branches_to(const Module *m, const Block *block, const Block *target)
-{
-    const Inst *branch = terminator(block);
-    for_each_successor(branch, i)
-        if (arg(m, branch, i) == target->label.id)
-            return true;
-    return false;
-}
-
 void add_phi_entry(Module *m, Inst *phi, Id value, const Block *pred)
 {
     append_args(m, phi, WORDS(value, pred->label.id));

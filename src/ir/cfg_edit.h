@@ -19,7 +19,6 @@ Inst *set_terminator(Module *m, Block *block, uint32_t op, const uint32_t *args,
 void set_branch(Module *m, Block *block, const Block *target);
 void clear_merge(Block *header);
 void move_merge(Block *from, Block *to);
-bool branches_to(const Module *m, const Block *block, const Block *target);
 
 /* Points each edge from `block` to `from` at `to`. Phis are the caller's business. */
 void redirect_edges(Module *m, Block *block, const Block *from, const Block *to);
