@@ -101,6 +101,8 @@ static bool separate_params(Separator *s, Function *fn, InstVec *maybe_unused)
             continue;
         }
         require_editable(m, param);
+        if (fn->first)
+            require_editable(m, terminator(fn->first));
         for (Half half = 0; half < HALVES; half++)
             adopt_half(s, param, half, add_param(m, fn, half_type(m, param->type, half))->id);
         if (!fn->first) {

@@ -97,7 +97,6 @@ static bool copies_resource(Module *m, const Inst *inst)
 
 static bool check_inst(Module *m, const Inst *inst)
 {
-    const Function *fn = inst->block->function;
     if (is_detached_interpolation(m, inst)) {
         report_error(m, inst, "interpolant-not-input",
                      "this interpolates a value that is computed, and only an input of the shader "
@@ -108,10 +107,6 @@ static bool check_inst(Module *m, const Inst *inst)
                      "a gather; add the offset to the coordinate instead");
     } else if (!copies_resource(m, inst) || has_capability(m, SpvCapabilityKernel)) {
         return true;
-    } else if (fn->frozen) {
-        report_error(m, inst, "unknown-instruction-blocks",
-                     "a resource is copied in a function that holds an unknown instruction, and so "
-                     "cannot be changed; build spvmend with newer SPIRV-Headers");
     } else if (has_capability(m, SpvCapabilityLinkage) && !m->settings.targets_vulkan
                && inst->op != SpvOpLoad) {
         /* A library's own signatures may hold textures until it is linked. */

@@ -17,6 +17,13 @@ bool is_detached_interpolation(const Module *m, const Inst *inst)
     return is_interpolation(m, inst) && !is_pointer_type(m, type_of(m, arg(m, inst, INTERPOLANT)));
 }
 
+bool interpolates_copy(const Module *m, const Inst *inst)
+{
+    return is_detached_interpolation(m, inst)
+           || (is_interpolation(m, inst)
+               && storage_class(m, type_of(m, arg(m, inst, INTERPOLANT))) != SpvStorageClassInput);
+}
+
 static InstVec find_interpolations(Module *m)
 {
     InstVec found = {0};
@@ -41,9 +48,8 @@ void detach_interpolants(Module *m)
     InstVec found = may_interpolate(m) ? find_interpolations(m) : (InstVec){0};
     for (uint32_t n = 0; n < found.count; n++) {
         Inst *inst = found.items[n];
-        Id type = type_of(m, arg(m, inst, INTERPOLANT));
         Builder b = builder_before(m, inst);
-        if (is_pointer_type(m, type) && storage_class(m, type) != SpvStorageClassInput)
+        if (interpolates_copy(m, inst) && !is_detached_interpolation(m, inst))
             inst->args[INTERPOLANT] = build_load(&b, inst->args[INTERPOLANT]);
     }
 }

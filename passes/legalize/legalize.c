@@ -71,6 +71,7 @@ void legalize(Module *m, uint32_t features)
 {
     run_step(m, "spread volatile", spread_volatile_semantics);
     run_step(m, "dead functions", remove_dead_functions);
+    run_step(m, "check frozen functions", check_frozen_functions);
     run_step(m, "merge bindings", merge_repeated_bindings);
     run_step(m, "repair counters", repair_counters);
     run_step(m, "detach interpolants", detach_interpolants);

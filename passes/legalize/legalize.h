@@ -25,6 +25,7 @@ void repair_counters(Module *m);
 /* Makes each pointer argument a whole variable of the parameter's type, by copying the callee
  * with the rest of the access inside it. Returns whether it changed anything. */
 bool specialize_calls(Module *m, uint32_t features);
+bool has_illegal_argument(const Module *m, const Inst *call);
 
 /* The first makes interpolation functions take a value, so that the engine follows it through
  * copies. The second traces each such value to its input, as far as it can, and returns whether
@@ -32,6 +33,7 @@ bool specialize_calls(Module *m, uint32_t features);
 void detach_interpolants(Module *m);
 bool attach_interpolants(Module *m);
 bool is_detached_interpolation(const Module *m, const Inst *inst);
+bool interpolates_copy(const Module *m, const Inst *inst); /* of anything but an input */
 
 /* The position of a texel offset that must be constant and is not, or 0. */
 uint32_t variable_offset_at(const Module *m, const Inst *inst);
@@ -42,6 +44,10 @@ bool force_known_operands(Module *m, Map *tried);
 
 /* Branches on each offset that can only be one of a few constants. */
 bool dispatch_offsets(Module *m);
+
+/* Fails the run if a function that cannot be changed is not legal as it is. */
+void check_frozen_functions(Module *m);
+_Noreturn void refuse_frozen(Module *m, const Inst *at);
 
 /* Reports all that is still illegal. */
 void check_legality(Module *m);

@@ -29,6 +29,15 @@ static bool needs_specializing(const Module *m, const Inst *argument, const Inst
            && !is_variable(argument) && argument->op != SpvOpFunctionParameter;
 }
 
+bool has_illegal_argument(const Module *m, const Inst *call)
+{
+    InstVec params = function_of(m, arg(m, call, 0))->params;
+    for (uint32_t i = 0; i < params.count; i++)
+        if (needs_specializing(m, arg_def(m, call, i + 1), params.items[i]))
+            return true;
+    return false;
+}
+
 static Derivation recipe_for(Module *m, Id argument)
 {
     Derivation derivation = derivation_of(m, argument);
@@ -147,18 +156,16 @@ static bool fix_call(Specializer *s, Inst *call, uint32_t features)
 {
     Module *m = s->m;
     Function *callee = function_of(m, arg(m, call, 0));
-    bool changed = false;
-    for (uint32_t i = 0; i < callee->params.count; i++) {
-        if (!needs_specializing(m, arg_def(m, call, i + 1), callee->params.items[i]))
-            continue;
-        if (is_editable(callee)) {
-            specialize(s, call, callee, features);
-            return true;
-        }
-        copy_in_and_out(m, call, i + 1, callee->params.items[i]->type);
-        changed = true;
-    }
-    return changed;
+    if (!has_illegal_argument(m, call))
+        return false;
+    if (callee->frozen)
+        refuse_frozen(m, call);
+    if (callee->first)
+        specialize(s, call, callee, features);
+    for (uint32_t i = 0; !callee->first && i < callee->params.count; i++)
+        if (needs_specializing(m, arg_def(m, call, i + 1), callee->params.items[i]))
+            copy_in_and_out(m, call, i + 1, callee->params.items[i]->type);
+    return true;
 }
 
 bool specialize_calls(Module *m, uint32_t features)

@@ -1,6 +1,7 @@
 /* Instructions that only some stages can run: one pass reports them, the other replaces them. */
 #include "module/module.h"
 #include "module/stages.h"
+#include "module/walk.h"
 
 enum {
     STAGES_WITH_DERIVATIVES = STAGE_FRAGMENT | STAGES_WITH_QUADS,
@@ -130,6 +131,7 @@ static void replace_in_function(Module *m, const Function *fn, Stages callers)
                 able = STAGES_WITH_BARRIERS;
             if (callers & (able | STAGE_OTHER))
                 continue;
+            require_changeable(m, inst, "--replace-invalid-opcode");
             report_warning(m, inst, "opcode-replaced",
                            "removing %s, which cannot run in the %s stage", opcode_name(inst->op),
                            stage_name(callers));
@@ -148,6 +150,6 @@ void replace_invalid_opcodes(Module *m)
     if (!present || has_capability(m, SpvCapabilityLinkage))
         return;
     const Stages *callers = find_calling_stages(m);
-    for_each_editable_function(m, fn)
+    for_each_function(m, fn)
         replace_in_function(m, fn, callers[fn->header.id] ? callers[fn->header.id] : present);
 }
