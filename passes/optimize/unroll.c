@@ -181,7 +181,8 @@ static bool plan_unrolling(Unrolling *u, uint32_t features)
     Module *m = u->m;
     Block *header = u->header;
     if (!count_trips(m, header, LIMIT_UNROLL_GROWTH / 8, &u->count)) {
-        if (u->count.is_past_limit)
+        /* Beside another exit, a test that never fires says nothing about the count. */
+        if (u->count.is_past_limit && header->merge->cfg.pred_count == 1)
             refuse_over_budget(m, header);
         return false;
     }
