@@ -80,9 +80,7 @@ def assemble(source: Path, output: Path, env: str = DEFAULT_ENV) -> Path:
 
 def compile_glsl(source: Path, output: Path, env: str = DEFAULT_ENV, *options: str) -> Path:
     target = env.replace("spv", "spirv") if env.startswith("spv") else env
-    # Debug information records the name as given, and the checkout's place must not show in it.
-    files = [source.name, "-o", output.resolve()]
-    must("glslang", "-V", "--quiet", "--target-env", target, *options, *files, cwd=source.parent)
+    must("glslang", "-V", "--quiet", "--target-env", target, *options, source, "-o", output)
     return output
 
 

@@ -23,6 +23,9 @@ def main(folder: Path) -> None:
         seed = folder / f"{path.parent.name}-{path.name}"
         if not seed.exists():
             pass_file.PassFile(path).build(seed)
+        # glslang's debug information holds paths, so its mutants would differ between checkouts.
+        if bytes(kit.ROOT) in seed.read_bytes():
+            seed.unlink()
 
     words = kit.words_of(corpus.case("glsl/atomics").path)
     (folder / "swapped").write_bytes(struct.pack(f">{len(words)}I", *words))
