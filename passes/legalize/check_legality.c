@@ -59,8 +59,9 @@ void report_missing_resource(Module *m, const Inst *use, const Inst *lost)
                      "give spvmend --descriptor-heap");
     else if (is_counter(m, type))
         report_error(m, use, "counter-lost",
-                     "this buffer's counter is unknown, because DXC loses it in local arrays and "
-                     "in out and inout parameters; return the buffer, or pass its index");
+                     "this buffer's counter is unknown, because DXC loses it in local arrays, "
+                     "temporaries, initializer lists and out and inout parameters; assign or "
+                     "return the buffer, or pass its index");
     else if (lost)
         report_error(m, use, "resource-lost",
                      "this %s comes through an access that does not fit its base, so the front "

@@ -82,6 +82,12 @@ Id constant_with_handles(Module *m, Id constant, Id type)
     return composite_constant(m, type, parts, count);
 }
 
+static Id capture_parts(Builder *b, Id value, Id type)
+{
+    Id converted = convert_parts(b, value, type, to_handles);
+    return converted ? converted : lost(b, type);
+}
+
 static Id capture(Builder *b, const Inst *value, Id type)
 {
     Module *m = b->m;
@@ -93,8 +99,7 @@ static Id capture(Builder *b, const Inst *value, Id type)
         return capture_pointer(b, arg(m, value, 0), type);
     if (is_handle(m, type))
         return BUILD(b, OP_CAPTURE, type, value->id);
-    Id converted = convert_parts(b, value->id, type, to_handles);
-    return converted ? converted : lost(b, type);
+    return capture_parts(b, value->id, type);
 }
 
 Id to_handles(Builder *b, Id value, Id type)
@@ -114,8 +119,10 @@ Id to_handles(Builder *b, Id value, Id type)
         return stands_for_array(m, given) == stands_for_array(m, type) ? value : lost(b, type);
     if (is_handle(m, given))
         return capture_pointer(b, use_handle(b, value), type);
-    return types_match_logically(m, given, type) ? BUILD(b, SpvOpCopyLogical, type, value)
-                                                 : lost(b, type);
+    if (types_match_logically(m, given, type))
+        return BUILD(b, SpvOpCopyLogical, type, value);
+    /* An initializer list is built in a type that has each buffer's block for its pointer. */
+    return capture_parts(b, value, type);
 }
 
 Id from_handles(Builder *b, Id value, Id type)
@@ -138,4 +145,43 @@ Id from_handles(Builder *b, Id value, Id type)
              "an array of resources whose length is not fixed is used as a whole; pass one "
              "element instead");
     return whole == type ? converted : spill(b, converted);
+}
+
+static bool is_stored_bool(const Module *m, Id stored, Id plain)
+{
+    return op_of(m, component_type(m, plain)) == SpvOpTypeBool
+           && op_of(m, component_type(m, stored)) == SpvOpTypeInt
+           && component_count(m, stored) == component_count(m, plain);
+}
+
+static TypeMatch judge_across_layouts(const Module *m, Id a, Id b)
+{
+    return is_stored_bool(m, a, b) || is_stored_bool(m, b, a) ? TYPES_MATCH
+                                                              : judge_logically(m, a, b);
+}
+
+bool differ_in_layout(Module *m, Id a, Id b)
+{
+    return !is_same_type(m, a, b) && types_match(m, a, b, judge_across_layouts);
+}
+
+Id change_layout(Builder *b, Id value, Id type)
+{
+    Module *m = b->m;
+    Id given = type_of(m, value);
+    if (is_same_type(m, given, type))
+        return value;
+    if (is_stored_bool(m, given, type))
+        return BUILD(b, SpvOpINotEqual, type, value, splat_constant(m, given, 0));
+    if (is_stored_bool(m, type, given))
+        return BUILD(b, SpvOpSelect, type, value, splat_constant(m, type, 1),
+                     splat_constant(m, type, 0));
+    if (types_match_logically(m, given, type))
+        return BUILD(b, SpvOpCopyLogical, type, value);
+    Id converted = convert_parts(b, value, type, change_layout);
+    if (!converted)
+        fail(b->m, b->before, "aggregate-budget",
+             "an array of booleans is copied to or from a buffer, which its length rules out; copy "
+             "its elements in a loop");
+    return converted;
 }

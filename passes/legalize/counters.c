@@ -1,18 +1,29 @@
 /* DXC keeps a buffer variable's counter in a Private variable of its own, `counter.var.NAME`, and
- * copies it neither into nor out of a parameter that is passed by reference. The code would go on
- * with one buffer and another's counter. Only the names connect the two, so they decide: the
- * counter is copied where they leave no doubt, and is otherwise marked as lost. */
+ * copies it neither into nor out of a parameter that is passed by reference, nor from an
+ * initializer list. The code would go on with one buffer and another's counter. Only the names
+ * connect the two, so they decide: the counter is copied where they leave no doubt, and is
+ * otherwise marked as lost. */
 #include "legalize/handles.h"
 #include "legalize/legalize.h"
 #include "optimize/steps.h"
 #include "support/text.h"
 
+/* A store to a counter that no call has taken yet. Those of one counter form a stack. */
+typedef struct {
+    const Inst *store;
+    uint32_t earlier;
+    uint32_t calls; /* how many came before it */
+} Sending;
+
 typedef struct {
     Module *m;
     WordTable names;
-    Vec(Words) by_name; /* the counter variables that have each name */
-    Map users;          /* from a counter and a function to whether that refers to it */
-    Map assigned;       /* the parameters through which a function may assign a resource */
+    Vec(Words) by_name;    /* the counter variables that have each name */
+    Map users;             /* from a counter and a function to whether that refers to it */
+    Map assigned;          /* the parameters through which a function may assign a resource */
+    Vec(Sending) sendings; /* the first stands for none */
+    Map waiting;           /* from a counter and a function to its latest sending */
+    uint32_t calls;
 } Counters;
 
 static Words *counters_named(Counters *c, const char *name)
@@ -48,11 +59,40 @@ static void copy_counter(Builder b, Words targets, Words sources)
     }
 }
 
-/* One argument that is passed by reference, with the names that DXC gives its two sides. */
+/* DXC sets a parameter's counter when it evaluates the argument, and a call within a later
+ * argument may set it again. It sets none for a temporary whose method is called. */
+static void send_again(Counters *c, Inst *call, Words counters)
+{
+    Module *m = c->m;
+    Builder b = builder_before(m, call);
+    for (uint32_t i = 0; i < counters.count; i++) {
+        Id counter = counters.items[i];
+        uint64_t key = pair_key(counter, call->block->function->header.id);
+        Sending latest = c->sendings.items[map_get(&c->waiting, key)];
+        map_set(&m->scratch, &c->waiting, key, latest.earlier);
+        if (!latest.store || !dominates(latest.store->block, call->block))
+            build_store(&b, counter, build_lost(&b, target_type(m, counter)));
+        else if (latest.calls != c->calls)
+            build_store(&b, counter, arg(m, latest.store, 1));
+    }
+}
+
+static void note_sending(Counters *c, const Inst *store)
+{
+    Module *m = c->m;
+    uint64_t key = pair_key(arg(m, store, 0), store->block->function->header.id);
+    vec_push(&m->scratch, c->sendings, ((Sending){store, map_get(&c->waiting, key), c->calls}));
+    map_set(&m->scratch, &c->waiting, key, c->sendings.count - 1);
+}
+
+/* An argument, or a part of an initializer, with the names that DXC
+ * gives its two sides. */
 typedef struct {
-    Inst *call;
+    Inst *at;
+    const Function *inner_function;
     const char *outer, *inner;
-    bool copies_in, copies_out;
+    bool is_sent; /* DXC means to copy the counters in */
+    bool copies_out;
     uint32_t members_left; /* bounds the walk of a type whose members share types */
 } Reference;
 
@@ -70,12 +110,14 @@ static void connect_counters(Counters *c, Reference *r, Id type, const char *pat
     if (!starts_with(name, "type.RWStructuredBuffer") && !starts_with(name, "type.Append")
         && !starts_with(name, "type.Consume"))
         return;
-    Words outer = candidates(c, r->call->block->function, r->outer, path);
-    Words inner = candidates(c, function_of(m, arg(m, r->call, 0)), r->inner, path);
-    if (r->copies_in)
-        copy_counter(builder_before(m, r->call), inner, outer);
+    Words outer = candidates(c, r->at->block->function, r->outer, path);
+    Words inner = candidates(c, r->inner_function, r->inner, path);
+    if (r->is_sent)
+        send_again(c, r->at, inner);
+    else
+        copy_counter(builder_before(m, r->at), inner, outer);
     if (r->copies_out)
-        copy_counter(builder_after(m, r->call), outer, inner);
+        copy_counter(builder_after(m, r->at), outer, inner);
 }
 
 static bool is_this(const Module *m, const Inst *variable)
@@ -91,11 +133,11 @@ static const char *owner_name(Module *m, const Function *fn, const Inst *variabl
                                        : name_of(m, variable->id);
 }
 
-/* The argument's variable and the members that lead from there, as DXC spells them. */
-static const char *argument_name(Module *m, const Inst *call, uint32_t i)
+/* The variable behind operand `i` and the members that lead from there, as DXC spells them. */
+static const char *operand_name(Module *m, const Inst *inst, uint32_t i)
 {
-    Derivation derivation = derivation_of(m, arg(m, call, i));
-    const char *name = owner_name(m, call->block->function, derivation.root);
+    Derivation derivation = derivation_of(m, arg(m, inst, i));
+    const char *name = owner_name(m, inst->block->function, derivation.root);
     for (uint32_t n = 0; name && n < derivation.steps.count; n++)
         for (uint32_t k = 1; k < derivation.steps.items[n]->count; k++) {
             uint32_t index = 0;
@@ -121,38 +163,89 @@ static void repair_call(Counters *c, Inst *call)
         const Inst *param = callee->params.items[i];
         if (!is_pointer_type(m, param->type) || !holds_opaque(m, pointee_type(m, param->type)))
             continue;
-        Reference r = {call,
-                       argument_name(m, call, i + 1),
-                       owner_name(m, callee, param),
-                       !is_this(m, param),
-                       map_get(&c->assigned, param->id),
-                       LIMIT_OPERAND_WORDS};
-        if (r.copies_out)
+        const char *outer = operand_name(m, call, i + 1);
+        bool is_assigned = map_get(&c->assigned, param->id);
+        if (is_assigned)
             note_assignment(c, arg(m, call, i + 1));
-        /* What is passed by value goes through a temporary, and DXC copies its counter in. */
-        if (r.outer && r.inner && !starts_with(r.outer, "param.var."))
+        /* What is passed by value goes through a temporary. */
+        bool is_by_value = starts_with(outer, "param.var.");
+        Reference r = {.at = call,
+                       .inner_function = callee,
+                       .outer = outer,
+                       .inner = owner_name(m, callee, param),
+                       .is_sent = is_by_value || is_this(m, param),
+                       .copies_out = is_assigned && !is_by_value,
+                       .members_left = LIMIT_OPERAND_WORDS};
+        if (r.outer && r.inner)
             connect_counters(c, &r, pointee_type(m, param->type), "");
     }
 }
 
-static void repair_function(Counters *c, const Function *fn)
+static const Inst *as_list(const Module *m, const Inst *value)
+{
+    value = value->op == SpvOpCopyLogical ? arg_def(m, value, 0) : value;
+    return value->op == SpvOpCompositeConstruct && op_of(m, value->type) == SpvOpTypeStruct ? value
+                                                                                            : NULL;
+}
+
+/* `r` names the variable, or the member of it, that `list` initializes. */
+static void connect_list(Counters *c, Reference *r, const Inst *list, uint32_t depth)
 {
     Module *m = c->m;
-    InstVec calls = {0};
+    const char *whole = r->inner;
+    for (uint32_t i = 0; i < list->count && r->members_left; i++) {
+        const Inst *part = arg_def(m, list, i), *nested = as_list(m, part);
+        r->members_left--;
+        r->inner = arena_format(&m->scratch, "%s.%u", whole, i);
+        const char *source = part->op == SpvOpLoad ? operand_name(m, part, 0) : NULL;
+        r->outer = source ? source : "";
+        if (nested && depth < LIMIT_TYPE_NESTING)
+            connect_list(c, r, nested, depth + 1);
+        else
+            connect_counters(c, r, part->type, "");
+    }
+}
+
+static void repair_initializer(Counters *c, Inst *store)
+{
+    Reference r = {.at = store,
+                   .inner_function = store->block->function,
+                   .inner = operand_name(c->m, store, 0),
+
+                   .members_left = LIMIT_OPERAND_WORDS};
+    if (r.inner)
+        connect_list(c, &r, as_list(c->m, arg_def(c->m, store, 1)), 0);
+}
+
+static void repair_function(Counters *c, Function *fn)
+{
+    Module *m = c->m;
+    InstVec steps = {0};
+    analyze_cfg(m, fn);
     for_each_block(fn, block)
         for_each_inst(block, inst) {
             if (inst->op == SpvOpFunctionCall)
-                vec_push(&m->scratch, calls, inst);
+                vec_push(&m->scratch, steps, inst);
             bool is_store = inst->op == SpvOpStore;
             if (!(is_store || inst->op == SpvOpLoad)
                 || !holds_opaque(m, is_store ? type_of(m, arg(m, inst, 1)) : inst->type))
                 continue;
             map_set(&m->scratch, &c->users, pair_key(arg(m, inst, 0), fn->header.id), true);
-            if (is_store)
+            if (is_store) {
                 note_assignment(c, inst->args[0]);
+                vec_push(&m->scratch, steps, inst);
+            }
         }
-    for (uint32_t n = 0; n < calls.count; n++)
-        repair_call(c, calls.items[n]);
+    for (uint32_t n = 0; n < steps.count; n++) {
+        Inst *inst = steps.items[n];
+        if (inst->op == SpvOpFunctionCall)
+            repair_call(c, inst);
+        else if (as_list(m, arg_def(m, inst, 1)))
+            repair_initializer(c, inst);
+        else
+            note_sending(c, inst);
+        c->calls += inst->op == SpvOpFunctionCall;
+    }
 }
 
 void repair_counters(Module *m)
@@ -166,6 +259,7 @@ void repair_counters(Module *m)
         }
     if (!c.by_name.count)
         return;
+    vec_push(&m->scratch, c.sendings, (Sending){0});
     FunctionVec roots = root_functions(m);
     FunctionVec order = functions_reached_from(m, roots.items, roots.count);
     for (uint32_t n = 0; n < order.count; n++)

@@ -1,6 +1,6 @@
 #include "legalize/repair.h"
 
-#include "legalize/handles.h"
+#include "legalize/coerce.h"
 
 static Id retyped(Module *m, Inst *inst, Id type)
 {
@@ -85,6 +85,50 @@ static Id repair_chain(Module *m, Inst *chain)
     return retyped(m, chain, pointer_type(m, storage_class(m, base), pointee));
 }
 
+static uint32_t leaf_bytes(const Module *m, Id leaf)
+{
+    if (op_of(m, leaf) == SpvOpTypeMatrix)
+        leaf = element_type(m, leaf, 0);
+    return is_pointer_type(m, leaf) ? 8 : scalar_width(m, leaf) / 8;
+}
+
+static bool has_8_bytes(const Module *m, Id leaf)
+{
+    return leaf_bytes(m, leaf) == 8;
+}
+
+static bool has_4_bytes(const Module *m, Id leaf)
+{
+    return leaf_bytes(m, leaf) == 4;
+}
+
+static bool has_2_bytes(const Module *m, Id leaf)
+{
+    return leaf_bytes(m, leaf) == 2;
+}
+
+/* A function does not know that its `this` or inout parameter is behind a device address, where
+ * each access must give an alignment. Every layout aligns data to its largest scalar. */
+static void repair_alignment(Module *m, Inst *access)
+{
+    uint32_t at = access->op == SpvOpLoad ? 1 : 2;
+    uint32_t mask = access->count > at ? access->args[at] : 0;
+    Id pointer = type_of(m, access->args[0]), type = pointee_type(m, pointer);
+    if (storage_class(m, pointer) != SpvStorageClassPhysicalStorageBuffer || !type
+        || mask & SpvMemoryAccessAlignedMask)
+        return;
+    uint32_t bytes = any_leaf(m, type, has_8_bytes)   ? 8
+                     : any_leaf(m, type, has_4_bytes) ? 4
+                     : any_leaf(m, type, has_2_bytes) ? 2
+                                                      : 1;
+    Words args = {0};
+    append_words(&m->scratch, &args, access->args, at);
+    append_words(&m->scratch, &args, WORDS(mask | SpvMemoryAccessAlignedMask, bytes));
+    for (uint32_t i = at + 1; i < access->count; i++)
+        vec_push(&m->scratch, args, access->args[i]);
+    rewrite_inst(m, access, access->op, args.items, args.count);
+}
+
 static Id repair_load(Builder *b, Inst *load)
 {
     Module *m = b->m;
@@ -93,19 +137,17 @@ static Id repair_load(Builder *b, Inst *load)
         return 0;
     if (holds_opaque(m, pointee))
         return retyped(m, load, pointee);
-    if (!types_match_logically(m, pointee, load->type))
+    if (!differ_in_layout(m, pointee, load->type))
         return 0;
-    Id value = build(b, SpvOpLoad, pointee, load->args, load->count)->id;
-    rewrite_inst(m, load, SpvOpCopyLogical, &value, 1);
-    return load->id;
+    return change_layout(b, build(b, SpvOpLoad, pointee, load->args, load->count)->id, load->type);
 }
 
 static void repair_store(Builder *b, Inst *store)
 {
     Module *m = b->m;
     Id pointee = pointee_type(m, type_of(m, store->args[0])), type = type_of(m, store->args[1]);
-    if (!is_same_type(m, pointee, type) && types_match_logically(m, pointee, type))
-        store->args[1] = BUILD(b, SpvOpCopyLogical, pointee, store->args[1]);
+    if (differ_in_layout(m, pointee, type))
+        store->args[1] = change_layout(b, store->args[1], pointee);
 }
 
 static Id repair_texel_pointer(Module *m, Inst *inst)
@@ -157,8 +199,10 @@ Id repair_inst(Builder *b, Inst *inst)
     case SpvOpInBoundsAccessChain:
         return repair_chain(m, inst);
     case SpvOpLoad:
+        repair_alignment(m, inst);
         return repair_load(b, inst);
     case SpvOpStore:
+        repair_alignment(m, inst);
         repair_store(b, inst);
         return 0;
     case SpvOpCopyObject:

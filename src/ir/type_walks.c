@@ -66,7 +66,7 @@ bool types_match(Module *m, Id a, Id b, TypeMatch (*judge)(const Module *m, Id a
     return matches;
 }
 
-static TypeMatch judge_logically(const Module *m, Id a, Id b)
+TypeMatch judge_logically(const Module *m, Id a, Id b)
 {
     if (is_same_type(m, a, b))
         return TYPES_MATCH;

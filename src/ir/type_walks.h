@@ -18,6 +18,7 @@ bool types_match(Module *m, Id a, Id b, TypeMatch (*judge)(const Module *m, Id a
 
 /* Whether OpCopyLogical could turn one into the other, or they are the same. */
 bool types_match_logically(Module *m, Id a, Id b);
+TypeMatch judge_logically(const Module *m, Id a, Id b);
 
 /* The element count, for a caller that makes code or a constant for each element. The run fails at
  * `at`, which may be NULL, once the module has used up LIMIT_SPELLED_PARTS. */
