@@ -67,6 +67,9 @@ static void send_again(Counters *c, Inst *call, Words counters)
     Builder b = builder_before(m, call);
     for (uint32_t i = 0; i < counters.count; i++) {
         Id counter = counters.items[i];
+        /* One that the callee leaves alone may be the caller's own, under the same name. */
+        if (!map_get(&c->users, pair_key(counter, arg(m, call, 0))))
+            continue;
         uint64_t key = pair_key(counter, call->block->function->header.id);
         Sending latest = c->sendings.items[map_get(&c->waiting, key)];
         map_set(&m->scratch, &c->waiting, key, latest.earlier);
@@ -85,8 +88,7 @@ static void note_sending(Counters *c, const Inst *store)
     map_set(&m->scratch, &c->waiting, key, c->sendings.count - 1);
 }
 
-/* An argument, or a part of an initializer, with the names that DXC
- * gives its two sides. */
+/* An argument, or a part of an initializer, with the names that DXC gives its two sides. */
 typedef struct {
     Inst *at;
     const Function *inner_function;
