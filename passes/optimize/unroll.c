@@ -153,7 +153,7 @@ static bool is_straight(const Unrolling *u)
 {
     for (uint32_t n = 1; n < u->blocks.count; n++) {
         const Block *block = u->blocks.items[n];
-        if (block->continue_target || ends_function(terminator(block)))
+        if (loop_repeats(block) || ends_function(terminator(block)))
             return false;
     }
     return u->count.is_plain && !u->has_continues && u->header->merge->cfg.pred_count == 1;
