@@ -65,18 +65,23 @@ static bool needs_mending(HandleTypes *types, const Inst *inst)
            || (inst->op == SpvOpFunctionCall && has_illegal_argument(m, inst));
 }
 
+static void check_function(HandleTypes *types, const Function *fn)
+{
+    for (uint32_t i = 0; i < fn->params.count; i++)
+        if (holds_resources(types, fn->params.items[i]->type))
+            refuse_frozen(types->m, fn->first ? fn->first->code.first : NULL);
+    for_each_block(fn, block)
+        for_each_inst(block, inst)
+            if (needs_mending(types, inst))
+                refuse_frozen(types->m, inst);
+}
+
 void check_frozen_functions(Module *m)
 {
     if (!m->has_unknown)
         return;
     HandleTypes types = survey_types(m);
-    for_each_function(m, fn) {
-        for (uint32_t i = 0; fn->frozen && i < fn->params.count; i++)
-            if (holds_resources(&types, fn->params.items[i]->type))
-                refuse_frozen(m, fn->first ? fn->first->code.first : NULL);
-        for (Block *block = fn->frozen ? fn->first : NULL; block; block = block->next)
-            for_each_inst(block, inst)
-                if (needs_mending(&types, inst))
-                    refuse_frozen(m, inst);
-    }
+    for_each_function(m, fn)
+        if (fn->frozen)
+            check_function(&types, fn);
 }

@@ -20,8 +20,7 @@ Id use_handle(Builder *b, Id handle);
 /* A new local variable that holds the value. */
 Id spill(Builder *b, Id value);
 
-/* Whether two types hold the same data in different layouts. A buffer holds a bool as an integer.
- */
+/* Whether two types hold the same data in different layouts. A buffer's bool is an integer. */
 bool differ_in_layout(Module *m, Id a, Id b);
 Id change_layout(Builder *b, Id value, Id type);
 

@@ -213,7 +213,6 @@ static void repair_initializer(Counters *c, Inst *store)
     Reference r = {.at = store,
                    .inner_function = store->block->function,
                    .inner = operand_name(c->m, store, 0),
-
                    .members_left = LIMIT_OPERAND_WORDS};
     if (r.inner)
         connect_list(c, &r, as_list(c->m, arg_def(c->m, store, 1)), 0);

@@ -59,7 +59,7 @@ void copy_phi_entries(const Cloner *c, Block *block, const Block *pred);
 void substitute(Module *m, const Loop *loop, Id id, Id value);
 
 /* One iteration can stand in a longer body if its `continue`s become breaks from a switch of one
- * case. That rules out a `continue` that is in a switch already. */
+ * case. That rules out a `continue` that is in a switch already: see continues_from_switch. */
 
 void wrap_iteration(Module *m, Block *entry, Block *body, Block *continue_target);
 
