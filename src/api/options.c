@@ -2,6 +2,7 @@
 #include "api/options.h"
 
 #include "heap/heap.h"
+#include "repair/doubts.h"
 #include "spvmend.h"
 #include "support/text.h"
 #include "text/words.h"
@@ -45,6 +46,34 @@ static const char *parse_rewrite_limit(Parser *parser, const char *value)
     Settings *settings = &parser->options->settings;
     settings->limit_rewrites = true;
     return parse_unsigned(value, &settings->rewrite_limit) ? NULL : "expected a number";
+}
+
+static const char *parse_float_math(Parser *parser, const char *value)
+{
+    FloatMath *math = &parser->options->settings.float_math;
+    if (strcmp(value, "strict") == 0)
+        *math = FLOAT_MATH_STRICT;
+    else if (strcmp(value, "safe") == 0)
+        *math = FLOAT_MATH_SAFE;
+    else if (strcmp(value, "fast") == 0)
+        *math = FLOAT_MATH_FAST;
+    else
+        return "expected strict, safe or fast";
+    return NULL;
+}
+
+static const char *parse_trusted_doubt(Parser *parser, const char *value)
+{
+    const char *problem = "expected one of";
+    for (Doubt doubt = 0; doubt < DOUBT_COUNT; doubt++) {
+        if (strcmp(value, doubt_code(doubt)) == 0) {
+            parser->options->settings.trusted_doubts |= 1u << doubt;
+            return NULL;
+        }
+        problem =
+            arena_format(parser->arena, "%s%s %s", problem, doubt ? "," : "", doubt_code(doubt));
+    }
+    return problem;
 }
 
 static const char *parse_stride(const char *value, uint32_t *stride)
@@ -156,6 +185,17 @@ static const Option heap_options[] = {
     {0},
 };
 
+static const Option meaning_options[] = {
+    {"--float-math",
+     "which float rewrites to make: strict, safe (the default), or fast, whose results may differ "
+     "between shaders",
+     TAKES("MODE", parse_float_math)},
+    {"--trust-dxc",
+     "where the message with this code doubts the module, take it as DXC wrote it; may repeat",
+     TAKES("CODE", parse_trusted_doubt)},
+    {0},
+};
+
 static const Option output_options[] = {
     {"--emit-text", "write assembly text instead of a binary", SETS(emit_text)},
     {"--preserve-bindings", "keep unused resources that have a binding",
@@ -196,6 +236,7 @@ static const struct {
     const Option *options;
 } option_groups[] = {
     {"Descriptor heaps", heap_options},
+    {"What the input means", meaning_options},
     {"Output", output_options},
     {"Validation", validation_options},
     {"Looking inside", inspection_options},

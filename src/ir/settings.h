@@ -25,8 +25,12 @@ typedef struct {
     uint32_t binding_count;
 } HeapSettings;
 
+typedef enum { FLOAT_MATH_SAFE, FLOAT_MATH_STRICT, FLOAT_MATH_FAST } FloatMath;
+
 typedef struct {
     HeapSettings heap;
+    FloatMath float_math;
+    uint32_t trusted_doubts; /* a bit for each code that --trust-dxc names */
     bool preserve_bindings, preserve_interface, preserve_spec_constants;
     bool targets_vulkan; /* the output is held to Vulkan's rules */
     uint32_t peeling_threshold;
