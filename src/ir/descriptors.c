@@ -3,6 +3,8 @@
 #include "ir/decorations.h"
 #include "ir/types.h"
 
+#include <stdlib.h>
+
 enum { SAMPLED_STORAGE = 2 };
 
 static DescriptorKind image_kind(const Inst *image)
@@ -58,6 +60,31 @@ DescriptorKind bound_kind(const Module *m, const Inst *variable)
     default:
         return descriptor_kind(m, element);
     }
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    const BoundVariable *a = left, *b = right;
+    uint64_t x = pair_key(a->set, a->binding), y = pair_key(b->set, b->binding);
+    if (x != y)
+        return x < y ? -1 : 1;
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+BoundVariables find_bound_variables(Module *m)
+{
+    BoundVariables bound = {0};
+    for_each_in(m->globals, inst) {
+        if (!is_bound_variable(m, inst))
+            continue;
+        BoundVariable item = {decoration_value(m, inst->id, SpvDecorationDescriptorSet, 0),
+                              decoration_value(m, inst->id, SpvDecorationBinding, 0), bound.count,
+                              inst};
+        vec_push(&m->scratch, bound, item);
+    }
+    if (bound.count > 1)
+        qsort(bound.items, bound.count, sizeof *bound.items, compare_places);
+    return bound;
 }
 
 /* The only other opaque part that a bound variable can have is a runtime array, which comes last.

@@ -26,6 +26,16 @@ DescriptorKind descriptor_kind(const Module *m, Id type);
 bool is_bound_variable(const Module *m, const Inst *inst);
 DescriptorKind bound_kind(const Module *m, const Inst *variable);
 
+typedef struct {
+    uint32_t set, binding;
+    uint32_t position; /* among the module's bound variables */
+    Inst *variable;
+} BoundVariable;
+
+/* By set, then binding, then position. In scratch memory. */
+typedef Vec(BoundVariable) BoundVariables;
+BoundVariables find_bound_variables(Module *m);
+
 static inline bool is_buffer_kind(DescriptorKind kind)
 {
     return kind == DESCRIPTOR_UNIFORM_BUFFER || kind == DESCRIPTOR_STORAGE_BUFFER;
