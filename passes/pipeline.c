@@ -1,6 +1,7 @@
 /* Runs the passes that the user listed. */
 #include "debug/debug.h"
 #include "heap/heap.h"
+#include "interface/interface.h"
 #include "ir/check_types.h"
 #include "legalize/legalize.h"
 #include "module/module.h"
@@ -103,6 +104,15 @@ static PassCall *schedule(Module *m, const PassCall *calls, uint32_t *count)
     return order.items;
 }
 
+static void look_ahead(Module *m, const PassCall *later, uint32_t count)
+{
+    m->settings.clamps_indices_later = m->settings.resolves_bindings_later = false;
+    for (uint32_t i = 0; i < count; i++) {
+        m->settings.clamps_indices_later |= later[i].pass->run == clamp_indices;
+        m->settings.resolves_bindings_later |= later[i].pass->run == resolve_binding_conflicts;
+    }
+}
+
 void run_pipeline(Module *m, const PassCall *calls, uint32_t count)
 {
     bool legalizes = pipeline_legalizes(&m->settings, calls, count), is_trimmed = false;
@@ -116,6 +126,7 @@ void run_pipeline(Module *m, const PassCall *calls, uint32_t count)
         /* Legalization runs the engine anyway, so an optimization that follows rides along. */
         if (is_legalization(call.pass) && i + 1 < count && is_optimization(calls[i + 1].pass))
             features |= calls[++i].pass->features;
+        look_ahead(m, calls + i + 1, count - i - 1);
         run_pass(m, call, features);
         is_trimmed = is_legalization(call.pass);
     }

@@ -6,12 +6,13 @@ docs/testing.md lists the directives.
 import itertools
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import kit
 
 GLSL_STAGES = "comp frag vert geom tesc tese mesh task rgen rchit rahit rmiss rint rcall".split()
-SUFFIXES = {".spvasm", *(f".{stage}" for stage in GLSL_STAGES)}
+SUFFIXES = {".spvasm", ".hlsl", *(f".{stage}" for stage in GLSL_STAGES)}
 DIRECTIVE = re.compile(
     r"(?:;|//)\s*(?:(flags|env|glslang|has|lacks|count \d+|error|warning|writes):\s*(.*?)|(runs))\s*"
 )
@@ -40,6 +41,8 @@ class PassFile:
     def build(self, output: Path) -> Path:
         if self.path.suffix == ".spvasm":
             return kit.assemble(self.path, output, self.env)
+        if self.path.suffix == ".hlsl":
+            return Path(shutil.copyfile(self.path.with_suffix(".spv"), output))
         options = shlex.split(" ".join(self.values("glslang")))
         return kit.compile_glsl(self.path, output, self.env, *options)
 

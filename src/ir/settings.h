@@ -33,6 +33,9 @@ typedef struct {
     uint32_t trusted_doubts; /* a bit for each code that --trust-dxc names */
     bool preserve_bindings, preserve_interface, preserve_spec_constants;
     bool targets_vulkan; /* the output is held to Vulkan's rules */
+    /* What the passes after the running one will do. The pipeline keeps these up to date. */
+    bool clamps_indices_later;    /* --graphics-robust-access */
+    bool resolves_bindings_later; /* --resolve-binding-conflicts */
     uint32_t peeling_threshold;
     uint32_t max_id_bound; /* 0 for LIMIT_ID_BOUND */
 
