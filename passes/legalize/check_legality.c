@@ -1,5 +1,6 @@
 /* The errors of legalization. The default validation environment has no Vulkan rules, so this is
  * what stands between a copied resource and the driver. */
+#include "legalize/copies.h"
 #include "legalize/handle_types.h"
 #include "legalize/legalize.h"
 
@@ -26,9 +27,13 @@ static Id resource_type(const Module *m, const Inst *use)
                           is_pointer_type(m, use->type) ? pointee_type(m, use->type) : use->type);
 }
 
-static bool is_counter(const Module *m, Id type)
+/* A constant buffer of one integer has a counter's shape, but cannot be written. */
+static bool is_counter(const Module *m, const Inst *use, Id type)
 {
-    return is_block_type(m, type) && is_counter_block(m, type)
+    bool is_writable = is_pointer_type(m, use->type)
+                       && (storage_class(m, use->type) == SpvStorageClassStorageBuffer
+                           || has_decoration(m, type, SpvDecorationBufferBlock));
+    return is_writable && is_block_type(m, type) && is_counter_block(m, type)
            && !find_member_decoration(m, type, 0, SpvDecorationNonWritable);
 }
 
@@ -44,6 +49,8 @@ static const char *resource_noun(const Module *m, Id type)
         return "acceleration structure";
     case SpvOpTypeStruct:
         return "buffer";
+    case SpvOpTypeNodePayloadArrayAMDX:
+        return "node record";
     default:
         return "object";
     }
@@ -57,7 +64,7 @@ void report_missing_resource(Module *m, const Inst *use, const Inst *lost)
                      "this buffer has no heap index, because DXC's native mode loses it in arrays, "
                      "structs, statics and calls; compile without -fspv-use-descriptor-heap, and "
                      "give spvmend --descriptor-heap");
-    else if (is_counter(m, type))
+    else if (is_counter(m, use, type))
         report_error(m, use, "counter-lost",
                      "this buffer's counter is unknown, because DXC loses it in local arrays, "
                      "temporaries, initializer lists and out and inout parameters; assign or "
@@ -77,25 +84,6 @@ void report_missing_resource(Module *m, const Inst *use, const Inst *lost)
         report_note(m, lost, "it is lost here");
 }
 
-static bool is_uncopyable(const Module *m, Id type)
-{
-    if (is_pointer_type(m, type))
-        return holds_opaque(m, type)
-               && !has_capability(m, SpvCapabilityVariablePointersStorageBuffer);
-    return (is_descriptor_type(m, type) && !has_capability(m, SpvCapabilityBindlessTextureNV))
-           || is_object_type(m, type);
-}
-
-static bool copies_resource(Module *m, const Inst *inst)
-{
-    if (inst->op == SpvOpLoad)
-        return is_pointer_type(m, inst->type) && is_uncopyable(m, inst->type);
-    Id type = inst->op == SpvOpStore                            ? type_of(m, arg(m, inst, 1))
-              : inst->op == SpvOpPhi || inst->op == SpvOpSelect ? inst->type
-                                                                : 0;
-    return holds_opaque(m, type) && any_leaf(m, type, is_uncopyable);
-}
-
 static bool check_inst(Module *m, const Inst *inst)
 {
     if (is_detached_interpolation(m, inst)) {
@@ -106,7 +94,7 @@ static bool check_inst(Module *m, const Inst *inst)
         report_error(m, inst, "offset-not-constant",
                      "this texel offset is not a constant, and Vulkan takes a variable one only in "
                      "a gather; add the offset to the coordinate instead");
-    } else if (!copies_resource(m, inst) || has_capability(m, SpvCapabilityKernel)) {
+    } else if (!copies_resource(m, inst)) {
         return true;
     } else if (has_capability(m, SpvCapabilityLinkage) && !m->settings.targets_vulkan
                && inst->op != SpvOpLoad) {

@@ -30,4 +30,11 @@ bool is_unbound_copy(const HandleTypes *types, const Inst *variable);
 /* A ray query or hit object: something that a variable owns, and that cannot be copied. */
 bool is_object_type(const Module *m, Id type);
 
+/* The input or output records of a work graph's node, which exist only where they were given or
+ * allocated. */
+static inline bool is_record_type(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypeNodePayloadArrayAMDX;
+}
+
 #endif

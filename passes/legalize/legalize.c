@@ -64,6 +64,7 @@ static void shape_bindings(Module *m)
     } else {
         run_step(m, "heap strides", complete_native_heaps);
     }
+    run_step(m, "mark read-only buffers", mark_read_only_buffers);
     run_step(m, "non-uniform capabilities", declare_non_uniform_capabilities);
 }
 

@@ -19,6 +19,9 @@ void legalize(Module *m, uint32_t features);
 /* DXC declares a heap once per use. */
 void merge_repeated_bindings(Module *m);
 
+/* Puts NonWritable on each bound storage buffer whose members all have it. */
+void mark_read_only_buffers(Module *m);
+
 /* Follows a buffer's counter back out of an `out` or `inout` parameter. */
 void repair_counters(Module *m);
 
