@@ -27,6 +27,8 @@ static Source step_back(Module *m, Source at)
 {
     const Inst *inst = def(m, at.vector);
     uint32_t lane = at.lane, width = 0;
+    if (involves_id_sized_vector(m, inst))
+        return at;
     switch (inst->op) {
     case SpvOpCompositeInsert:
         if (inst->count == 3 && inst->args[2] == lane)
@@ -43,7 +45,8 @@ static Source step_back(Module *m, Source at)
             Id part = arg(m, inst, i);
             width = component_count(m, type_of(m, part));
             if (lane < width)
-                return width == 1 ? scalar_source(m, part) : (Source){0, part, lane};
+                return op_of(m, type_of(m, part)) == SpvOpTypeVector ? (Source){0, part, lane}
+                                                                     : scalar_source(m, part);
         }
         return at;
     default:
@@ -162,21 +165,24 @@ static bool choose_shuffle(Vector *v)
 Id fold_vector(Module *m, Inst *inst)
 {
     Vector v = {.m = m, .type = inst->type, .width = component_count(m, inst->type)};
-    if (v.width > WIDEST)
+    if (v.width < 2 || v.width > WIDEST)
         return fold_constant_composite(m, inst);
     Id some_vector = 0;
-    bool all_fixed = true;
+    uint32_t constants = 0, undefined = 0;
     for (uint32_t i = 0; i < v.width; i++) {
         Source source = v.sources[i] = trace(m, inst->id, i);
         if (source.vector == inst->id)
             return 0;
         some_vector = some_vector ? some_vector : source.vector;
-        all_fixed &= !source.vector && (!source.scalar || is_constant(m, source.scalar));
+        constants += !source.vector && is_constant(m, source.scalar);
+        undefined += !source.vector && !source.scalar;
     }
-    if (all_fixed) {
-        Id constant = gather_constants(&v);
-        return constant ? constant : undefined_value(m, inst->type);
-    }
+    /* A component is often undefined only because this shader does not read it. The vector must
+     * not become a constant for that, or floats would be folded here and not in other shaders. */
+    if (constants == v.width)
+        return gather_constants(&v);
+    if (undefined == v.width)
+        return undefined_value(m, inst->type);
     if (type_of(m, some_vector) == inst->type && starts_run(&v, 0, some_vector))
         return some_vector;
 

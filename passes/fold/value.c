@@ -31,7 +31,8 @@ Shape shape_of(const Module *m, Id type)
         part = arg_def(m, part, 0);
     }
     if (part && part->op == SpvOpTypeVector) {
-        rows = part->args[1];
+        /* A shape could not tell a vector of one component from a scalar. */
+        rows = part->args[1] > 1 ? part->args[1] : 0;
         part = arg_def(m, part, 0);
     }
     if (!part || rows * columns == 0 || rows * columns > MAX_LANES)

@@ -21,7 +21,8 @@ typedef struct {
     uint64_t lanes[MAX_LANES];
 } Value;
 
-/* NUMBER_NONE for other types, and for floats that are not IEEE 754's. */
+/* NUMBER_NONE for other types, for floats that are not IEEE 754's, and for vectors that have one
+ * component, more than MAX_LANES, or an id for their length. */
 Shape shape_of(const Module *m, Id type);
 
 static inline uint32_t lane_count(Shape shape)

@@ -59,11 +59,11 @@ Id build_select(Builder *b, Id condition, Id if_true, Id if_false)
 {
     Module *m = b->m;
     Id type = type_of(m, if_true);
-    uint32_t count = component_count(m, type);
-    if (count != component_count(m, type_of(m, condition)) && m->version < SPIRV_VERSION(1, 4)) {
-        Inst *splat =
-            build(b, SpvOpCompositeConstruct, vector_type(m, bool_type(m), count), NULL, 0);
-        for (uint32_t i = 0; i < count; i++)
+    if (m->version < SPIRV_VERSION(1, 4) && op_of(m, type) == SpvOpTypeVector
+        && op_of(m, type_of(m, condition)) != SpvOpTypeVector) {
+        Id flags = with_component_type(m, type, bool_type(m));
+        Inst *splat = build(b, SpvOpCompositeConstruct, flags, NULL, 0);
+        for (uint32_t i = 0; i < component_count(m, type); i++)
             append_args(m, splat, &condition, 1);
         condition = splat->id;
     }

@@ -1,4 +1,5 @@
 /* Module-scope instructions, and the table that keeps equal types and constants one. */
+#include "ir/debug_info.h"
 #include "ir/decorations.h"
 #include "ir/edit.h"
 #include "ir/operands.h"
@@ -136,6 +137,12 @@ static Sharing sharing_of(const Module *m, const Inst *inst)
     case SpvOpSpecConstantOp:
     case SpvOpConstantSizeOfEXT:
         return FOUND_BY_LOOKUP;
+    /* Otherwise each run would add its own copy of these. */
+    case SpvOpExtInst:
+        return is_debug_record(inst, DEBUG_INFO_NONE) || is_debug_record(inst, DEBUG_EXPRESSION)
+                       || is_debug_record(inst, DEBUG_OPERATION)
+                   ? FOUND_BY_LOOKUP
+                   : NOT_SHARED;
     case SpvOpConstantTrue:
     case SpvOpConstantFalse:
     case SpvOpConstant:

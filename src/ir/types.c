@@ -40,6 +40,13 @@ Id vector_type(Module *m, Id component, uint32_t count)
                       : intern_global(m, SpvOpTypeVector, 0, WORDS(component, count), 0);
 }
 
+Id with_component_type(Module *m, Id type, Id component)
+{
+    if (op_of(m, type) != SpvOpTypeVector)
+        return component;
+    return intern_global(m, SpvOpTypeVector, 0, WORDS(component, component_count(m, type)), 0);
+}
+
 Id array_type(Module *m, Id element, Id length)
 {
     return intern_global(m, SpvOpTypeArray, 0, WORDS(element, length), 0);
@@ -133,6 +140,16 @@ Id without_arrays(const Module *m, Id type)
     while (is_array_type(m, type))
         type = arg(m, def(m, type), 0);
     return type;
+}
+
+bool involves_id_sized_vector(const Module *m, const Inst *inst)
+{
+    if (!may_have(m, SpvOpTypeVectorIdEXT))
+        return false;
+    for_each_id_arg(inst, i)
+        if (op_of(m, type_of(m, arg(m, inst, i))) == SpvOpTypeVectorIdEXT)
+            return true;
+    return op_of(m, inst->type) == SpvOpTypeVectorIdEXT;
 }
 
 bool fits_phi(const Module *m, Id type)

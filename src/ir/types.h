@@ -11,6 +11,10 @@ Id int_type(Module *m, uint32_t width, bool is_signed);
 Id uint_type(Module *m);
 Id float_type(Module *m, uint32_t width);
 Id vector_type(Module *m, Id component, uint32_t count); /* the component itself for 1 */
+
+/* `type`, a scalar or an OpTypeVector of any length, with another component type. */
+Id with_component_type(Module *m, Id type, Id component);
+
 Id array_type(Module *m, Id element, Id length);
 Id pointer_type(Module *m, SpvStorageClass storage, Id pointee);
 Id function_type(Module *m, Id result, const Id *params, uint32_t count);
@@ -98,7 +102,12 @@ Id indexed_type(const Module *m, Id type, const Id *indices, uint32_t count);
 
 Id without_arrays(const Module *m, Id type);
 
-/* A vector's component type and count; any other type counts as one component of itself. */
+/* Whether the result or an operand is a vector whose length is an id. Shuffles and constructs mix
+ * those with other vectors, so whoever counts components through operands must ask this first. */
+bool involves_id_sized_vector(const Module *m, const Inst *inst);
+
+/* An OpTypeVector's component type and count. Any other type counts as one component of itself,
+ * even an id-sized vector. A count of 1 does not prove a scalar: LongVectorEXT allows it. */
 static inline Id component_type(const Module *m, Id type)
 {
     return op_of(m, type) == SpvOpTypeVector ? arg(m, def(m, type), 0) : type;
