@@ -49,6 +49,9 @@ static Id order_operands(const Fold *f)
     Term t = f->is;
     if (!is_constant(f->m, t.x) || !t.y || is_constant(f->m, t.y))
         return 0;
+    /* Of two zeros, these may give the first. */
+    if ((t.op == GLSL(NMin) || t.op == GLSL(NMax)) && !may_regroup(f))
+        return 0;
     uint32_t op = commutes(t.op) ? t.op : mirrored_comparison(t.op);
     return op ? BECOME(f, op, t.y, t.x) : 0;
 }
@@ -118,7 +121,6 @@ static bool may_simplify_float_operand(const Module *m, uint32_t op, Id operand)
 {
     uint32_t source = op_of(m, operand);
     return is_constant(m, operand) || source == SpvOpFNegate
-           || (op == SpvOpFAdd && source == SpvOpFSub)
            || (op == SpvOpFMul && source == SpvOpCompositeConstruct);
 }
 
@@ -132,20 +134,24 @@ static bool is_settled_arithmetic(const Module *m, const Inst *inst)
            && !may_simplify_float_operand(m, op, arg(m, inst, 1));
 }
 
+Id fold_identities(const Fold *f)
+{
+    uint32_t x = op_of(f->m, f->is.x);
+    uint32_t y = op_of(f->m, f->is.y);
+    Id result = order_operands(f);
+    if (!result && (x == SpvOpBitcast || y == SpvOpBitcast))
+        result = fold_sign_casts(f);
+    if (!result)
+        result = fold_by_family(f);
+    if (!result && (x == SpvOpSelect || y == SpvOpSelect || op_of(f->m, f->is.z) == SpvOpSelect))
+        result = fold_into_select(f);
+    return result;
+}
+
 Id fold_algebra(Builder *b, Inst *inst)
 {
-    Module *m = b->m;
     Fold f;
-    if (is_settled_arithmetic(m, inst) || !start_fold(&f, m, inst))
+    if (is_settled_arithmetic(b->m, inst) || !start_fold(&f, b->m, inst))
         return 0;
-    uint32_t x = op_of(m, f.is.x);
-    uint32_t y = op_of(m, f.is.y);
-    Id result = order_operands(&f);
-    if (!result && (x == SpvOpBitcast || y == SpvOpBitcast))
-        result = fold_sign_casts(&f);
-    if (!result)
-        result = fold_by_family(&f);
-    if (!result && (x == SpvOpSelect || y == SpvOpSelect || op_of(m, f.is.z) == SpvOpSelect))
-        result = fold_into_select(&f);
-    return result;
+    return fold_identities(&f);
 }

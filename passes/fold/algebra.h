@@ -1,7 +1,10 @@
 /* What the families of algebraic folds share. Each returns what fold.h describes.
  *
  * A fold cannot see who else uses an operand, so it never builds an instruction: it turns the
- * one at hand into a single other one, and leaves the operands to die if they can. */
+ * one at hand into a single other one, and leaves the operands to die if they can.
+ *
+ * Another shader may hide how an operand is computed, behind a phi or a load. So a float fold that
+ * looks through an operand must keep every bit, even the sign of zero, or else ask may_regroup. */
 #ifndef SPVMEND_ALGEBRA_H
 #define SPVMEND_ALGEBRA_H
 
@@ -20,10 +23,20 @@ typedef struct {
     Shape shape; /* of the result */
     bool relaxed_precision;
     bool floats_are_free; /* the module is known to have no float controls */
+    bool is_fast;         /* --float-math=fast applies. The caller of start_fold decides that. */
 } Fold;
+
+/* Whether the result may be computed in a way that is equal only in exact arithmetic. */
+static inline bool may_regroup(const Fold *f)
+{
+    return f->is_fast || f->shape.kind != NUMBER_FLOAT;
+}
 
 /* False if the instruction is no numeric operation, or must stay as it is. */
 bool start_fold(Fold *f, Module *m, Inst *inst);
+
+/* For a numeric operation. Selects and bitcasts do not count: they only move a float's bits. */
+bool computes_with_floats(const Module *m, const Inst *inst);
 
 Term term_of(const Fold *f, const Inst *inst);
 
@@ -68,6 +81,9 @@ static inline bool is_number(const Fold *f, Id id, int number)
 /* x op y, in the shape of x. `result` may be either operand. */
 bool combine(uint32_t op, const Value *x, const Value *y, Value *result);
 
+/* 0 if `id` is no constant, or its negation is not for us to compute. */
+Id negated_constant(const Fold *f, uint32_t negate, Id id);
+
 /* Whether the comparison holds between two constants, in every lane. */
 bool always(const Fold *f, uint32_t comparison, Id x, Id y);
 
@@ -97,6 +113,9 @@ bool is_moderate_factor(const Fold *f, const Value *factor);
 
 /* Whether each lane of a float is a power of two. */
 bool scales_exactly(const Value *factor);
+
+/* Tries each of the families below. */
+Id fold_identities(const Fold *f);
 
 Id fold_sum(const Fold *f);
 Id fold_integer_product(const Fold *f);

@@ -113,11 +113,8 @@ Id fold_logical(const Fold *f)
         Term x = term(f, t.x);
         if (x.op == SpvOpLogicalNot)
             return same_as(f, x.x);
-        /* The decoration of a comparison speaks of its operands. */
-        bool keeps_precision =
-            !f->relaxed_precision || has_decoration(f->m, t.x, SpvDecorationRelaxedPrecision);
         uint32_t inverse = inverse_comparison(x.op);
-        return inverse && keeps_precision ? BECOME(f, inverse, x.x, x.y) : 0;
+        return inverse ? BECOME(f, inverse, x.x, x.y) : 0;
     }
 
     bool equal = t.op == SpvOpLogicalEqual;

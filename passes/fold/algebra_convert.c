@@ -14,7 +14,8 @@ static Id fold_bitcast(const Fold *f)
     return x.op == SpvOpBitcast && shape_of_value(f, x.x).kind ? same_as(f, x.x) : 0;
 }
 
-/* A whole float comes back from an integer unchanged, or did not fit and was undefined. */
+/* A whole float comes back from an integer unchanged but for the sign of zero, or did not fit and
+ * was undefined. */
 static Id fold_round_trip(const Fold *f)
 {
     Term x = term(f, f->is.x);
@@ -30,7 +31,7 @@ Id fold_conversion(const Fold *f)
     if (t.op == SpvOpBitcast)
         return fold_bitcast(f);
     if (t.op == SpvOpConvertSToF || t.op == SpvOpConvertUToF)
-        return fold_round_trip(f);
+        return may_regroup(f) ? fold_round_trip(f) : 0;
     Term x = term(f, t.x);
     bool is_float = t.op == SpvOpFConvert;
     if (is_float ? x.op != SpvOpFConvert : x.op != SpvOpUConvert && x.op != SpvOpSConvert)

@@ -44,6 +44,10 @@ static Id merge_bounds(const Fold *f, Bounded outer, Bounded inner)
     if (keeps_low && keeps_high)
         return same_as(f, outer.x);
 
+    /* A NaN would meet the inner upper bound first, and a clamp sends it to the lower one. */
+    if (f->shape.kind == NUMBER_FLOAT && !inner.low && outer.low)
+        return 0;
+
     bool hides_low = !inner.low || at_most(f, order, inner.low, outer.low);
     bool hides_high = !inner.high || at_most(f, order, outer.high, inner.high);
     if (hides_low && hides_high) {
@@ -52,11 +56,10 @@ static Id merge_bounds(const Fold *f, Bounded outer, Bounded inner)
         return BECOME(f, f->is.op, inner.x, f->is.y);
     }
 
-    /* A clamp is min(max(x, low), high). The other nesting sends a NaN to the other bound. */
+    /* A clamp is min(max(x, low), high). */
     if (!outer.low && !inner.high && at_most(f, order, inner.low, outer.high))
         return BECOME(f, order->clamp, inner.x, inner.low, outer.high);
-    if (!outer.high && !inner.low && f->shape.kind == NUMBER_INTEGER
-        && at_most(f, order, outer.low, inner.high))
+    if (!outer.high && !inner.low && at_most(f, order, outer.low, inner.high))
         return BECOME(f, order->clamp, inner.x, outer.low, inner.high);
     return 0;
 }
@@ -65,7 +68,13 @@ static Id fold_bounds(const Fold *f, Bounded outer)
 {
     Term t = f->is;
     uint64_t bound;
-    if (t.op == outer.order->clamp ? t.y == t.z : t.x == t.y)
+    if (t.op != outer.order->clamp && t.x == t.y)
+        return same_as(f, t.y);
+    /* The rest may change which of two zeros is chosen. */
+    if (!may_regroup(f))
+        return 0;
+    /* NClamp ignores a bound that is NaN. */
+    if (t.op == outer.order->clamp && t.op != GLSL(NClamp) && t.y == t.z)
         return same_as(f, t.y);
     if (t.op == GLSL(UMax) && is_number(f, t.y, 0))
         return same_as(f, t.x);
@@ -80,7 +89,7 @@ static Id fold_bounds(const Fold *f, Bounded outer)
 static Id fold_mix(const Fold *f)
 {
     Term t = f->is;
-    if (t.x == t.y || is_number(f, t.z, 0))
+    if ((t.x == t.y && may_regroup(f)) || is_number(f, t.z, 0))
         return same_as(f, t.x);
     if (is_number(f, t.z, 1))
         return same_as(f, t.y);
@@ -115,12 +124,13 @@ static Id fold_unary(const Fold *f)
         return x.op == t.op ? same_as(f, t.x) : 0;
     case GLSL(FSign):
     case GLSL(SSign):
-    case GLSL(Normalize):
         return x.op == t.op ? same_as(f, t.x) : 0;
+    case GLSL(Normalize):
+        return x.op == t.op && may_regroup(f) ? same_as(f, t.x) : 0;
     case GLSL(Length):
-        return x.op == SpvOpFSub ? BECOME(f, GLSL(Distance), x.x, x.y) : 0;
+        return x.op == SpvOpFSub && may_regroup(f) ? BECOME(f, GLSL(Distance), x.x, x.y) : 0;
     case GLSL(Sqrt):
-        return x.op == SpvOpDot && x.x == x.y ? BECOME(f, GLSL(Length), x.x) : 0;
+        return x.op == SpvOpDot && x.x == x.y && may_regroup(f) ? BECOME(f, GLSL(Length), x.x) : 0;
     default:
         return gives_whole_number(t.op) && gives_whole_number(x.op) ? same_as(f, t.x) : 0;
     }
@@ -135,9 +145,9 @@ Id fold_extended(const Fold *f)
         return fold_mix(f);
     if (t.op == GLSL(Fma) && t.z)
         return fold_fma(f);
-    if (t.op == GLSL(Pow) && is_number(f, t.y, 1))
+    if (t.op == GLSL(Pow) && may_regroup(f) && is_number(f, t.y, 1))
         return same_as(f, t.x);
-    if (t.op == GLSL(Pow) && is_number(f, t.y, 2))
+    if (t.op == GLSL(Pow) && may_regroup(f) && is_number(f, t.y, 2))
         return BECOME(f, SpvOpFMul, t.x, t.x);
     Bounded bounded = as_bounded(t);
     return bounded.order ? fold_bounds(f, bounded) : 0;

@@ -89,11 +89,11 @@ typedef struct {
     Value constant;
 } Scaling;
 
-/* The one operand of a negation, product or quotient that is not a constant, or 0. */
+/* The one operand of a product or quotient that is not a constant, or 0. */
 static Id base_of_scaling(const Fold *f, Term t)
 {
     if (t.op != SpvOpFMul && t.op != SpvOpFDiv && t.op != SpvOpVectorTimesScalar)
-        return t.op == SpvOpFNegate ? t.x : 0;
+        return 0;
     if (is_constant(f->m, t.x))
         return t.y;
     return is_constant(f->m, t.y) ? t.x : 0;
@@ -101,11 +101,6 @@ static Id base_of_scaling(const Fold *f, Term t)
 
 static bool as_scaling(const Fold *f, Term t, Scaling *s)
 {
-    if (t.op == SpvOpFNegate) {
-        *s = (Scaling){t.x, false, false,
-                       splat_value(f->shape, float_one(f->shape.width) | sign_bit(f->shape.width))};
-        return true;
-    }
     bool constant_first = is_constant(f->m, t.x);
     s->base = constant_first ? t.y : t.x;
     s->divides_by_base = t.op == SpvOpFDiv && constant_first;
@@ -181,9 +176,9 @@ static Id fold_float_division(const Fold *f)
     Term x = term(f, t.x);
     Term y = term(f, t.y);
     /* 0 / 0 is how shaders spell NaN. */
-    if (is_number(f, t.x, 0) && !is_constant(f->m, t.y))
+    if (may_regroup(f) && is_number(f, t.x, 0) && !is_constant(f->m, t.y))
         return splat(f, 0);
-    if (y.op == GLSL(Sqrt) && is_number(f, t.x, 1))
+    if (may_regroup(f) && y.op == GLSL(Sqrt) && is_number(f, t.x, 1))
         return BECOME(f, GLSL(InverseSqrt), y.x);
     if (x.op == SpvOpFNegate && y.op == SpvOpFNegate)
         return BECOME(f, SpvOpFDiv, x.x, y.x);
@@ -199,6 +194,18 @@ static Id scale_by_scalar(const Fold *f)
     return scalar ? BECOME(f, SpvOpVectorTimesScalar, f->is.y, scalar) : 0;
 }
 
+/* (-x) * c is x * (-c), and so are the quotients. */
+static Id negate_constant_instead(const Fold *f)
+{
+    Term t = f->is;
+    bool constant_first = is_constant(f->m, t.x);
+    Id base = term_if(f, constant_first ? t.y : t.x, SpvOpFNegate).x;
+    Id constant = base ? negated_constant(f, SpvOpFNegate, constant_first ? t.x : t.y) : 0;
+    if (!constant)
+        return 0;
+    return constant_first ? BECOME(f, t.op, constant, base) : BECOME(f, t.op, base, constant);
+}
+
 Id fold_float_product(const Fold *f)
 {
     /* Two constants that were not evaluated hold something that devices disagree on. */
@@ -207,6 +214,8 @@ Id fold_float_product(const Fold *f)
     Id result =
         f->is.op == SpvOpFDiv ? fold_float_division(f) : fold_multiplication(f, SpvOpFNegate);
     if (!result)
+        result = negate_constant_instead(f);
+    if (!result && may_regroup(f))
         result = merge_factors(f);
     return !result && f->is.op == SpvOpFMul ? scale_by_scalar(f) : result;
 }
@@ -244,6 +253,9 @@ Id fold_linear_algebra(const Fold *f)
         return 0;
     if (t.op == SpvOpTranspose)
         return same_as(f, matrix.x);
+    /* A device may add up the two kinds of product in different orders. */
+    if (!may_regroup(f))
+        return 0;
     return t.op == SpvOpVectorTimesMatrix ? BECOME(f, SpvOpMatrixTimesVector, matrix.x, t.x)
                                           : BECOME(f, SpvOpVectorTimesMatrix, t.y, matrix.x);
 }

@@ -5,9 +5,10 @@
 /* Before SPIR-V 1.4, a condition needs as many lanes as the result. */
 static bool can_select_by(const Fold *f, Id condition)
 {
-    uint32_t lanes = component_count(f->m, type_of(f->m, condition));
-    return f->shape.columns == 1
-           && (lanes == f->shape.rows || (lanes == 1 && f->m->version >= SPIRV_VERSION(1, 4)));
+    Shape flags = shape_of(f->m, type_of(f->m, condition));
+    return f->shape.kind && flags.kind && f->shape.columns == 1
+           && (flags.rows == f->shape.rows
+               || (flags.rows == 1 && f->m->version >= SPIRV_VERSION(1, 4)));
 }
 
 static Id select_by_constant(const Fold *f, const Value *condition)
@@ -99,7 +100,8 @@ static Id evaluate_with(const Fold *f, uint32_t position, Id constant)
     Inst trial = *f->inst;
     trial.args = memcpy(args, trial.args, trial.count * sizeof *args);
     args[position] = constant;
-    return evaluate(f->m, &trial);
+    /* In a shader where the choice stays a branch, the device does this rounding. */
+    return f->is_fast ? evaluate(f->m, &trial) : evaluate_exactly(f->m, &trial);
 }
 
 /* op(select(c, 1, 2), 3) is select(c, op(1, 3), op(2, 3)). */

@@ -56,6 +56,7 @@ static Id merge_offsets(const Fold *f, const Operators *ops)
     Sum inner;
     if (!base_of_sum(f, ops, operand) || !as_sum(f, ops, f->is, &outer)
         || !as_sum(f, ops, operand, &inner) || rounds_on_purpose(f, &inner.offset)
+        || rounds_on_purpose(f, &outer.offset)
         || !combine(outer.negated ? ops->subtract : ops->add, &outer.offset, &inner.offset,
                     &outer.offset))
         return 0;
@@ -71,18 +72,18 @@ static Id merge_offsets(const Fold *f, const Operators *ops)
 static Id fold_negation(const Fold *f, const Operators *ops)
 {
     Term x = term(f, f->is.x);
-    if (x.op == ops->subtract)
+    if (x.op == ops->negate)
+        return same_as(f, x.x);
+    /* Between equal floats, both differences are +0. */
+    if (x.op == ops->subtract && may_regroup(f))
         return BECOME(f, ops->subtract, x.y, x.x);
 
     /* Integer division is not among these: it rounds, and the lowest number has no negation. */
-    Value factor;
     if (x.op != ops->multiply && x.op != SpvOpFDiv && x.op != SpvOpVectorTimesScalar)
         return 0;
     Id *constant = is_constant(f->m, x.y) ? &x.y : &x.x;
-    if (!read_value(f->m, *constant, &factor) || !combine(ops->negate, &factor, &factor, &factor))
-        return 0;
-    *constant = value_constant(f->m, type_of(f->m, *constant), &factor);
-    return BECOME(f, x.op, x.x, x.y);
+    *constant = negated_constant(f, ops->negate, *constant);
+    return *constant ? BECOME(f, x.op, x.x, x.y) : 0;
 }
 
 /* x * c + x and x * c + x * d, and the same differences, are one multiplication. */
@@ -104,10 +105,10 @@ static Id fold_addition(const Fold *f, const Operators *ops)
 {
     Term t = f->is;
     Term x = term_if(f, t.x, ops->subtract);
-    if (x.y == t.y && !is_constant(f->m, t.y))
+    if (x.y == t.y && !is_constant(f->m, t.y) && may_regroup(f))
         return same_as(f, x.x);
     Term y = term_if(f, t.y, ops->subtract);
-    if (y.y == t.x)
+    if (y.y == t.x && may_regroup(f))
         return same_as(f, y.x);
     Id negated = term_if(f, t.y, ops->negate).x;
     if (negated)
@@ -154,7 +155,7 @@ Id fold_sum(const Fold *f)
     const Operators *ops = f->shape.kind == NUMBER_FLOAT ? &floats : &integers;
     if (is_number(f, f->is.y, 0))
         return same_as(f, f->is.x);
-    Id merged = merge_offsets(f, ops);
+    Id merged = may_regroup(f) ? merge_offsets(f, ops) : 0;
     if (merged)
         return merged;
     if (f->is.op == ops->negate)

@@ -1,36 +1,12 @@
 /* Counts uses, and offers each instruction to the rewrites that need them. */
 #include "fold/combine.h"
+#include "analysis/invariance.h"
 #include "fold/fold.h"
-
-static void count_use(uint32_t mark, Inst *value, uint32_t weight)
-{
-    if (!value || !value->block)
-        return;
-    if (value->mark != mark)
-        value->slot = 0;
-    value->mark = mark;
-    if (!(value->slot & weight << 1))
-        value->slot += weight;
-}
-
-static void count_uses(const Module *m, const Function *fn, uint32_t mark)
-{
-    for_each_block(fn, block) {
-        for_each_inst(block, inst) {
-            if (is_debug(inst))
-                continue;
-            bool signless = ignores_signedness(inst->op) || is_access_chain(inst);
-            for_each_id_arg(inst, i)
-                count_use(mark, arg_def(m, inst, i), signless ? SIGNLESS_USE : TYPED_USE);
-        }
-    }
-}
 
 bool is_private(const Combination *c, Id id)
 {
     const Inst *value = def(c->fold.m, id);
-    return value && value->mark == c->mark && value->block == c->fold.inst->block
-           && (value->slot == SIGNLESS_USE || value->slot == TYPED_USE);
+    return value && value->block == c->fold.inst->block && uses_of(c->uses, id).all == 1;
 }
 
 Term private_term(const Combination *c, Id id)
@@ -44,7 +20,7 @@ Id build_operand(const Combination *c, uint32_t op, Id type, const uint32_t *arg
     Inst *inst = build(&b, op, type, args, count);
     if (c->fold.relaxed_precision)
         decorate(b.m, inst->id, SpvDecorationRelaxedPrecision);
-    count_use(c->mark, inst, TYPED_USE);
+    add_uses(c->uses, inst);
     return inst->id;
 }
 
@@ -55,11 +31,10 @@ static Id absorb_sign_cast(const Combination *c)
     Inst *source = def(f->m, f->is.x);
     uint32_t op = term(f, f->is.x).op;
     bool may_retype = op == SpvOpConvertFToS || (ignores_signedness(op) && op != SpvOpUConvert);
-    if (!may_retype || source->mark != c->mark || source->slot / TYPED_USE != 1
-        || decorations(f->m, f->inst->id) || !same_shape(f->shape, shape_of(f->m, source->type)))
+    if (!may_retype || uses_of(c->uses, source->id).typed != 1 || decorations(f->m, f->inst->id)
+        || !same_shape(f->shape, shape_of(f->m, source->type)))
         return 0;
     set_type(f->m, source, f->inst->type);
-    source->mark = 0;
     return source->id;
 }
 
@@ -96,7 +71,7 @@ static Id offset_known_lane(const Combination *c, Map *lanes)
     return 0;
 }
 
-static bool may_regroup(uint32_t op, uint32_t operand)
+static bool may_consume(uint32_t op, uint32_t operand)
 {
     if (op >= SpvOpShiftRightLogical && op <= SpvOpBitwiseAnd)
         return operand == SpvOpIAdd
@@ -114,7 +89,7 @@ static bool has_operand_to_consume(const Combination *c)
         uint32_t op = op_of(m, arg(m, inst, i));
         if (op >= SpvOpConvertFToU && op <= SpvOpNot
             && (inst->op == SpvOpBitcast
-                || (may_regroup(inst->op, op) && is_private(c, inst->args[i]))))
+                || (may_consume(inst->op, op) && is_private(c, inst->args[i]))))
             return true;
     }
     return false;
@@ -145,41 +120,80 @@ static Rewrite rewrite_for(uint32_t op)
     }
 }
 
-static Id combine_instruction(Module *m, Inst *inst, uint32_t mark, Map *lanes)
+/* One walk over a function. */
+typedef struct {
+    Module *m;
+    Uses uses;
+    Invariance invariance;
+    Map lanes;      /* by vector and index: the extract that was seen last */
+    Words old_args; /* of the instruction at hand */
+} Walk;
+
+static Id try_rewrites(Walk *w, Inst *inst)
 {
-    Combination c = {{.m = m, .inst = inst}, mark};
-    if (!allow_rewrite(m))
-        return 0;
+    Module *m = w->m;
+    bool is_fast =
+        m->settings.float_math == FLOAT_MATH_FAST && !may_feed_invariant(&w->invariance, inst);
+    Combination c = {{.m = m, .inst = inst, .is_fast = is_fast}, &w->uses};
     if (is_access_chain(inst))
         return drop_index_casts(&c.fold);
     if (inst->op == SpvOpCompositeConstruct)
         return combine_lanes(&c);
     if (inst->op == SpvOpCompositeExtract)
-        return offset_known_lane(&c, lanes);
-    Rewrite rewrite = rewrite_for(operation_of(m, inst));
-    if (!rewrite || !has_operand_to_consume(&c))
+        return offset_known_lane(&c, &w->lanes);
+    if (!has_operand_to_consume(&c) || !start_fold(&c.fold, m, inst))
         return 0;
-    return start_fold(&c.fold, m, inst) ? rewrite(&c) : 0;
+    c.fold.is_fast = is_fast;
+    return may_regroup(&c.fold) ? rewrite_for(c.fold.is.op)(&c) : 0;
+}
+
+static bool has_rewrites(const Module *m, const Inst *inst)
+{
+    return is_access_chain(inst) || inst->op == SpvOpCompositeConstruct
+           || inst->op == SpvOpCompositeExtract || rewrite_for(operation_of(m, inst));
+}
+
+/* The counts are kept here, so that no rewrite can forget them. */
+static bool combine_instruction(Walk *w, Inst *inst)
+{
+    Module *m = w->m;
+    if (!has_rewrites(m, inst) || !uses_of(&w->uses, inst->id).all || !allow_rewrite(m))
+        return false;
+    w->old_args.count = 0;
+    append_words(&m->scratch, &w->old_args, inst->args, inst->count);
+    Inst old = *inst;
+    old.args = w->old_args.items;
+
+    Id result = try_rewrites(w, inst);
+    if (!result)
+        return false;
+    if (result == inst->id) {
+        add_uses(&w->uses, inst);
+    } else {
+        inherit_uses(&w->uses, result, inst->id);
+        replace_inst(m, inst, result);
+    }
+    drop_uses(&w->uses, &old);
+    return true;
 }
 
 bool combine_instructions(Module *m, Function *fn)
 {
-    uint32_t mark = new_mark(m);
-    count_uses(m, fn, mark);
-    Map lanes = {0};
+    Walk w = {.m = m};
+    if (m->settings.float_math == FLOAT_MATH_FAST)
+        w.invariance = analyze_invariance(m, fn);
+    w.uses = count_uses(m, fn);
     bool changed = false;
     for_each_block(fn, block) {
         for (Inst *inst = block->code.first; inst;) {
             Inst *before = inst->prev;
-            Id result = is_debug(inst) ? 0 : combine_instruction(m, inst, mark, &lanes);
-            if (result && result != inst->id)
-                replace_inst(m, inst, result);
-            changed |= result != 0;
-            /* What a rewrite built gets its turn at once, which saves the engine a round. */
-            if (result)
+            if (combine_instruction(&w, inst)) {
+                changed = true;
+                /* What a rewrite built gets its turn at once, which saves the engine a round. */
                 inst = before ? before->next : block->code.first;
-            else
+            } else {
                 inst = inst->next;
+            }
         }
     }
     return share_repeated_work(m, fn) || changed;

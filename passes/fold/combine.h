@@ -1,18 +1,16 @@
 /* Rewrites that pay only if an operand dies with them, and so need use counts. They may build
- * instructions, but never more than die. */
+ * instructions, but never more than die. Since they depend on what else uses an operand, they touch
+ * float arithmetic only under --float-math=fast. */
 #ifndef SPVMEND_COMBINE_H
 #define SPVMEND_COMBINE_H
 
 #include "fold/algebra.h"
+#include "fold/uses.h"
 
 typedef struct {
     Fold fold;
-    /* A marked instruction has its uses in `slot`, each worth one of the weights below. */
-    uint32_t mark;
+    Uses *uses;
 } Combination;
-
-/* A use that would take an integer of either signedness, and any other. Both counts saturate. */
-enum { SIGNLESS_USE = 1, TYPED_USE = 1 << 16 };
 
 /* Whether only the instruction at hand uses `id`, from the same block. */
 bool is_private(const Combination *c, Id id);
@@ -20,7 +18,7 @@ bool is_private(const Combination *c, Id id);
 /* How a private operand is computed. OpNop for any other. */
 Term private_term(const Combination *c, Id id);
 
-/* A new instruction before the one at hand, with its precision and one use. */
+/* A new instruction before the one at hand, with its precision. */
 Id build_operand(const Combination *c, uint32_t op, Id type, const uint32_t *args, uint32_t count);
 
 /* These return what fold.h describes. */

@@ -2,7 +2,8 @@
  *
  *     vec3(a + 1, b + 2, c + 3)    becomes    vec3(a, b, c) + vec3(1, 2, 3)
  *
- * Each lane gets the very same operation as before, so this is exact. */
+ * Each lane gets the very same operation as before. But a driver may compile a vector of floats
+ * otherwise than its lanes, and folds then see other operands, so floats need --float-math=fast. */
 #include "fold/combine.h"
 
 enum { MOST_LANES = 4, MOST_OPERANDS = 3 };
@@ -33,6 +34,8 @@ static bool lanes_are_alike(const Combination *c, const Inst *first)
     uint32_t op = operation_of(m, first);
     if (!has_vector_form(op) || first->count > first_operand(op) + MOST_OPERANDS
         || !is_plain_scalar(m, first->type) || decorations(m, construct->id))
+        return false;
+    if (computes_with_floats(m, first) && (!c->fold.is_fast || is_strict(m, first)))
         return false;
     for (uint32_t i = 0; i < construct->count; i++) {
         const Inst *lane = arg_def(m, construct, i);

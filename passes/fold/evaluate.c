@@ -82,7 +82,7 @@ static Id evaluate_two_results(Module *m, Id type, Operation operation)
     return composite_constant(m, type, halves, 2);
 }
 
-static Id evaluate_constants(Module *m, const Inst *inst, uint32_t op)
+static Id evaluate_constants(Module *m, const Inst *inst, uint32_t op, bool exactly)
 {
     Value operands[MAX_OPERANDS];
     Operation operation = {.op = op, .count = inst->count - first_operand(op)};
@@ -100,11 +100,11 @@ static Id evaluate_constants(Module *m, const Inst *inst, uint32_t op)
         || has_decoration(m, inst->id, SpvDecorationSaturatedConversion))
         return 0;
 
-    operation.strict = has_floats && is_strict(m, inst);
+    operation.strict = has_floats && (exactly || is_strict(m, inst));
     return evaluate_operation(&operation, &result) ? value_constant(m, inst->type, &result) : 0;
 }
 
-Id evaluate(Module *m, const Inst *inst)
+static Id evaluate_instruction(Module *m, const Inst *inst, bool exactly)
 {
     uint32_t op = operation_of(m, inst);
     uint32_t first = first_operand(op);
@@ -113,5 +113,15 @@ Id evaluate(Module *m, const Inst *inst)
     for (uint32_t i = first; i < inst->count; i++)
         if (!is_constant(m, arg(m, inst, i)))
             return 0;
-    return evaluate_constants(m, inst, op);
+    return evaluate_constants(m, inst, op, exactly);
+}
+
+Id evaluate(Module *m, const Inst *inst)
+{
+    return evaluate_instruction(m, inst, false);
+}
+
+Id evaluate_exactly(Module *m, const Inst *inst)
+{
+    return evaluate_instruction(m, inst, true);
 }

@@ -30,7 +30,7 @@ static bool has_float_controls(const Module *m)
 
 bool is_strict(const Module *m, const Inst *inst)
 {
-    return has_float_controls(m)
+    return m->settings.float_math == FLOAT_MATH_STRICT || has_float_controls(m)
            || (decorations(m, inst->id)
                && (has_decoration(m, inst->id, SpvDecorationNoContraction)
                    || has_decoration(m, inst->id, SpvDecorationFPRoundingMode)

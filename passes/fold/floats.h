@@ -4,8 +4,9 @@
 
 #include "fold/value.h"
 
-/* Whether a decoration or the module's float controls take away the freedom that Vulkan gives
- * by default, to regroup and to disregard NaNs, infinities and the sign of zero. */
+/* Whether --float-math=strict, a decoration or the module's float controls take away the freedom
+ * that Vulkan gives by default, to regroup and to disregard NaNs, infinities and the sign of zero.
+ */
 bool is_strict(const Module *m, const Inst *inst);
 
 /* One computation. Its steps go through doubles, which hold every narrower float and are wide

@@ -12,8 +12,15 @@
  * not be in a block or have an id. Undefined behaviour is left for the driver. */
 Id evaluate(Module *m, const Inst *inst);
 
-/* Identities of integer, float, logical, conversion, select and GLSL.std.450 operations. */
+/* The same, but 0 if a float result would need rounding, as for a strict instruction. */
+Id evaluate_exactly(Module *m, const Inst *inst);
+
+/* Identities of integer, float, logical, conversion, select and GLSL.std.450 operations. Floats
+ * get no more than --float-math=safe allows. */
 Id fold_algebra(Builder *b, Inst *inst);
+
+/* The identities that only --float-math=fast allows. Returns whether anything changed. */
+bool fold_fast_floats(Module *m, Function *fn);
 
 /* Whether the instruction has two operands, which may change places. */
 bool is_commutative(const Inst *inst);
@@ -24,6 +31,10 @@ Id fold_composite(Builder *b, Inst *inst);
 /* Rewrites that look at a whole function, for operands with one use and for repeated work. Dead
  * code must have been removed, and is left behind. Returns whether anything changed. */
 bool combine_instructions(Module *m, Function *fn);
+
+/* Some operands may hold any value at run time, but not any constant. Whatever replaces values with
+ * constants must end with this, which spells those in a valid way. */
+void mend_constant_operands(Module *m, Function *fn);
 
 /* Replaces the values that stay constant around loops, and leaves their branches to be folded.
  * Returns whether there were any. */

@@ -97,11 +97,18 @@ static uint64_t bits_of_result(const Fold *f, const Inst *inst, uint32_t width, 
     }
 }
 
+/* A relaxed integer may be extended from its bit 15. */
+static bool is_transparent(const Fold *f, const Inst *inst)
+{
+    return !f->relaxed_precision && !has_decoration(f->m, inst->id, SpvDecorationRelaxedPrecision)
+           && !involves_id_sized_vector(f->m, inst);
+}
+
 static uint64_t bits_within(const Fold *f, Id id, uint32_t width, uint32_t depth)
 {
     uint64_t bits = UINT64_MAX;
     const Inst *inst = def(f->m, id);
-    if (inst && inst->block && depth && !f->relaxed_precision)
+    if (inst && inst->block && depth && is_transparent(f, inst))
         bits = bits_of_result(f, inst, width, depth - 1);
     else if (!splat_bits(f->m, id, &bits))
         bits = UINT64_MAX;

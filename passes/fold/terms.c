@@ -9,8 +9,7 @@ static inline Term read_term(const Module *m, const Inst *inst, uint32_t op)
                   at + 2 < inst->count ? arg(m, inst, at + 2) : 0};
 }
 
-/* Selects and bitcasts do not count: they move a float's bits without looking at them. */
-static inline bool computes_with_floats(const Module *m, Term t)
+static inline bool term_has_floats(const Module *m, Term t)
 {
     if (t.op == SpvOpSelect || t.op == SpvOpBitcast)
         return false;
@@ -22,10 +21,15 @@ static inline bool computes_with_floats(const Module *m, Term t)
     return type && (type->op == SpvOpTypeFloat || type->op == SpvOpTypeMatrix);
 }
 
+bool computes_with_floats(const Module *m, const Inst *inst)
+{
+    return term_has_floats(m, read_term(m, inst, operation_of(m, inst)));
+}
+
 bool start_fold(Fold *f, Module *m, Inst *inst)
 {
     uint32_t op = operation_of(m, inst);
-    if (!is_numeric_operation(op))
+    if (!is_numeric_operation(op) || involves_id_sized_vector(m, inst))
         return false;
     *f = (Fold){
         .m = m, .inst = inst, .is = read_term(m, inst, op), .shape = shape_of(m, inst->type)};
@@ -36,7 +40,7 @@ bool start_fold(Fold *f, Module *m, Inst *inst)
     }
     bool is_numeric =
         f->shape.kind != NUMBER_NONE && (f->shape.width >= 32 || !is_storage_only(m, f->shape));
-    f->floats_are_free = computes_with_floats(m, f->is);
+    f->floats_are_free = term_has_floats(m, f->is);
     return f->is.x && (is_numeric || op == SpvOpSelect)
            && !(f->floats_are_free && is_strict(m, inst));
 }
@@ -44,28 +48,29 @@ bool start_fold(Fold *f, Module *m, Inst *inst)
 static bool decorations_allow_merging(const Fold *f, const Inst *inst, Term t)
 {
     const Module *m = f->m;
-    bool has_floats = computes_with_floats(m, t);
+    bool has_floats = term_has_floats(m, t);
     if (has_decoration(m, inst->id, SpvDecorationNonUniform)
         || has_decoration(m, inst->id, SpvDecorationSaturatedConversion)
         || (has_floats && is_strict(m, inst)))
         return false;
 
-    /* Work that moves into a relaxed instruction would lose its precision. A relaxed integer
-     * may be only 16 bits wide, which the masks and shifts that we derive do not allow for. */
-    NumberKind kind = shape_of(m, inst->type).kind;
-    return !f->relaxed_precision || kind == NUMBER_BOOL
-           || (kind == NUMBER_FLOAT && has_decoration(m, inst->id, SpvDecorationRelaxedPrecision));
+    /* A relaxed integer may be cut to 16 bits and extended by the signedness of its type, which no
+     * identity allows for. Other work may gain precision if it may round differently at all. */
+    bool is_relaxed = has_decoration(m, inst->id, SpvDecorationRelaxedPrecision);
+    if (shape_of(m, inst->type).kind == NUMBER_INTEGER)
+        return !is_relaxed && !f->relaxed_precision;
+    return is_relaxed == f->relaxed_precision || (is_relaxed && f->is_fast);
 }
 
 Term term_of(const Fold *f, const Inst *inst)
 {
     const Module *m = f->m;
     uint32_t op = operation_of(m, inst);
-    if (!is_numeric_operation(op) || inst == f->inst)
+    if (!is_numeric_operation(op) || inst == f->inst || involves_id_sized_vector(m, inst))
         return (Term){0};
     Term t = read_term(m, inst, op);
     bool is_plain = !decorations(m, inst->id) && !f->relaxed_precision
-                    && (f->floats_are_free || !computes_with_floats(m, t));
+                    && (f->floats_are_free || !term_has_floats(m, t));
     return t.x && (is_plain || decorations_allow_merging(f, inst, t)) ? t : (Term){0};
 }
 
@@ -133,6 +138,14 @@ bool combine(uint32_t op, const Value *x, const Value *y, Value *result)
     return true;
 }
 
+Id negated_constant(const Fold *f, uint32_t negate, Id id)
+{
+    Value value;
+    if (!read_value(f->m, id, &value) || !combine(negate, &value, &value, &value))
+        return 0;
+    return value_constant(f->m, type_of(f->m, id), &value);
+}
+
 bool always(const Fold *f, uint32_t comparison, Id x, Id y)
 {
     Value left;
@@ -146,7 +159,8 @@ Id repeated_scalar(const Fold *f, Id vector)
     const Module *m = f->m;
     const Inst *inst = def(m, vector);
     if (!inst || inst->op != SpvOpCompositeConstruct || inst->count < 2
-        || op_of(m, inst->type) != SpvOpTypeVector || inst->count != component_count(m, inst->type))
+        || op_of(m, inst->type) != SpvOpTypeVector || inst->count != component_count(m, inst->type)
+        || type_of(m, arg(m, inst, 0)) != component_type(m, inst->type))
         return 0;
     for (uint32_t i = 1; i < inst->count; i++)
         if (arg(m, inst, i) != arg(m, inst, 0))

@@ -19,6 +19,12 @@ static Progress run_round(Module *m, Function *fn, uint32_t features)
     Progress progress = {0};
     if (features & sweep_features)
         TIMED(m, "simplify", progress = simplify_function(m, fn, features));
+    if (features & FEATURE_FOLD && m->settings.float_math == FLOAT_MATH_FAST) {
+        bool regrouped = false;
+        TIMED(m, "fast floats", regrouped = fold_fast_floats(m, fn));
+        progress.changed |= regrouped;
+        progress.again |= regrouped;
+    }
     if (features & FEATURE_DEAD_CODE)
         TIMED(m, "dead code", progress.changed |= remove_dead_code(m, fn));
     if (features & (FEATURE_MERGE_BLOCKS | FEATURE_IF_CONVERT)) {
@@ -73,9 +79,11 @@ void polish_function(Module *m, Function *fn, uint32_t features)
         bool changed = run_late_steps(m, fn, features);
         arena_rewind(&m->scratch, mark);
         if (!changed)
-            return;
+            break;
         run_rounds(m, fn, features);
     }
+    if (is_editable(fn))
+        mend_constant_operands(m, fn);
 }
 
 void optimize_function(Module *m, Function *fn, uint32_t features)

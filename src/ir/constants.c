@@ -15,8 +15,7 @@ Id scalar_constant(Module *m, Id type, uint64_t bits)
 
     /* A narrow signed integer fills its word with the sign. */
     bits &= low_bits(width);
-    if (width < 32 && op_of(m, type) == SpvOpTypeInt && def(m, type)->args[1]
-        && bits >> (width - 1))
+    if (width < 32 && is_signed_integer_type(m, type) && bits >> (width - 1))
         bits |= UINT64_MAX << width;
     const uint32_t words[] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
     return intern_global(m, SpvOpConstant, type, words, width > 32 ? 2 : 1, 0);

@@ -220,6 +220,7 @@ struct Module {
     const Id *output_ids; /* if set, the number that each id below the count gets, or 0 for any */
     uint32_t output_id_count;
 
+    uint32_t blocked_by_modes; /* the Rewrite bits that execution modes forbid; see ir/meaning.h */
     bool has_unknown;          /* some ids are pinned */
     bool code_names_functions; /* other than to call them */
     uint8_t seen_ops[OP_LIMIT / 8 + 1];

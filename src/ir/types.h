@@ -24,6 +24,11 @@ static inline bool is_pointer_type(const Module *m, Id type)
     return op_of(m, type) == SpvOpTypePointer || op_of(m, type) == SpvOpTypeUntypedPointerKHR;
 }
 
+static inline bool is_signed_integer_type(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypeInt && def(m, type)->args[1];
+}
+
 static inline bool is_array_type(const Module *m, Id type)
 {
     return op_of(m, type) == SpvOpTypeArray || op_of(m, type) == SpvOpTypeRuntimeArray;
