@@ -20,6 +20,11 @@
  * cancellation, leave out validation and assembly text. To keep it away from untrusted input, pass
  * --skip-validation and accept only binaries, or build with VALIDATOR=0.
  *
+ * The host's state. Results do not depend on the rounding mode, flush-to-zero, float traps or
+ * locale. Calls leave those, and the sticky float flags, as they found them, and callbacks run with
+ * the host's own. Only assembly text is at the mercy of std::locale::global: if that changes how
+ * numbers are written, --emit-text and --print-all fail.
+ *
  * Compatibility. Options are flags, so new ones do not change the ABI. Structs that the library
  * passes to a callback may gain fields at the end, and enums may gain values. */
 #ifndef SPVMEND_H

@@ -1,5 +1,9 @@
-/* The public functions. Each that can fail sets the one place that failures jump to. */
+/* The public functions. Each that can fail sets the one place that failures jump to.
+ *
+ * Those that compute do so in the float environment and C locale that the command has. The host
+ * gets its own back when they return, and for the length of each callback. */
 #include "api/run.h"
+#include "os/thread_state.h"
 #include "support/libc_memory.h"
 #include "text/terminal.h"
 
@@ -10,12 +14,14 @@ struct spvmend_context {
     bool wants_heap_report;
     Results results;
 
+    spvmend_allocator allocator;
     spvmend_diagnostic_callback on_diagnostic;
     spvmend_cancel_callback is_cancelled;
     spvmend_log_callback log;
     void *diagnostic_user, *cancel_user, *log_user;
 
-    const Run *run; /* while there is one */
+    OsThreadState host; /* between enter_library and leave_library */
+    const Run *run;     /* while there is one */
     bool is_muted;
 };
 
@@ -25,6 +31,41 @@ _Static_assert((int)SEVERITY_ERROR == SPVMEND_SEVERITY_ERROR
                    && (int)SEVERITY_NOTE == SPVMEND_SEVERITY_NOTE,
                "the two enums are cast to each other");
 
+static void enter_library(spvmend_context *context)
+{
+    os_reset_thread_state(&context->host);
+}
+
+static void leave_library(const spvmend_context *context)
+{
+    os_restore_thread_state(&context->host);
+}
+
+static void *allocate_from_host(void *user, size_t size)
+{
+    spvmend_context *context = user;
+    leave_library(context);
+    void *memory = context->allocator.allocate(context->allocator.user, size);
+    enter_library(context);
+    return memory;
+}
+
+static void release_to_host(void *user, void *memory, size_t size)
+{
+    spvmend_context *context = user;
+    leave_library(context);
+    context->allocator.release(context->allocator.user, memory, size);
+    enter_library(context);
+}
+
+static void forward_log(void *user, const char *text)
+{
+    spvmend_context *context = user;
+    leave_library(context);
+    context->log(context->log_user, text);
+    enter_library(context);
+}
+
 static void forward_diagnostic(void *user, const Diagnostic *from)
 {
     spvmend_context *context = user;
@@ -32,17 +73,25 @@ static void forward_diagnostic(void *user, const Diagnostic *from)
     if (from->severity != SEVERITY_NOTE)
         context->is_muted =
             from->severity == SEVERITY_WARNING && context->run && context->run->is_replay;
-    if (context->on_diagnostic && !context->is_muted)
-        context->on_diagnostic(context->diagnostic_user,
-                               &(spvmend_diagnostic){(spvmend_severity)from->severity, from->code,
-                                                     from->message, from->function, from->file,
-                                                     from->line, from->column, from->source_line});
+    if (!context->on_diagnostic || context->is_muted)
+        return;
+    leave_library(context);
+    context->on_diagnostic(context->diagnostic_user,
+                           &(spvmend_diagnostic){(spvmend_severity)from->severity, from->code,
+                                                 from->message, from->function, from->file,
+                                                 from->line, from->column, from->source_line});
+    enter_library(context);
 }
 
 static bool ask_if_cancelled(void *user)
 {
-    const spvmend_context *context = user;
-    return context->is_cancelled && context->is_cancelled(context->cancel_user);
+    spvmend_context *context = user;
+    if (!context->is_cancelled)
+        return false;
+    leave_library(context);
+    bool is_cancelled = context->is_cancelled(context->cancel_user);
+    enter_library(context);
+    return is_cancelled;
 }
 
 spvmend_context *spvmend_create(const spvmend_allocator *allocator)
@@ -54,12 +103,13 @@ spvmend_context *spvmend_create(const spvmend_allocator *allocator)
     spvmend_context *context = chosen.allocate(chosen.user, sizeof *context);
     if (!context)
         return NULL;
-    *context = (spvmend_context){.runtime = {.allocate = chosen.allocate,
-                                             .release = chosen.release,
-                                             .allocator_user = chosen.user,
+    *context = (spvmend_context){.runtime = {.allocate = allocate_from_host,
+                                             .release = release_to_host,
+                                             .allocator_user = context,
                                              .report = forward_diagnostic,
                                              .is_cancelled = ask_if_cancelled,
                                              .user = context},
+                                 .allocator = chosen,
                                  .flag_arena.runtime = &context->runtime,
                                  .results.arena.runtime = &context->runtime};
     return context;
@@ -69,9 +119,11 @@ void spvmend_destroy(spvmend_context *context)
 {
     if (!context)
         return;
+    enter_library(context);
     arena_destroy(&context->results.arena);
     arena_destroy(&context->flag_arena);
-    context->runtime.release(context->runtime.allocator_user, context, sizeof *context);
+    leave_library(context);
+    context->allocator.release(context->allocator.user, context, sizeof *context);
 }
 
 void spvmend_set_memory_limit(spvmend_context *context, size_t bytes)
@@ -131,6 +183,7 @@ spvmend_status spvmend_add_flags(spvmend_context *context, const char *const *fl
 {
     if (!context)
         return SPVMEND_ERROR_USAGE;
+    enter_library(context);
     Options options = context->options;
     ArenaMark mark = arena_mark(&context->flag_arena);
     spvmend_status status = try_flags(context, &options, flags, count);
@@ -138,6 +191,7 @@ spvmend_status spvmend_add_flags(spvmend_context *context, const char *const *fl
         context->options = options;
     else
         arena_rewind(&context->flag_arena, mark);
+    leave_library(context);
     return status;
 }
 
@@ -174,6 +228,7 @@ spvmend_status spvmend_run(spvmend_context *context, const void *input, size_t s
 {
     if (!context)
         return SPVMEND_ERROR_USAGE;
+    enter_library(context);
     /* The earlier results outlast this run only if they are its input. */
     Results earlier = context->results;
     if (!input || (input != earlier.words && input != earlier.text))
@@ -186,8 +241,8 @@ spvmend_status spvmend_run(spvmend_context *context, const void *input, size_t s
                .options = &context->options,
                .results = &context->results,
                .wants_heap_report = context->wants_heap_report,
-               .log = context->log,
-               .log_user = context->log_user};
+               .log = context->log ? forward_log : NULL,
+               .log_user = context};
     context->run = &run;
     spvmend_status status = try_run(&run, input, size);
     context->run = NULL;
@@ -195,6 +250,7 @@ spvmend_status spvmend_run(spvmend_context *context, const void *input, size_t s
     drop_results(&earlier);
     if (status != SPVMEND_OK)
         drop_results(&context->results);
+    leave_library(context);
     return status;
 }
 

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <exception>
+#include <locale>
 #include <memory>
 #include <new>
 
@@ -99,6 +100,13 @@ BridgeReply validate(const uint32_t *words, size_t count, const char *environmen
     return attempt(true);
 }
 
+bool has_plain_numbers()
+{
+    const std::locale host;
+    const auto &numbers = std::use_facet<std::numpunct<char>>(host);
+    return numbers.decimal_point() == '.' && numbers.grouping().empty();
+}
+
 BridgeReply assemble(const char *text, size_t length)
 {
     auto call = [&](spv_context context, spv_diagnostic *out, BridgeReply &reply) {
@@ -130,4 +138,5 @@ BridgeReply disassemble(const uint32_t *words, size_t count)
 
 } // namespace
 
-const Bridge spvmend_bridge = {spvSoftwareVersionString, validate, assemble, disassemble};
+const Bridge spvmend_bridge = {spvSoftwareVersionString, has_plain_numbers, validate, assemble,
+                               disassemble};

@@ -2,6 +2,7 @@
 #ifndef SPVMEND_TOOLS_BRIDGE_H
 #define SPVMEND_TOOLS_BRIDGE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -33,6 +34,9 @@ typedef struct {
 
 typedef struct {
     const char *(*version)(void);
+    /* SPIRV-Tools reads and writes numbers in the global C++ locale, which belongs to the host and
+     * all its threads. This says whether that spells them as SPIR-V's assembly does. */
+    bool (*has_plain_numbers)(void);
     BridgeReply (*validate)(const uint32_t *words, size_t count, const char *environment,
                             uint32_t relaxed, uint32_t max_id_bound);
     BridgeReply (*assemble)(const char *text, size_t length);

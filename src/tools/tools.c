@@ -1,5 +1,7 @@
 #include "tools/tools.h"
 
+#include "tools/decimal_points.h"
+
 #include <stdlib.h>
 
 const char *tools_version(void)
@@ -75,7 +77,10 @@ Words assemble_text(Tools *tools, Arena *arena, const char *text, size_t length)
 {
     const Bridge *bridge =
         bridge_for(tools, arena, "reading assembly text", "assemble it with spirv-as first");
-    BridgeReply reply = bridge->assemble(text, length);
+    size_t size = length;
+    const char *readable =
+        bridge->has_plain_numbers() ? text : without_decimal_points(arena, text, &size);
+    BridgeReply reply = bridge->assemble(readable, size);
     void *bytes = adopt(tools, arena, &reply);
     if (reply.outcome != BRIDGE_DONE) {
         runtime_report(arena->runtime,
@@ -95,6 +100,11 @@ const char *disassemble_words(Tools *tools, Arena *arena, const uint32_t *words,
 {
     const Bridge *bridge =
         bridge_for(tools, arena, "writing assembly text", "write a binary and use spirv-dis");
+    if (!bridge->has_plain_numbers())
+        runtime_fail(arena->runtime, FAILURE_INPUT, "host-locale",
+                     "SPIRV-Tools would write numbers as this program's global C++ locale spells "
+                     "them, which is not assembly; leave std::locale::numeric out of that locale, "
+                     "or ask for a binary");
     BridgeReply reply = bridge->disassemble(words, count);
     const char *text = adopt(tools, arena, &reply);
     if (reply.outcome != BRIDGE_DONE)
