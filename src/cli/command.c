@@ -45,11 +45,6 @@ void list_all_flags(void (*visit)(void *user, const spvmend_flag *flag), void *u
     spvmend_list_flags(visit, user);
 }
 
-bool names_one_file(const char *a, const char *b)
-{
-    return os_kind_of(a) != OS_DEVICE && (strcmp(a, b) == 0 || os_same_file(a, b));
-}
-
 static bool is_blank(char character)
 {
     return character == ' ' || (character >= '\t' && character <= '\r');
@@ -66,12 +61,14 @@ Strings read_lines(Command *command, const char *path)
     if (strlen(text) != size)
         refuse(command, "not-text", "'%s' is not UTF-8 text; save it in that encoding", path);
 
+    vec_push(command->arena, command->argument_files, path);
+
     Strings lines = {0};
     text += starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
     while (*text) {
         while (is_blank(*text))
             text++;
-        size_t whole = strcspn(text, "\n"), length = whole;
+        size_t whole = strcspn(text, "\r\n"), length = whole;
         while (length && is_blank(text[length - 1]))
             length--;
         if (length && *text != '#')
@@ -85,8 +82,8 @@ static Strings read_config(Command *command, const char *path)
 {
     Strings lines = read_lines(command, path), words = {0};
     for (uint32_t i = 0; i < lines.count; i++) {
-        for (const char *at = lines.items[i]; *at && *at != '#'; at += strspn(at, " \t\r")) {
-            size_t length = strcspn(at, " \t\r");
+        for (const char *at = lines.items[i]; *at && *at != '#'; at += strspn(at, " \t")) {
+            size_t length = strcspn(at, " \t");
             vec_push(command->arena, words, arena_text(command->arena, at, length));
             at += length;
         }

@@ -11,6 +11,7 @@ typedef struct {
     Arena *arena; /* its runtime prints errors, and leaves for main */
     Strings flags;
     Strings inputs;
+    Strings argument_files; /* the config files and lists that have been read */
     const char *output, *output_folder, *heap_report;
     uint32_t jobs; /* 0 for one on each core */
     bool wants_help, wants_version;
@@ -26,11 +27,6 @@ void list_all_flags(void (*visit)(void *user, const spvmend_flag *flag), void *u
 /* The lines of a text file, without a byte-order mark, blanks at either end, empty lines and lines
  * that start with #. */
 Strings read_lines(Command *command, const char *path);
-
-/* Whether writing to one path would destroy what the other holds. */
-bool names_one_file(const char *a, const char *b);
-
-#define REPORT_OVERWRITES "the heap report '%s' would overwrite a module; give it a file of its own"
 
 void print_help(void);
 void print_version(void);

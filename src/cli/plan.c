@@ -1,6 +1,6 @@
 #include "cli/plan.h"
 
-#include "os/os.h"
+#include "cli/files.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -66,43 +66,52 @@ static int compare_jobs(const void *a, const void *b)
     return order ? order : strcmp(first->input, second->input);
 }
 
-/* Nonzero for an ordinary file. Two files very rarely share one. */
-static uint64_t key_of(const char *path)
+/* From the resolved path of a file to the number of a job that uses it, counted from 1. Links
+ * count, but hard links do not: an output takes the place of one name, and leaves the others. */
+typedef struct {
+    WordTable paths;
+    Words jobs;
+} Users;
+
+static uint32_t *user_of(Arena *arena, Users *users, File file)
 {
-    OsFacts facts = os_inspect(path);
-    return facts.kind == OS_FILE ? facts.volume * 0x9e3779b97f4a7c15u ^ facts.index : 0;
+    uint32_t count = (uint32_t)(strlen(file.resolved) / sizeof(uint32_t) + 1);
+    Words words = {arena_array(arena, uint32_t, count), count, count};
+    memcpy(words.items, file.resolved, strlen(file.resolved));
+    uint32_t number = intern_words(arena, &users->paths, words);
+    if (number == users->jobs.count)
+        vec_push(arena, users->jobs, 0);
+    return &users->jobs.items[number];
 }
 
 static void check_outputs(Command *command, const Plan *plan)
 {
     Arena *arena = command->arena;
-    const char *folder = as_folder(arena, command->output_folder), *report = command->heap_report;
-    Map readers = {0}; /* from an input's key to its job's number, counted from 1 */
+    const char *folder = as_folder(arena, command->output_folder);
+    ReservedFiles reserved = reserve_files(command);
+    Users readers = {0}, writers = {0};
+    File *inputs = arena_array(arena, File, plan->count);
     for (uint32_t i = 0; i < plan->count; i++) {
-        uint64_t key = key_of(plan->items[i].input);
-        if (key)
-            map_set(arena, &readers, key, i + 1);
+        inputs[i] = input_file(command, plan->items[i].input);
+        *user_of(arena, &readers, inputs[i]) = i + 1;
     }
     for (uint32_t i = 0; i < plan->count; i++) {
         const Job *job = &plan->items[i];
-        ArenaMark mark = arena_mark(arena);
-        const char *output = arena_format(arena, "%s%s", folder, job->name);
-        if (i && os_compare_names(job[-1].name, job->name) == 0)
+        File output = output_file(command, arena_format(arena, "%s%s", folder, job->name));
+        uint32_t *writer = user_of(arena, &writers, output);
+        if (*writer && output.facts.kind != OS_DEVICE)
             refuse(command, "output-collision",
                    "'%s' and '%s' would both be written to '%s'; pass the folder that holds them, "
                    "or use two batches",
-                   job[-1].input, job->input, output);
-        uint64_t key = key_of(output);
-        uint32_t reader = key ? map_get(&readers, key) : 0;
-        if (reader && !os_same_file(output, job->input)
-            && os_same_file(output, plan->items[reader - 1].input))
+                   plan->items[*writer - 1].input, job->input, output.path);
+        *writer = i + 1;
+        uint32_t reader = *user_of(arena, &readers, output);
+        if (reader && is_one_file(output, inputs[reader - 1]) && !is_one_file(output, inputs[i]))
             refuse(command, "output-collision",
                    "the result for '%s' would replace '%s', which is another input; choose another "
                    "--output-dir",
-                   job->input, output);
-        if (report && (names_one_file(report, output) || names_one_file(report, job->input)))
-            refuse(command, "conflicting-arguments", REPORT_OVERWRITES, report);
-        arena_rewind(arena, mark);
+                   job->input, output.path);
+        check_module_files(command, &reserved, inputs[i], output);
     }
 }
 

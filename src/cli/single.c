@@ -1,9 +1,10 @@
 /* One input and one output. */
+#include "cli/files.h"
 #include "cli/worker.h"
 
 static void check_files(Command *command, const char *input)
 {
-    const char *output = command->output, *report = command->heap_report;
+    const char *output = command->output;
     if (!output)
         refuse(command, "missing-output",
                "-o required: name the output with -o FILE, or use --output-dir=DIR for many "
@@ -12,10 +13,9 @@ static void check_files(Command *command, const char *input)
         refuse(command, "conflicting-arguments",
                "more than one input ('%s' and '%s'); use --output-dir=DIR in place of -o", input,
                command->inputs.items[1]);
-    if (report
-        && (names_one_file(report, output)
-            || (strcmp(input, "-") != 0 && names_one_file(report, input))))
-        refuse(command, "conflicting-arguments", REPORT_OVERWRITES, report);
+    ReservedFiles reserved = reserve_files(command);
+    check_module_files(command, &reserved, input_file(command, input),
+                       output_file(command, output));
 }
 
 static bool stage_report(Worker *worker, OsOutput *output, const char *path)
@@ -32,8 +32,7 @@ static bool write_results(Worker *worker, const Command *command)
     const char *report_path = command->heap_report;
     OsOutput module = {0}, report = {0};
     /* Ctrl-C now would leave a temporary file behind, and the end is near. */
-    if (os_kind_of(command->output) != OS_DEVICE && strcmp(command->output, "-") != 0)
-        os_catch_interrupts();
+    os_catch_interrupts();
     bool written = (!report_path || stage_report(worker, &report, report_path))
                    && stage_module(worker, &module, command->output)
                    && check_write(worker, os_output_commit(&module), command->output)

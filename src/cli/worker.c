@@ -108,6 +108,8 @@ bool transform_file(Worker *worker, const char *path)
     char *bytes = os_read_file(path, LIMIT_MODULE_BYTES, &worker->input_size);
     if (!bytes && errno == EFBIG)
         return complain(worker, input_too_large().code, input_too_large().message);
+    if (!bytes && errno == EINTR)
+        return complain(worker, "cancelled", "the run was cancelled");
     if (!bytes) {
         char message[256];
         (void)snprintf(message, sizeof message, "cannot read the input: %s", strerror(errno));

@@ -22,6 +22,8 @@ static const Impostor impostors[] = {
      "this is a DXIL or DXBC container, not SPIR-V; compile with dxc -spirv"},
     {"BC\xc0\xde", false, "dxil-input",
      "this is DXIL or other LLVM bitcode, not SPIR-V; compile with dxc -spirv"},
+    {"target triple = \"dxil", true, "dxil-input",
+     "this is a listing of DXIL, not SPIR-V; compile with dxc -spirv"},
     {"\xff\xfe", false, "utf16-input",
      "this is UTF-16 text, as PowerShell's > writes it; save it as UTF-8, or let the tool that "
      "made it write the file itself"},
@@ -117,6 +119,17 @@ static bool starts_instruction(Span code)
     return span_starts_with(code, "%") || span_starts_with(code, "!");
 }
 
+/* A comment ends only at a line feed, so in text without any it would swallow all the rest. */
+static Span with_line_feeds(Arena *arena, Span text)
+{
+    if (memchr(text.at, '\n', size_of(text)))
+        return text;
+    char *copy = arena_text(arena, text.at, size_of(text));
+    for (char *at = strchr(copy, '\r'); at; at = strchr(at, '\r'))
+        *at = '\n';
+    return (Span){copy, copy + size_of(text)};
+}
+
 Diagnostic input_too_large(void)
 {
     _Static_assert(LIMIT_MODULE_BYTES == 128 << 20, "the message names the limit");
@@ -140,6 +153,7 @@ Words decode_input(Tools *tools, Arena *arena, const void *bytes, size_t size,
 
     if (span_starts_with(input, "\xef\xbb\xbf"))
         input.at += 3;
+    input = with_line_feeds(arena, input);
     if (is_hex_text(input))
         return decode_binary(arena, decode_hex(arena, input));
 

@@ -112,11 +112,17 @@ OsKind os_kind_of(const char *path)
     return os_inspect(path).kind;
 }
 
+bool os_same_object(OsFacts a, OsFacts b)
+{
+    /* Windows gives devices no index. */
+    return a.kind != OS_ABSENT && a.kind == b.kind && (a.kind != OS_DEVICE || a.index)
+           && a.volume == b.volume && a.index == b.index;
+}
+
 bool os_same_file(const char *a, const char *b)
 {
-    OsFacts first = os_inspect(a), second = os_inspect(b);
-    return (first.kind == OS_FILE || first.kind == OS_FOLDER) && first.kind == second.kind
-           && first.volume == second.volume && first.index == second.index;
+    OsFacts first = os_inspect(a);
+    return first.kind != OS_DEVICE && os_same_object(first, os_inspect(b));
 }
 
 /* In the target's own folder, because a rename cannot cross file systems. */
@@ -142,18 +148,18 @@ static void open_temporary(OsOutput *output)
 bool os_output_open(OsOutput *output, const char *path)
 {
     *output = (OsOutput){0};
-    OsKind kind = strcmp(path, "-") == 0 ? OS_ABSENT : os_kind_of(path);
-    if (kind == OS_DEVICE) {
+    output->target = strcmp(path, "-") == 0 ? copy_text(path) : system_follow_links(path);
+    if (!output->target)
+        return false;
+    OsKind kind = os_kind_of(path);
+    if (strcmp(output->target, "-") == 0)
+        output->stream = stdout;
+    else if (kind == OS_DEVICE)
         output->stream = system_open(path, "wb");
-    } else if (kind == OS_FOLDER) {
+    else if (kind == OS_FOLDER)
         errno = EISDIR;
-    } else {
-        output->target = strcmp(path, "-") == 0 ? copy_text(path) : system_follow_links(path);
-        if (output->target && strcmp(output->target, "-") == 0)
-            output->stream = stdout;
-        else if (output->target)
-            open_temporary(output);
-    }
+    else
+        open_temporary(output);
     if (output->stream)
         return true;
     os_output_discard(output);

@@ -14,10 +14,12 @@
 /* --- This process --- */
 
 /* The first call in main. It makes the arguments UTF-8 and the standard streams binary, and turns
- * a closed pipe or a file size limit into a failed write. */
+ * a closed pipe or a file size limit into a failed write. A standard stream that is closed keeps
+ * failing, and no file can take its descriptor. */
 void os_start_program(int *argc, char ***argv);
 
-/* From now on, Ctrl-C and requests to end only set the flag that os_interrupted reads. */
+/* From now on, Ctrl-C and requests to end only set the flag that os_interrupted reads. Soon after
+ * one, any call that still waits for a pipe or a terminal fails with EINTR, on every thread. */
 void os_catch_interrupts(void);
 bool os_interrupted(void);
 
@@ -41,18 +43,25 @@ typedef struct {
     OsKind kind;
     uint64_t size;
     uint64_t volume, index; /* together, they tell a file or folder from all others */
+    bool is_pipe;           /* a device that passes on all that is written to it */
 } OsFacts;
 
 OsFacts os_inspect(const char *path); /* follows links; pipes count as devices */
+OsFacts os_inspect_stream(FILE *stream);
 OsKind os_kind_of(const char *path);
 bool os_is_link(const char *path);
 bool os_is_absolute(const char *path);
 bool os_is_separator(char character);
+bool os_same_object(OsFacts a, OsFacts b);
 bool os_same_file(const char *a, const char *b);
 int os_compare_names(const char *a, const char *b); /* without case where file names are */
 const char *os_base_name(const char *path);         /* points into `path` */
 char *os_join(const char *folder, const char *name);
 char *os_current_folder(void);
+
+/* The absolute path, without links, "." or "..", that writing to `path` would create or replace.
+ * Neither the file nor its folders need exist. */
+char *os_resolve(const char *path);
 
 bool os_make_folder(const char *path);         /* with its parents; it may exist */
 char *os_make_temp_folder(const char *prefix); /* absolute and private */

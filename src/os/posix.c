@@ -12,12 +12,14 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/select.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -34,24 +36,53 @@ static void handle(int number, void (*handler)(int))
     (void)sigaction(number, &action, NULL);
 }
 
+/* Each is opened the wrong way round, so that using it fails as it would have. */
+static void occupy_closed_streams(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            (void)open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 void os_start_program(int *argc, char ***argv) /* NOLINT(readability-non-const-parameter) */
 {
     (void)argc;
     (void)argv;
+    occupy_closed_streams();
     handle(SIGPIPE, SIG_IGN);
     handle(SIGXFSZ, SIG_IGN);
 }
 
 static _Atomic bool interrupted;
 
+static void wake(int number)
+{
+    (void)number;
+}
+
+static void mask_alarms(int how)
+{
+    sigset_t alarms;
+    (void)sigemptyset(&alarms);
+    (void)sigaddset(&alarms, SIGALRM);
+    (void)pthread_sigmask(how, &alarms, NULL);
+}
+
+/* The signal reaches one thread, and perhaps just before that starts to wait. So alarms follow,
+ * each of which breaks one wait. The first leaves a slow reader time to take what is left. */
 static void note_interrupt(int number)
 {
     (void)number;
-    interrupted = true;
+    const struct itimerval alarms = {.it_value.tv_usec = 500000, .it_interval.tv_usec = 10000};
+    if (atomic_exchange(&interrupted, true))
+        return;
+    (void)sigaction(SIGALRM, &(struct sigaction){.sa_handler = wake}, NULL);
+    (void)setitimer(ITIMER_REAL, &alarms, NULL);
 }
 
 void os_catch_interrupts(void)
 {
+    mask_alarms(SIG_UNBLOCK);
     const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
         /* A signal that nohup or a shell told us to ignore stays ignored. */
@@ -131,15 +162,25 @@ void os_release_memory(void *memory, size_t size)
 
 /* --- Files --- */
 
+static OsFacts facts_of(const struct stat *status)
+{
+    OsKind kind = S_ISREG(status->st_mode)   ? OS_FILE
+                  : S_ISDIR(status->st_mode) ? OS_FOLDER
+                                             : OS_DEVICE;
+    return (OsFacts){kind, (uint64_t)status->st_size, status->st_dev, status->st_ino,
+                     S_ISFIFO(status->st_mode) || S_ISSOCK(status->st_mode)};
+}
+
 OsFacts os_inspect(const char *path)
 {
     struct stat status;
-    if (stat(path, &status) != 0)
-        return (OsFacts){.kind = OS_ABSENT};
-    OsKind kind = S_ISREG(status.st_mode)   ? OS_FILE
-                  : S_ISDIR(status.st_mode) ? OS_FOLDER
-                                            : OS_DEVICE;
-    return (OsFacts){kind, (uint64_t)status.st_size, status.st_dev, status.st_ino};
+    return stat(path, &status) == 0 ? facts_of(&status) : (OsFacts){.kind = OS_ABSENT};
+}
+
+OsFacts os_inspect_stream(FILE *stream)
+{
+    struct stat status;
+    return fstat(fileno(stream), &status) == 0 ? facts_of(&status) : (OsFacts){.kind = OS_ABSENT};
 }
 
 bool os_is_link(const char *path)
@@ -166,6 +207,45 @@ int os_compare_names(const char *a, const char *b)
 char *os_current_folder(void)
 {
     return realpath(".", NULL);
+}
+
+enum { MOST_LINKS = 40 };
+
+/* Takes `resolved`, which is empty for the root and has PATH_MAX bytes, along `path`. */
+static bool walk_path(char *resolved, const char *path, int *links)
+{
+    if (os_is_absolute(path))
+        *resolved = '\0';
+    for (size_t length = 0; *path; path += length + strspn(path + length, "/")) {
+        length = strcspn(path, "/");
+        size_t folder = strlen(resolved), room = PATH_MAX - folder;
+        if (length == 2 && path[0] == '.' && path[1] == '.' && folder)
+            *strrchr(resolved, '/') = '\0';
+        if (length <= 2 && strspn(path, ".") == length)
+            continue;
+        errno = ENAMETOOLONG;
+        if ((size_t)snprintf(resolved + folder, room, "/%.*s", (int)length, path) >= room)
+            return false;
+        char target[PATH_MAX];
+        if (!read_link(resolved, target))
+            continue;
+        resolved[folder] = '\0';
+        errno = ELOOP;
+        if (++*links > MOST_LINKS || !walk_path(resolved, target, links))
+            return false;
+    }
+    return true;
+}
+
+char *os_resolve(const char *path)
+{
+    char resolved[PATH_MAX] = "";
+    if (!os_is_absolute(path) && !getcwd(resolved, sizeof resolved))
+        return NULL;
+    if (strcmp(resolved, "/") == 0)
+        *resolved = '\0';
+    int links = 0;
+    return walk_path(resolved, path, &links) ? strdup(*resolved ? resolved : "/") : NULL;
 }
 
 char *os_make_temp_folder(const char *prefix)
@@ -208,14 +288,13 @@ FILE *system_create_like(const char *path, const char *model)
 
 char *system_follow_links(const char *path)
 {
-    enum { MOST_LINKS = 40 };
     char current[PATH_MAX] = "", next[PATH_MAX];
     if (!move_to_sibling(current, path))
         return NULL;
     for (int links = 0; links < MOST_LINKS; links++) {
         if (!read_link(current, next))
             return strdup(current);
-        if (os_same_file(current, "/dev/stdout"))
+        if (os_same_object(os_inspect(current), os_inspect_stream(stdout)))
             return strdup("-");
         if (!move_to_sibling(current, next))
             return NULL;
@@ -301,8 +380,11 @@ void os_run_threads(unsigned count, void (*work)(void *user), void *user)
            && pthread_create(&threads[started], NULL, run_task, &task) == 0)
         started++;
     work(user);
+    /* Otherwise the alarms that follow an interrupt would all come to this thread. */
+    mask_alarms(SIG_BLOCK);
     while (started)
         (void)pthread_join(threads[--started], NULL);
+    mask_alarms(SIG_UNBLOCK);
     free(threads);
 }
 
@@ -386,11 +468,6 @@ bool os_process_ended(OsProcess *process, OsExit *how)
     return true;
 }
 
-static void wake(int number)
-{
-    (void)number;
-}
-
 void os_process_wait(OsProcess *const *processes, size_t count, double seconds)
 {
     /* Signals are held between the check and the sleep, or one could slip through. */
@@ -413,7 +490,8 @@ void os_process_close(OsProcess *process)
 {
     if (process->id > 0) {
         (void)kill(-process->id, SIGKILL);
-        (void)waitpid(process->id, NULL, 0);
+        while (waitpid(process->id, NULL, 0) < 0 && errno == EINTR)
+            continue;
     }
     free(process);
 }

@@ -152,20 +152,30 @@ static HANDLE open_to_inspect(const char *path)
                        NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
 }
 
+static OsFacts facts_of(HANDLE file)
+{
+    BY_HANDLE_FILE_INFORMATION facts;
+    if (GetFileType(file) != FILE_TYPE_DISK || !GetFileInformationByHandle(file, &facts))
+        return (OsFacts){.kind = OS_DEVICE, .is_pipe = GetFileType(file) == FILE_TYPE_PIPE};
+    return (OsFacts){facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? OS_FOLDER : OS_FILE,
+                     (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow,
+                     facts.dwVolumeSerialNumber,
+                     (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow, false};
+}
+
 OsFacts os_inspect(const char *path)
 {
     HANDLE file = open_to_inspect(path);
     if (!check(file != INVALID_HANDLE_VALUE))
         return (OsFacts){.kind = OS_ABSENT};
-    BY_HANDLE_FILE_INFORMATION facts;
-    bool on_disk = GetFileType(file) == FILE_TYPE_DISK && GetFileInformationByHandle(file, &facts);
+    OsFacts facts = facts_of(file);
     (void)CloseHandle(file);
-    if (!on_disk)
-        return (OsFacts){.kind = OS_DEVICE};
-    return (OsFacts){facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? OS_FOLDER : OS_FILE,
-                     (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow,
-                     facts.dwVolumeSerialNumber,
-                     (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow};
+    return facts;
+}
+
+OsFacts os_inspect_stream(FILE *stream)
+{
+    return facts_of((HANDLE)_get_osfhandle(_fileno(stream)));
 }
 
 static bool has_attribute(const char *path, DWORD attribute)
@@ -200,6 +210,17 @@ char *os_current_folder(void)
 {
     Wide wide;
     return check(GetCurrentDirectoryW(LONGEST_TEXT, wide) != 0) ? narrow(wide) : NULL;
+}
+
+/* In lower case, as file names have none. Only a link at the end is followed. */
+char *os_resolve(const char *path)
+{
+    Wide wide, full;
+    char *target = system_follow_links(path);
+    bool found =
+        target && check(GetFullPathNameW(widen(wide, target), LONGEST_TEXT, full, NULL) != 0);
+    free(target);
+    return found ? narrow(_wcslwr(full)) : NULL;
 }
 
 char *os_make_temp_folder(const char *prefix)

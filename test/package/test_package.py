@@ -37,6 +37,8 @@ class Package(kit.TestCase):
 
         self.assertEqual(completed(kit.SPVMEND, "--heap-c"), ["--heap-counters="])
         self.assertEqual(completed(kit.SPVMEND, "--heap-counters", "=", "a"), ["adjacent"])
+        self.assertEqual(completed(kit.SPVMEND, "--float-math", "=", "f"), ["fast"])
+        self.assertIn("ray-query-overwritten", completed(kit.SPVMEND, "--trust-dxc", "="))
         self.assertIn("vulkan1.3", completed(kit.SPVMEND, "--target-env", "="))
         self.assertEqual(completed(kit.SPVMEND, "shader"), [])
         self.assertEqual(completed(kit.REDUCE, "--anon"), ["--anonymize"])
