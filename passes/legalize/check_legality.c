@@ -90,10 +90,11 @@ static bool check_inst(Module *m, const Inst *inst)
         report_error(m, inst, "interpolant-not-input",
                      "this interpolates a value that is computed, and only an input of the shader "
                      "can be interpolated; evaluate the input first, and compute afterwards");
-    } else if (variable_offset_at(m, inst) && m->settings.targets_vulkan) {
+    } else if (variable_offset_at(m, inst)) {
         report_error(m, inst, "offset-not-constant",
-                     "this texel offset is not a constant, and Vulkan takes a variable one only in "
-                     "a gather; add the offset to the coordinate instead");
+                     "this texel offset is not a constant, and a switch over its values would be "
+                     "too large; make some of its components constant, or add it to the "
+                     "coordinate");
     } else if (!copies_resource(m, inst)) {
         return true;
     } else if (has_capability(m, SpvCapabilityLinkage) && !m->settings.targets_vulkan

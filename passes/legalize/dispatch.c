@@ -1,78 +1,15 @@
 #include "legalize/dispatch.h"
 
-#include <spirv/unified1/GLSL.std.450.h>
-
-static uint32_t gradient_width(const Module *m, const Inst *sample)
-{
-    const Inst *type = def(m, type_of(m, arg(m, sample, 0)));
-    const Inst *image = type && type->op == SpvOpTypeSampledImage ? arg_def(m, type, 0) : NULL;
-    if (!image || image->op != SpvOpTypeImage)
-        malformed(m, "%%%u samples something that is not a sampled image", sample->id);
-    return image->args[IMAGE_DIM] == SpvDim1D ? 1 : image->args[IMAGE_DIM] == SpvDim2D ? 2 : 3;
-}
-
-static Id leading_components(Builder *b, Id vector, uint32_t count)
-{
-    Module *m = b->m;
-    if (component_count(m, type_of(m, vector)) <= count)
-        return vector;
-    if (count == 1)
-        return build_extract(b, vector, 0);
-    Id type = vector_type(m, component_type(m, type_of(m, vector)), count);
-    const uint32_t args[] = {vector, vector, 0, 1, 2};
-    return build(b, SpvOpVectorShuffle, type, args, 2 + count)->id;
-}
-
-/* A bias of one level is the same as gradients twice as long. */
-static Id build_gradient(Builder *b, uint32_t op, Id coordinate, Id bias)
-{
-    Module *m = b->m;
-    Id type = type_of(m, coordinate), gradient = BUILD(b, op, type, coordinate);
-    if (!bias)
-        return gradient;
-    Id scale = BUILD_GLSL(b, type_of(m, bias), GLSLstd450Exp2, bias);
-    return BUILD(b, component_count(m, type) > 1 ? SpvOpVectorTimesScalar : SpvOpFMul, type,
-                 gradient, scale);
-}
-
-/* Neighbouring invocations may take different cases, where derivatives would be undefined. */
-static void make_gradients_explicit(Module *m, Inst *sample)
-{
-    Builder b = builder_before(m, sample);
-    uint32_t at = image_operands_at(sample), mask = at < sample->count ? sample->args[at] : 0;
-    Id bias = mask & SpvImageOperandsBiasMask ? arg(m, sample, at + 1) : 0;
-    Id coordinate = leading_components(&b, arg(m, sample, 1), gradient_width(m, sample));
-    Words args = {0};
-    append_words(&m->scratch, &args, sample->args, at);
-    vec_push(&m->scratch, args,
-             (mask & ~(uint32_t)SpvImageOperandsBiasMask) | SpvImageOperandsGradMask);
-    vec_push(&m->scratch, args, build_gradient(&b, SpvOpDPdx, coordinate, bias));
-    vec_push(&m->scratch, args, build_gradient(&b, SpvOpDPdy, coordinate, bias));
-    for (uint32_t i = at + (bias ? 2 : 1); i < sample->count; i++)
-        vec_push(&m->scratch, args, sample->args[i]);
-    /* Each explicit opcode follows its implicit one. */
-    rewrite_inst(m, sample, sample->op + 1u, args.items, args.count);
-}
-
-static bool takes_gradients(uint32_t op)
-{
-    return op == SpvOpImageSampleImplicitLod || op == SpvOpImageSampleDrefImplicitLod
-           || op == SpvOpImageSparseSampleImplicitLod
-           || op == SpvOpImageSparseSampleDrefImplicitLod;
-}
+#include "legalize/quads.h"
 
 InstVec dispatch(Module *m, Inst *consumer, Id selector, const uint32_t *values, uint32_t count)
 {
     if (consumer->op == SpvOpPhi || !consumer->next)
-        malformed(m, "a resource is merged or returned in a way that its type does not allow");
+        fail(m, consumer, "resource-copied",
+             "a resource that is chosen at run time is returned from an exported function, or "
+             "merged where it must keep its own type; return or choose its index instead");
     if (takes_gradients(consumer->op))
         make_gradients_explicit(m, consumer);
-    else if (has_implicit_lod(consumer->op))
-        report_warning(
-            m, consumer, "derivatives-in-switch",
-            "%s is repeated in a switch for each choice, so it is right only where the four pixels "
-            "of a quad choose alike; do it for each, and choose between the results",
-            opcode_name(consumer->op));
     if (consumer->block->continue_target)
         isolate_loop_header(m, consumer->block);
     Block *header = consumer->block, *merge = split_block(m, consumer->next), *last = header;
@@ -100,4 +37,33 @@ InstVec dispatch(Module *m, Inst *consumer, Id selector, const uint32_t *values,
     else
         remove_inst(m, consumer);
     return copies;
+}
+
+Id run_only_if(Module *m, Inst *inst, Id condition)
+{
+    if (inst->block->continue_target)
+        isolate_loop_header(m, inst->block);
+    Block *header = inst->block, *merge = split_block(m, inst->next), *body = split_block(m, inst);
+    header->merge = merge;
+    set_terminator(m, header, SpvOpBranchConditional,
+                   WORDS(condition, body->label.id, merge->label.id));
+    Inst *phi = add_phi(m, merge, inst->type);
+    add_phi_entry(m, phi, inst->id, body);
+    add_phi_entry(m, phi, null_constant(m, inst->type), header);
+    return phi->id;
+}
+
+Id select_result(Builder *b, Id condition, Id if_true, Id if_false)
+{
+    Module *m = b->m;
+    Id type = type_of(m, if_true);
+    if (op_of(m, type) != SpvOpTypeStruct)
+        return build_select(b, condition, if_true, if_false);
+    Words parts = {0};
+    for (uint32_t i = 0, count = parts_to_spell_out(m, b->before, type); i < count; i++) {
+        Id first = build_extract(b, if_true, i), second = build_extract(b, if_false, i);
+        Id part = build_select(b, condition, first, second);
+        vec_push(&m->scratch, parts, part);
+    }
+    return build(b, SpvOpCompositeConstruct, type, parts.items, parts.count)->id;
 }

@@ -38,6 +38,9 @@ Id build_lost(Builder *b, Id pointer_type);
 /* Afterwards no variable, parameter, result, phi or composite holds a resource. */
 void introduce_handles(Module *m);
 
+/* False if lower_handles may report an error. It changes no code. */
+bool can_lower_handles(Module *m);
+
 /* Rebuilds each remaining use from integers, or reports why it cannot. Returns whether there
  * lowered any. After errors the module is fit only for finding more. */
 bool lower_handles(Module *m);

@@ -1,25 +1,10 @@
-/* Texel offsets must be constants, and interpolants inputs. Where folding has not got there, this
- * unrolls the loops and inlines the functions that are in the way, hint or no hint. */
-#include "fold/composite.h"
-#include "legalize/dispatch.h"
+/* Texel offsets and some other operands must be constants, and interpolants inputs. Where folding
+ * has not got there, this unrolls the loops and inlines the functions that are in the way, hint or
+ * no hint. */
 #include "legalize/legalize.h"
 #include "optimize/loop.h"
 
-enum { MOST_FORCED_TRIPS = 1024, MOST_ALTERNATIVES = 64 };
-
-uint32_t variable_offset_at(const Module *m, const Inst *inst)
-{
-    uint32_t at = inst->count > 3 && !is_extended(inst) ? image_operands_at(inst) : 0;
-    if (!at || at >= inst->count)
-        return 0;
-    uint32_t bits = inst->args[at]
-                    & (SpvImageOperandsConstOffsetMask | SpvImageOperandsConstOffsetsMask
-                       | (is_gather(inst->op) ? 0 : SpvImageOperandsOffsetMask));
-    if (!bits)
-        return 0;
-    uint32_t position = image_operand_at(inst, bits & (~bits + 1));
-    return is_global(arg_def(m, inst, position)) ? 0 : position;
-}
+enum { MOST_FORCED_TRIPS = 1024 };
 
 typedef struct {
     Module *m;
@@ -98,9 +83,54 @@ static void trace_back(Search *s, Function *fn)
     }
 }
 
+/* The position of an operand, other than an offset, that SPIR-V wants constant. 0 if none. */
+static uint32_t constant_operand_at(const Module *m, const Inst *inst)
+{
+    switch (inst->op) {
+    case SpvOpGroupNonUniformBroadcast:
+    case SpvOpGroupNonUniformQuadBroadcast:
+        return m->version < SPIRV_VERSION(1, 5) ? 2 : 0;
+    case SpvOpImageGather:
+    case SpvOpImageSparseGather:
+        return 2;
+    default:
+        return 0;
+    }
+}
+
+uint32_t unknown_operand_at(const Module *m, const Inst *inst)
+{
+    uint32_t at = constant_operand_at(m, inst);
+    if (at && !is_global(arg_def(m, inst, at)))
+        return at;
+    return is_detached_interpolation(m, inst) ? 2 : variable_offset_at(m, inst);
+}
+
+/* Whether the value varies with a buffer or an input whatever is unrolled or inlined. */
+static bool is_run_time_value(const Module *m, const Inst *value, uint32_t depth)
+{
+    enum { DEEPEST = 4 };
+    if (value->op == SpvOpLoad)
+        return !is_local_memory(m, arg(m, value, 0));
+    bool keeps_all = value->op == SpvOpIAdd || value->op == SpvOpISub || value->op == SpvOpSNegate
+                     || value->op == SpvOpBitcast || value->op == SpvOpCompositeConstruct;
+    for (uint32_t i = 0; keeps_all && depth < DEEPEST && i < value->count; i++)
+        if (is_run_time_value(m, arg_def(m, value, i), depth + 1))
+            return true;
+    return false;
+}
+
+/* Copies of a sample whose offset stays variable would each need a switch of their own. */
+static bool is_worth_forcing(const Module *m, const Inst *inst, uint32_t at)
+{
+    return at != variable_offset_at(m, inst) || !is_run_time_value(m, arg_def(m, inst, at), 0);
+}
+
 static bool may_need_operands(const Module *m)
 {
-    return may_have(m, SpvOpTypeImage) || has_capability(m, SpvCapabilityInterpolationFunction);
+    return may_have(m, SpvOpTypeImage) || has_capability(m, SpvCapabilityInterpolationFunction)
+           || may_have(m, SpvOpGroupNonUniformBroadcast)
+           || may_have(m, SpvOpGroupNonUniformQuadBroadcast);
 }
 
 bool force_known_operands(Module *m, Map *tried)
@@ -111,8 +141,8 @@ bool force_known_operands(Module *m, Map *tried)
     for_each_editable_function(m, fn) {
         for_each_block(fn, block)
             for_each_inst(block, inst) {
-                uint32_t at = is_detached_interpolation(m, inst) ? 2 : variable_offset_at(m, inst);
-                if (at)
+                uint32_t at = unknown_operand_at(m, inst);
+                if (at && is_worth_forcing(m, inst, at))
                     visit(&s, arg_def(m, inst, at));
             }
         if (s.work.count)
@@ -120,130 +150,4 @@ bool force_known_operands(Module *m, Map *tried)
         trace_back(&s, fn);
     }
     return s.found;
-}
-
-static void add_table_entries(Module *m, Id table, Id type, Words *pending)
-{
-    uint32_t count = type_of(m, table) == type ? 0 : element_count(m, type_of(m, table));
-    if (!count)
-        vec_push(&m->scratch, *pending, table);
-    for (uint32_t i = 0; i < count && pending->count <= MOST_ALTERNATIVES * 4; i++)
-        add_table_entries(m, constant_element(m, table, i), type, pending);
-}
-
-static bool is_unwritten_table(const Module *m, const Inst *variable)
-{
-    if (variable->op != SpvOpVariable || !variable->block || variable->count < 2
-        || !is_constant(m, arg(m, variable, 1)))
-        return false;
-    for_each_block(variable->block->function, block)
-        for_each_inst(block, inst)
-            if (may_write_to(m, inst, variable))
-                return false;
-    return true;
-}
-
-/* Before SPIR-V 1.4 one condition for a vector is spelled as a vector of it. */
-static bool is_scalar_condition(const Module *m, Id condition)
-{
-    const Inst *inst = def(m, condition);
-    for (uint32_t i = 0; inst->op == SpvOpCompositeConstruct && i < inst->count; i++)
-        if (arg(m, inst, i) != arg(m, inst, 0))
-            return false;
-    return inst->op == SpvOpCompositeConstruct ? inst->count == component_count(m, inst->type)
-                                               : component_count(m, inst->type) == 1;
-}
-
-static Words find_alternatives(Module *m, Id offset, uint32_t depth);
-
-/* Adds the result of a pure operation for each combination of its operands' alternatives. */
-static bool add_results(Module *m, const Inst *inst, uint32_t depth, Words *results)
-{
-    enum { DEEPEST = 4, MOST_OPERANDS = 4 };
-    Words choices[MOST_OPERANDS] = {{0}};
-    uint32_t total = 1, args[MOST_OPERANDS];
-    if (depth == DEEPEST || !inst->block || inst->count > MOST_OPERANDS || effects_of(m, inst)
-        || is_extended(inst))
-        return false;
-    for_each_id_arg(inst, i) {
-        choices[i] = find_alternatives(m, arg(m, inst, i), depth + 1);
-        total *= choices[i].count;
-    }
-    Inst trial = *inst;
-    trial.args = args;
-    for (uint32_t n = 0; n < total && total <= MOST_ALTERNATIVES; n++) {
-        for (uint32_t i = 0, rest = n; i < inst->count; i++) {
-            args[i] = choices[i].count ? choices[i].items[rest % choices[i].count] : inst->args[i];
-            rest /= choices[i].count ? choices[i].count : 1;
-        }
-        vec_push(&m->scratch, *results, fold_constants(m, &trial));
-    }
-    return total && total <= MOST_ALTERNATIVES;
-}
-
-/* The constants that an offset may be. Empty if it may be something else, or too many. */
-static Words find_alternatives(Module *m, Id offset, uint32_t depth)
-{
-    Words found = {0}, pending = {0};
-    Map seen = {0};
-    vec_push(&m->scratch, pending, offset);
-    while (pending.count) {
-        Inst *value = def(m, vec_pop(pending));
-        if (!value || value->type != type_of(m, offset)
-            || found.count + pending.count > MOST_ALTERNATIVES * 4)
-            return (Words){0};
-        if (map_get(&seen, value->id) || value->op == SpvOpUndef)
-            continue;
-        map_set(&m->scratch, &seen, value->id, true);
-        if (is_constant(m, value->id))
-            vec_push(&m->scratch, found, value->id);
-        else if (value->op == SpvOpPhi)
-            for (uint32_t i = 0; i < value->count; i += 2)
-                vec_push(&m->scratch, pending, arg(m, value, i));
-        else if (value->op == SpvOpSelect && is_scalar_condition(m, arg(m, value, 0)))
-            append_words(&m->scratch, &pending, WORDS(arg(m, value, 1), arg(m, value, 2)));
-        else if (value->op == SpvOpLoad && is_unwritten_table(m, root_of(m, arg(m, value, 0))))
-            add_table_entries(m, root_of(m, value->args[0])->args[1], value->type, &pending);
-        else if (!add_results(m, value, depth, &pending))
-            return (Words){0};
-    }
-    return found.count <= MOST_ALTERNATIVES ? found : (Words){0};
-}
-
-static bool dispatch_offset(Module *m, Inst *inst)
-{
-    Id offset = inst->args[variable_offset_at(m, inst)], type = type_of(m, offset);
-    Words constants = scalar_width(m, type) ? find_alternatives(m, offset, 0) : (Words){0};
-    if (!constants.count)
-        return false;
-    Builder b = builder_before(m, inst);
-    Id selector = uint_constant(m, 0);
-    Id flags = vector_type(m, bool_type(m), component_count(m, type));
-    uint32_t numbers[MOST_ALTERNATIVES] = {0};
-    for (uint32_t i = 1; i < constants.count; i++) {
-        Id is_equal = BUILD(&b, SpvOpIEqual, flags, offset, constants.items[i]);
-        is_equal = flags == bool_type(m) ? is_equal : BUILD(&b, SpvOpAll, bool_type(m), is_equal);
-        selector = build_select(&b, is_equal, uint_constant(m, i), selector);
-        numbers[i] = i;
-    }
-    InstVec copies = dispatch(m, inst, selector, numbers, constants.count);
-    for (uint32_t i = 0; i < copies.count; i++)
-        copies.items[i]->args[variable_offset_at(m, copies.items[i])] = constants.items[i];
-    return true;
-}
-
-bool dispatch_offsets(Module *m)
-{
-    if (!may_have(m, SpvOpTypeImage))
-        return false;
-    InstVec found = {0};
-    for_each_editable_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (variable_offset_at(m, inst))
-                    vec_push(&m->scratch, found, inst);
-    bool changed = false;
-    while (found.count)
-        changed |= dispatch_offset(m, vec_pop(found));
-    return changed;
 }

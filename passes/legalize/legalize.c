@@ -8,28 +8,6 @@
 #include "legalize/non_uniform.h"
 #include "module/module.h"
 
-static void settle_operands(Module *m, uint32_t features)
-{
-    bool changed = attach_interpolants(m);
-    Map tried = {0};
-    while (force_known_operands(m, &tried)) {
-        optimize_functions(m, features | FEATURE_UNROLL_ALL);
-        changed |= attach_interpolants(m);
-    }
-    if (dispatch_offsets(m) || changed)
-        optimize_each(m, features);
-}
-
-static void rebuild_resources(Module *m, uint32_t features)
-{
-    if (specialize_calls(m, features)) {
-        remove_dead_functions(m);
-        optimize_each(m, features);
-    }
-    if (lower_handles(m))
-        optimize_each(m, features);
-}
-
 static bool has_nested_descriptors(const Module *m)
 {
     for_each_in(m->globals, inst) {
@@ -41,6 +19,41 @@ static bool has_nested_descriptors(const Module *m)
             return true;
     }
     return false;
+}
+
+/* Runs the engine past the limit of --stop-after-rewrites, which is only for optional rewrites. */
+static void optimize_for_legality(Module *m, uint32_t features)
+{
+    bool is_limited = m->settings.limit_rewrites;
+    if (is_limited && m->rewrites >= m->settings.rewrite_limit)
+        features &= FEATURES_LEGALIZE | FEATURE_UNROLL_ALL;
+    m->settings.limit_rewrites = false;
+    optimize_functions(m, features);
+    m->settings.limit_rewrites = is_limited;
+}
+
+static void settle_operands(Module *m, uint32_t features)
+{
+    if (m->rewrites > m->settings.rewrite_limit && (has_nested_descriptors(m) || needs_rewrites(m)))
+        optimize_for_legality(m, features);
+    bool changed = attach_interpolants(m);
+    Map tried = {0};
+    while (force_known_operands(m, &tried)) {
+        optimize_for_legality(m, features | FEATURE_UNROLL_ALL);
+        changed |= attach_interpolants(m);
+    }
+    if (lower_offsets(m) || changed)
+        optimize_each(m, features);
+}
+
+static void rebuild_resources(Module *m, uint32_t features)
+{
+    if (specialize_calls(m, features)) {
+        remove_dead_functions(m);
+        optimize_each(m, features);
+    }
+    if (lower_handles(m))
+        optimize_each(m, features);
 }
 
 /* What is left to do after a step that only rewrites accesses. */

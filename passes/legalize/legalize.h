@@ -41,12 +41,19 @@ bool interpolates_copy(const Module *m, const Inst *inst); /* of anything but an
 /* The position of a texel offset that must be constant and is not, or 0. */
 uint32_t variable_offset_at(const Module *m, const Inst *inst);
 
-/* Marks for unrolling or inlining what keeps an offset or an interpolant from being known.
+/* The position of any operand that must be a constant or an input and is not, or 0. */
+uint32_t unknown_operand_at(const Module *m, const Inst *inst);
+
+/* Marks for unrolling or inlining what keeps such an operand from being known.
  * Returns whether it found anything new to try. */
 bool force_known_operands(Module *m, Map *tried);
 
-/* Branches on each offset that can only be one of a few constants. */
-bool dispatch_offsets(Module *m);
+/* Gives each offset that is still variable a form that Vulkan takes. Returns whether it changed
+ * anything. */
+bool lower_offsets(Module *m);
+
+/* Whether the module may be refused, or left invalid, unless the engine goes on rewriting it. */
+bool needs_rewrites(Module *m);
 
 /* Fails the run if a function that cannot be changed is not legal as it is. */
 void check_frozen_functions(Module *m);

@@ -6,12 +6,14 @@
 #include "debug/debug.h"
 #include "legalize/dispatch.h"
 #include "legalize/legalize.h"
+#include "legalize/quads.h"
 #include "legalize/repair.h"
 #include "legalize/sources.h"
 
 typedef struct {
     Inst *inst;
     Words sources;
+    const Inst *lost;
     bool is_non_uniform;
 } Use;
 
@@ -116,35 +118,56 @@ static bool is_in_scope(Module *m, const Source *source, const Function *fn)
     return is_global(root);
 }
 
-static bool check_use(const Lowering *l, const Use *use, const Flow *flow)
+/* The first of the use's sources that cannot be rebuilt there, or NULL. */
+static const Source *unreachable_source(const Lowering *l, const Use *use)
 {
-    if (flow->lost || !use->sources.count) {
-        report_missing_resource(l->m, use->inst, flow->lost);
-        return false;
-    }
     for (uint32_t i = 0; i < use->sources.count; i++) {
         const Source *source = &l->sources.all.items[use->sources.items[i]];
-        if (source->is_portable && is_in_scope(l->m, source, use->inst->block->function))
-            continue;
-        report_error(l->m, use->inst, "resource-not-rebuildable",
-                     "this resource is chosen at run time or passed to a function that is not "
-                     "inlined, but is computed and not just indexed; choose between its "
-                     "ingredients, and make it where it is used");
-        report_note(l->m, source->from, "the resource comes from here");
-        return false;
+        if (!source->is_portable || !is_in_scope(l->m, source, use->inst->block->function))
+            return source;
     }
-    return true;
+    return NULL;
+}
+
+static bool is_rebuildable(const Lowering *l, const Use *use)
+{
+    return !use->lost && use->sources.count && !unreachable_source(l, use);
+}
+
+static void report_use(const Lowering *l, const Use *use)
+{
+    if (use->lost || !use->sources.count) {
+        report_missing_resource(l->m, use->inst, use->lost);
+        return;
+    }
+    report_error(l->m, use->inst, "resource-not-rebuildable",
+                 "this resource is chosen at run time or passed to a function that is not "
+                 "inlined, but is computed and not just indexed; choose between its "
+                 "ingredients, and make it where it is used");
+    report_note(l->m, unreachable_source(l, use)->from, "the resource comes from here");
+}
+
+static void check_uses(const Lowering *l)
+{
+    Map reported = {0};
+    for (uint32_t n = 0; n < l->uses.count; n++) {
+        const Use *use = &l->uses.items[n];
+        if (is_rebuildable(l, use) || was_reported(l->m, &reported, use->inst))
+            continue;
+        report_use(l, use);
+        note_reported(l->m, &reported, use->inst);
+    }
 }
 
 static void find_sources_of_uses(Lowering *l)
 {
     Module *m = l->m;
     Flows flows = find_flows(m, l->captures);
-    Map reported = {0};
     for (uint32_t n = 0; n < l->uses.count; n++) {
         Use *use = &l->uses.items[n];
         const Flow *flow = flow_of(&flows, arg(m, use->inst, 0));
         bool has_index = false;
+        use->lost = flow->lost;
         use->is_non_uniform = flow->is_non_uniform;
         for (uint32_t i = 0; i < flow->sources.count; i++) {
             const Source *source = &l->sources.all.items[flow->sources.items[i]];
@@ -154,9 +177,6 @@ static void find_sources_of_uses(Lowering *l)
             }
         }
         l->is_wide |= has_index && use->sources.count > 1;
-
-        if (!was_reported(m, &reported, use->inst) && !check_use(l, use, flow))
-            note_reported(m, &reported, use->inst);
     }
 }
 
@@ -166,11 +186,25 @@ static Id handle_word(const Lowering *l, Builder *b, const Use *use, uint32_t wo
     return l->is_wide ? BUILD(b, SpvOpCompositeExtract, uint_type(l->m), handle, word) : handle;
 }
 
-static Id rebuild(const Lowering *l, Builder *b, const Use *use, uint32_t number)
+/* One of the resources that a use may mean. */
+typedef struct {
+    const Use *use;
+    const Source *source;
+    Id index; /* 0 for the one in the handle */
+} Choice;
+
+static Choice choice_of(const Lowering *l, const Use *use, uint32_t i)
 {
-    const Source *source = &l->sources.all.items[number];
-    Id index = source->index_count ? handle_word(l, b, use, 1) : 0;
-    return resolve_use(b, use->inst, build_resource(b, source, index, use->is_non_uniform));
+    return (Choice){use, &l->sources.all.items[use->sources.items[i]], 0};
+}
+
+static Id rebuild(const Lowering *l, Builder *b, Choice choice)
+{
+    const Use *use = choice.use;
+    if (choice.source->index_count && !choice.index)
+        choice.index = handle_word(l, b, use, 1);
+    return resolve_use(b, use->inst,
+                       build_resource(b, choice.source, choice.index, use->is_non_uniform));
 }
 
 /* The use with several sources that an operand comes from, or NULL. */
@@ -192,8 +226,8 @@ static bool note_derived(const Lowering *l, Inst *inst)
     return use && inst->mark != l->undecided;
 }
 
-/* Gives `copy` its own derivation, in which `use` has the source `number`. */
-static void specialize(const Lowering *l, Inst *copy, const Use *use, uint32_t number)
+/* Gives `copy` its own derivation, in which the choice is made. */
+static void specialize(const Lowering *l, Inst *copy, Choice choice)
 {
     Module *m = l->m;
     InstVec pending = {0};
@@ -203,8 +237,8 @@ static void specialize(const Lowering *l, Inst *copy, const Use *use, uint32_t n
         Builder b = builder_before(m, user);
         for_each_id_arg(user, i) {
             const Inst *operand = arg_def(m, user, i);
-            if (operand == use->inst) {
-                user->args[i] = rebuild(l, &b, use, number);
+            if (operand == choice.use->inst) {
+                user->args[i] = rebuild(l, &b, choice);
             } else if (operand->mark == l->undecided && operand->op != OP_USE) {
                 vec_push(&m->scratch, pending, build_copy(&b, operand));
                 user->args[i] = vec_last(pending)->id;
@@ -214,6 +248,46 @@ static void specialize(const Lowering *l, Inst *copy, const Use *use, uint32_t n
     /* A sampler may still be undecided once its image is settled. */
     while (pending.count > 1)
         note_derived(l, vec_pop(pending));
+}
+
+static void switch_on_source(const Lowering *l, Inst *consumer, const Use *use, InstVec *consumers)
+{
+    Module *m = l->m;
+    Builder b = builder_before(m, consumer);
+    InstVec copies =
+        dispatch(m, consumer, handle_word(l, &b, use, 0), use->sources.items, use->sources.count);
+    for (uint32_t i = 0; i < copies.count; i++) {
+        specialize(l, copies.items[i], choice_of(l, use, i));
+        vec_push(&m->scratch, *consumers, copies.items[i]);
+    }
+}
+
+/* The whole quad runs the consumer for each source, and each invocation keeps its own result. */
+static void repeat_for_sources(const Lowering *l, Inst *consumer, const Use *use,
+                               InstVec *consumers)
+{
+    Module *m = l->m;
+    Id result = 0;
+    for (uint32_t i = 0; i < use->sources.count; i++) {
+        Builder b = builder_before(m, consumer);
+        Choice choice = choice_of(l, use, i);
+        Id is_chosen = BUILD(&b, SpvOpIEqual, bool_type(m), handle_word(l, &b, use, 0),
+                             uint_constant(m, use->sources.items[i]));
+        QuadChoice quad = {0};
+        /* Only a pixel that chose an array has a valid index for it, and only a texture that was
+         * chosen is sure to have texels to read. */
+        if (choice.source->index_count || consumer->op != SpvOpImageQueryLod) {
+            quad = share_in_quad(&b, is_chosen, handle_word(l, &b, use, 1));
+            choice.index = quad.index;
+        }
+        Inst *copy = build_copy(&b, consumer);
+        Id value = quad.is_wanted ? run_only_if(m, copy, quad.is_wanted) : copy->id;
+        specialize(l, copy, choice);
+        vec_push(&m->scratch, *consumers, copy);
+        b = builder_before(m, consumer);
+        result = result ? select_result(&b, is_chosen, value, result) : value;
+    }
+    replace_inst(m, consumer, result);
 }
 
 static void dispatch_consumers(Lowering *l, Function *fn)
@@ -228,15 +302,10 @@ static void dispatch_consumers(Lowering *l, Function *fn)
     while (consumers.count) {
         Inst *consumer = vec_pop(consumers);
         const Use *use = undecided_use(l, consumer);
-        if (!use)
-            continue;
-        Builder b = builder_before(m, consumer);
-        InstVec copies = dispatch(m, consumer, handle_word(l, &b, use, 0), use->sources.items,
-                                  use->sources.count);
-        for (uint32_t i = 0; i < copies.count; i++) {
-            specialize(l, copies.items[i], use, use->sources.items[i]);
-            vec_push(&m->scratch, consumers, copies.items[i]);
-        }
+        if (use && needs_whole_quad(m, consumer))
+            repeat_for_sources(l, consumer, use, &consumers);
+        else if (use)
+            switch_on_source(l, consumer, use, &consumers);
     }
     for_each_block(fn, block)
         for_each_inst(block, inst)
@@ -255,7 +324,7 @@ static void lower_uses(Lowering *l)
         use->inst->slot = n;
         any_undecided |= use->sources.count > 1;
         if (use->sources.count == 1)
-            replace_inst(m, use->inst, rebuild(l, &b, use, use->sources.items[0]));
+            replace_inst(m, use->inst, rebuild(l, &b, choice_of(l, use, 0)));
     }
     if (any_undecided)
         for_each_editable_function(m, fn)
@@ -278,6 +347,28 @@ static void lower_captures(Lowering *l, Id type)
         replace_inst(m, l->losses.items[n], undefined_value(m, l->losses.items[n]->type));
 }
 
+bool can_lower_handles(Module *m)
+{
+    Lowering l = {.m = m, .sources.m = m};
+    for_each_function(m, fn)
+        for_each_block(fn, block)
+            for_each_inst(block, inst) {
+                if (inst->op == OP_USE)
+                    vec_push(&m->scratch, l.uses, (Use){.inst = inst});
+                if (inst->op != OP_CAPTURE)
+                    continue;
+                if (!is_handle(m, inst->type))
+                    return false;
+                inst->slot = source_of(&l.sources, inst);
+                vec_push(&m->scratch, l.captures, inst);
+            }
+    find_sources_of_uses(&l);
+    for (uint32_t n = 0; n < l.uses.count; n++)
+        if (!is_rebuildable(&l, &l.uses.items[n]))
+            return false;
+    return true;
+}
+
 bool lower_handles(Module *m)
 {
     if (!may_have(m, OP_TYPE_HANDLE))
@@ -286,6 +377,7 @@ bool lower_handles(Module *m)
     bool any = collect(&l);
     if (any)
         find_sources_of_uses(&l);
+    check_uses(&l);
     if (m->runtime->error_count)
         return false;
     Id type = vector_type(m, uint_type(m), l.is_wide ? 2 : 1);

@@ -1,7 +1,8 @@
 // flags: --legalize-hlsl
+// flags: --legalize-hlsl -O
 // glslang: -D -Od -e main
-// warning: OpImageQueryLod is repeated.*derivatives-in-switch
 // count 2: OpImageQueryLod
+// lacks: (?s)(OpSwitch|OpBranchConditional).*OpImageQueryLod.*OpLabel
 [[vk::binding(0)]] Texture2D day;
 [[vk::binding(1)]] Texture2D night;
 [[vk::binding(2)]] SamplerState smooth;
