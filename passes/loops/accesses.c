@@ -12,17 +12,9 @@ static void prepend_indices(const Module *m, const Inst *chain, Access *access)
 
 bool read_access(const Module *m, Inst *inst, Access *access)
 {
-    if (inst->op != SpvOpLoad && inst->op != SpvOpStore)
+    if ((inst->op != SpvOpLoad && inst->op != SpvOpStore) || !is_plain_access(m, inst))
         return false;
-    const uint32_t harmless = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask;
-    uint32_t mask_at = memory_access_at(inst);
-    Id pointer = arg(m, inst, 0);
-    if ((mask_at < inst->count && inst->args[mask_at] & ~harmless)
-        || may_be_qualified(m, pointer, SpvDecorationVolatile)
-        || may_be_qualified(m, pointer, SpvDecorationCoherent))
-        return false;
-
-    *access = (Access){.inst = inst, .base = def(m, pointer)};
+    *access = (Access){.inst = inst, .base = arg_def(m, inst, 0)};
     for (; is_access_chain(access->base); access->base = arg_def(m, access->base, 0))
         prepend_indices(m, access->base, access);
     /* Two descriptors of an array may stand for one buffer, at any offsets. */
@@ -48,24 +40,19 @@ bool collect_accesses(Module *m, const Loop *loop, uint32_t refused, AccessVec *
     return accesses->count <= MAX_ACCESSES;
 }
 
-static bool is_buffer_storage(SpvStorageClass storage)
-{
-    return storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer
-           || storage == SpvStorageClassPhysicalStorageBuffer;
-}
-
 static bool roots_may_overlap(const Module *m, const Inst *a, const Inst *b)
 {
-    SpvStorageClass first = storage_class(m, a->type);
-    SpvStorageClass second = storage_class(m, b->type);
-    if (first != second)
-        return (is_buffer_storage(first) && is_buffer_storage(second))
-               || first == SpvStorageClassGeneric || second == SpvStorageClassGeneric;
+    MemoryKind kind = memory_kind(storage_class(m, a->type));
+    MemoryKind other = memory_kind(storage_class(m, b->type));
+    if (kind != other)
+        return kind == MEMORY_ANY || other == MEMORY_ANY;
+    if (kind != MEMORY_LOCAL && kind != MEMORY_WORKGROUP)
+        return kind != MEMORY_INTERFACE || storage_class(m, a->type) == storage_class(m, b->type);
     if (a == b || a->op != SpvOpVariable || b->op != SpvOpVariable)
         return true;
     /* Workgroup blocks all start at the same address. */
-    return !is_local_storage(first)
-           && (first != SpvStorageClassWorkgroup || is_block_type(m, pointee_type(m, a->type)));
+    return kind == MEMORY_WORKGROUP
+           && is_block_type(m, without_arrays(m, pointee_type(m, a->type)));
 }
 
 bool may_conflict(const Module *m, const Access *a, const Access *b)

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef Vec(Access) AccessVec;
 
-/* False unless it is a load or store that is neither volatile nor coherent. */
+/* False unless it is a plain load or store. */
 bool read_access(const Module *m, Inst *inst, Access *access);
 
 /* The accesses to memory that can change. False if the loop has any other effect of those in

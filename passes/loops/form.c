@@ -101,7 +101,8 @@ void finish_loops(Module *m, Function *fn)
 
 bool describe_loop(Module *m, Block *header, Loop *loop)
 {
-    if (!loop_repeats(header) || is_open(header))
+    if (!loop_repeats(header) || is_open(header)
+        || blocked_by(KIND_LoopControl, header->control) & REWRITE_MOVE)
         return false;
     *loop = (Loop){
         .preheader = header->cfg.preds[0],

@@ -15,13 +15,13 @@ static bool is_always_addressable(const Module *m, const Inst *inst)
             if (!is_constant(m, arg(m, inst, i)))
                 return false;
     }
-    uint32_t storage = inst ? inst->args[0] : SpvStorageClassMax;
-    return is_local_storage(storage) || storage == SpvStorageClassInput
-           || storage == SpvStorageClassPushConstant;
+    return inst && memory_allows(m, inst->id, REWRITE_SPECULATE);
 }
 
 static bool may_run_anyway(const Module *m, const Inst *inst)
 {
+    if (!decorations_allow(m, inst->id, REWRITE_SPECULATE))
+        return false;
     uint64_t divisor;
     if (inst->op >= SpvOpUDiv && inst->op <= SpvOpSMod && splat_bits(m, arg(m, inst, 1), &divisor))
         return divisor != 0 && divisor != low_bits(scalar_width(m, inst->type));
@@ -62,6 +62,12 @@ static const Block *certain_successor(const Module *m, const Loop *loop, const B
     return arg_block(m, branch, arg_block(m, branch, 1) == loop->exit ? 2 : 1);
 }
 
+/* A call may, and so may a demotion or a reported hit. */
+static bool may_end_invocation(const Module *m, const Inst *inst)
+{
+    return effects_of(m, inst) == EFFECT_ALL && !is_atomic(inst->op);
+}
+
 static void hoist_from(Module *m, const Loop *loop)
 {
     AccessVec accesses = {0};
@@ -72,7 +78,7 @@ static void hoist_from(Module *m, const Loop *loop)
         Inst *next = block->cfg.loop == loop->header ? block->code.first : NULL;
         for (Inst *inst = next; inst && inst != terminator(block); inst = next) {
             next = inst->next;
-            if (inst->op == SpvOpFunctionCall)
+            if (may_end_invocation(m, inst))
                 certain = NULL;
             if (is_invariant(m, loop, inst, knows_stores ? &accesses : NULL)
                 && (block == certain || !effects_of(m, inst) || may_run_anyway(m, inst))

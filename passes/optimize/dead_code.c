@@ -69,8 +69,7 @@ static void mark_needs(Liveness *l, Inst *inst)
 static bool defer_store(Liveness *l, Inst *store)
 {
     Inst *root = root_of(l->m, arg(l->m, store, 0));
-    if (root->op != SpvOpVariable || !root->block
-        || (store->count > 2 && store->args[2] & SpvMemoryAccessVolatileMask))
+    if (root->op != SpvOpVariable || !root->block || !access_allows(l->m, store, REWRITE_REMOVE))
         return false;
     store->slot = root->slot;
     vec_push(&l->m->scratch, l->stores, store);
@@ -95,6 +94,15 @@ static bool must_keep_branch(const Module *m, const Inst *branch)
     return true;
 }
 
+/* A loop with no effects may be waiting for another invocation to change what it reads. The read
+ * itself stays only if something needs it, such as the loop's test. */
+static void keep_waiting_loop(Liveness *l, const Inst *read)
+{
+    Block *loop = read->block->cfg.loop;
+    if (loop && !access_allows(l->m, read, REWRITE_FORWARD))
+        mark(l, &loop->label);
+}
+
 static bool is_root(Liveness *l, Inst *inst)
 {
     const Module *m = l->m;
@@ -105,9 +113,10 @@ static bool is_root(Liveness *l, Inst *inst)
     case SpvOpStore:
         return !defer_store(l, inst);
     case SpvOpLoad:
-        return effects_of(m, inst) & EFFECT_WRITES
-               || (storage_class(m, type_of(m, arg(m, inst, 0))) != SpvStorageClassInput
-                   && may_be_qualified(m, inst->args[0], SpvDecorationVolatile));
+    case SpvOpImageRead:
+    case SpvOpImageSparseRead:
+        keep_waiting_loop(l, inst);
+        return effects_of(m, inst) & EFFECT_WRITES;
     case SpvOpBranch:
     case SpvOpBranchConditional:
     case SpvOpSwitch:

@@ -3,10 +3,9 @@
 
 static void add_named_functions(Module *m, const Inst *inst, FunctionVec *roots)
 {
-    if (!is_debug(inst))
-        for_each_id_arg(inst, i)
-            if (op_of(m, arg(m, inst, i)) == SpvOpFunction && (i || inst->op != SpvOpFunctionCall))
-                vec_push(&m->scratch, *roots, function_of(m, inst->args[i]));
+    for (uint32_t i = inst->op == SpvOpFunctionCall; i < inst->count; i++)
+        if (named_function(m, inst, i))
+            vec_push(&m->scratch, *roots, named_function(m, inst, i));
 }
 
 FunctionVec root_functions(Module *m)

@@ -47,6 +47,11 @@ static bool is_root(const Module *m, const Inst *inst)
         && has_decoration(m, inst->id, SpvDecorationLocation)
         && has_capability(m, SpvCapabilityRayTracingNV))
         return true;
+    /* Before SPIR-V 1.4 an interface cannot say that any other variable belongs to it. */
+    if (is_variable(inst) && m->version < SPIRV_VERSION(1, 4)
+        && inst->args[0] != SpvStorageClassInput && inst->args[0] != SpvStorageClassOutput
+        && !decorations_allow(m, inst->id, REWRITE_UNDECLARE))
+        return true;
     if (is_variable(inst))
         return settings->preserve_bindings
                && (has_decoration(m, inst->id, SpvDecorationBinding)
@@ -54,17 +59,6 @@ static bool is_root(const Module *m, const Inst *inst)
     return has_decoration(m, inst->id, SpvDecorationBuiltIn)
            || (settings->preserve_spec_constants
                && has_decoration(m, inst->id, SpvDecorationSpecId));
-}
-
-/* The next stage reads an output, written or not. An input that makes the shader run once per
- * sample does so by being declared. */
-static bool is_visible_unused(const Module *m, const Inst *variable)
-{
-    if (variable->args[0] != SpvStorageClassInput)
-        return variable->args[0] == SpvStorageClassOutput;
-    uint32_t built_in = decoration_value(m, variable->id, SpvDecorationBuiltIn, 0);
-    return built_in == SpvBuiltInSampleId || built_in == SpvBuiltInSamplePosition
-           || has_decoration(m, variable->id, SpvDecorationSample);
 }
 
 static void prune_interface(Module *m, EntryPoint *entry)
@@ -76,8 +70,7 @@ static void prune_interface(Module *m, EntryPoint *entry)
     for (uint32_t i = 0; i < entry->interface.count; i++) {
         const Inst *variable = def(m, resolve(m, entry->interface.items[i]));
         if (variable
-            && (variable->mark == is_used || is_root(m, variable)
-                || is_visible_unused(m, variable)))
+            && (variable->mark == is_used || is_root(m, variable) || matters_unused(m, variable)))
             entry->interface.items[kept++] = variable->id;
     }
     entry->interface.count = kept;
@@ -98,7 +91,7 @@ static void mark_interfaces(Liveness *l, bool keeps_all)
         Words interface = m->entry_points.items[n].interface;
         for (uint32_t i = 0; i < interface.count; i++) {
             const Inst *variable = def(m, resolve(m, interface.items[i]));
-            if (variable && (keeps_all || is_visible_unused(m, variable)))
+            if (variable && (keeps_all || matters_unused(m, variable)))
                 mark(l, variable->id);
         }
     }

@@ -17,7 +17,7 @@ static uint32_t arm_cost(const Module *m, const Block *arm, const Block *merge)
     uint32_t cost = 0;
     for (const Inst *inst = arm->code.first; inst != branch && cost <= FLATTEN_BUDGET;
          inst = inst->next) {
-        if (effects_of(m, inst) || has_decoration(m, inst->id, SpvDecorationUniform))
+        if (effects_of(m, inst))
             return FLATTEN_BUDGET + 1;
         /* Moving components around is free once registers are allocated. */
         cost += !is_debug(inst) && (inst->op < SpvOpVectorShuffle || inst->op > SpvOpCopyObject);

@@ -7,7 +7,8 @@
 
 typedef struct {
     uint32_t calls, size;
-    bool is_root, is_finished;
+    bool may_stay; /* it is a root, or a call to it may not be inlined */
+    bool is_finished;
 } Callee;
 
 typedef struct {
@@ -26,13 +27,14 @@ static Callee *info_of(const Inliner *in, const Function *fn)
 
 static bool may_inline(const Function *fn)
 {
-    return is_editable(fn) && !(fn->header.args[0] & SpvFunctionControlDontInlineMask);
+    return is_editable(fn)
+           && !(blocked_by(KIND_FunctionControl, fn->header.args[0]) & REWRITE_INLINE);
 }
 
 static bool will_move(const Inliner *in, const Function *fn)
 {
     const Callee *info = info_of(in, fn);
-    return may_inline(fn) && info->calls == 1 && !info->is_root && !info->is_finished;
+    return may_inline(fn) && info->calls == 1 && !info->may_stay && !info->is_finished;
 }
 
 static bool fits_budget(Inliner *in, const Inst *call, const Function *callee)
@@ -51,8 +53,22 @@ static bool fits_budget(Inliner *in, const Inst *call, const Function *callee)
     return false;
 }
 
-static BlockVec move_body(Module *m, Function *callee, const Inst *call)
+/* A parameter's NonUniform mark may be the only one on the operand that needs it. */
+static void mark_arguments(Module *m, const Function *callee, Inst *call)
 {
+    Builder b = builder_before(m, call);
+    for (uint32_t i = 0; i < callee->params.count; i++) {
+        const Inst *argument = arg_def(m, call, i + 1);
+        if (has_decoration(m, callee->params.items[i]->id, SpvDecorationNonUniform)
+            && !has_decoration(m, argument->id, SpvDecorationNonUniform) && !is_global(argument)
+            && !is_variable(argument))
+            call->args[i + 1] = build_marked_copy(&b, argument->id);
+    }
+}
+
+static BlockVec move_body(Module *m, Function *callee, Inst *call)
+{
+    mark_arguments(m, callee, call);
     for (uint32_t i = 0; i < callee->params.count; i++)
         forward_id(m, callee->params.items[i]->id, arg(m, call, i + 1));
     BlockVec blocks = blocks_of(m, callee);
@@ -64,8 +80,9 @@ static BlockVec move_body(Module *m, Function *callee, const Inst *call)
     return blocks;
 }
 
-static BlockVec copy_body(Module *m, Function *callee, const Inst *call)
+static BlockVec copy_body(Module *m, Function *callee, Inst *call)
 {
+    mark_arguments(m, callee, call);
     Cloner c = start_cloning(m);
     for (uint32_t i = 0; i < callee->params.count; i++)
         map_to(&c, callee->params.items[i], arg(m, call, i + 1));
@@ -83,10 +100,9 @@ static void hoist_variables(Module *m, Block *entry)
     Builder b = builder_at_start(m, entry);
     while (is_variable(entry->code.first)) {
         Inst *variable = entry->code.first;
-        uint32_t initializer = variable->op == SpvOpVariable ? 1 : 2;
-        if (variable->count > initializer) {
-            build_store(&b, variable->id, arg(m, variable, initializer));
-            remove_args(m, variable, initializer, 1);
+        if (initializer_of(m, variable)) {
+            build_store(&b, variable->id, initializer_of(m, variable));
+            remove_args(m, variable, initializer_at(variable), 1);
         }
         move_inst(first, first->code.first, variable);
     }
@@ -114,6 +130,11 @@ static Inst *splice_body(Module *m, BlockVec blocks, Inst *call)
 {
     Block *exit = adopt_body(m, blocks, call), *block = call->block;
     Id result = exit && terminator(exit)->count ? arg(m, terminator(exit), 0) : 0;
+    if (result && has_decoration(m, call->id, SpvDecorationNonUniform)
+        && !is_aggregate_type(m, call->type)) {
+        Builder b = builder_at_end(m, exit);
+        result = build_marked_copy(&b, result);
+    }
     Inst *last = NULL;
     if (blocks.count == 1 && exit) {
         while (exit->code.first->next)
@@ -162,7 +183,7 @@ static void inline_calls(Inliner *in, Function *fn)
         Function *callee = inst->op == SpvOpFunctionCall ? function_of(m, arg(m, inst, 0)) : NULL;
         Inst *call = inst;
         inst = inst->prev;
-        if (!callee || !may_inline(callee))
+        if (!callee || !may_inline(callee) || !call_allows_inlining(m, call))
             continue;
         ArenaMark mark = arena_mark(&m->scratch);
         bool moves = will_move(in, callee) && callee != fn;
@@ -197,6 +218,13 @@ static void finish_function(Inliner *in, Function *fn)
     info->is_finished = true;
 }
 
+static void count_call(const Inliner *in, const Inst *call)
+{
+    Callee *info = info_of(in, function_of(in->m, arg(in->m, call, 0)));
+    info->calls++;
+    info->may_stay |= !call_allows_inlining(in->m, call);
+}
+
 void inline_functions(Module *m, uint32_t features)
 {
     if (!may_have(m, SpvOpFunctionCall))
@@ -209,12 +237,12 @@ void inline_functions(Module *m, uint32_t features)
     for (uint32_t n = 0; n < order.count; n++)
         map_set(&m->scratch, &in.positions, order.items[n]->header.id, n + 1);
     for (uint32_t n = 0; n < roots.count; n++)
-        info_of(&in, roots.items[n])->is_root = true;
+        info_of(&in, roots.items[n])->may_stay = true;
     for (uint32_t n = 0; n < order.count; n++)
         for_each_block(order.items[n], block)
             for_each_inst(block, inst)
                 if (inst->op == SpvOpFunctionCall)
-                    info_of(&in, function_of(m, arg(m, inst, 0)))->calls++;
+                    count_call(&in, inst);
     for (uint32_t n = 0; n < order.count; n++)
         if (!will_move(&in, order.items[n]))
             finish_function(&in, order.items[n]);

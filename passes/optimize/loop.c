@@ -83,8 +83,9 @@ bool can_close_loop(const Module *m, BlockVec blocks, uint32_t escaping)
             return false;
     for (uint32_t n = 0; n < blocks.count; n++)
         for_each_inst(blocks.items[n], inst)
-            if (leaves(inst, merge, escaping) && !fits_phi(m, inst->type)
-                && !is_repeatable(m, inst))
+            if (leaves(inst, merge, escaping)
+                && (fits_phi(m, inst->type) ? !decorations_allow(m, inst->id, REWRITE_REUSE)
+                                            : !is_repeatable(m, inst)))
                 return false;
     return true;
 }

@@ -2,6 +2,7 @@
 #include "optimize/memory.h"
 
 #include "debug/debug.h"
+#include "optimize/copies.h"
 
 enum {
     ALL_REGIONS = (1 << REGION_COUNT) - 1,
@@ -19,24 +20,21 @@ static uint32_t regions_of(const Module *m, Id pointer)
     SpvStorageClass storage = storage_class(m, root->type);
     if (!holds_opaque(m, root->type) && storage != SpvStorageClassPhysicalStorageBuffer)
         return ALL_REGIONS;
-    switch (storage) {
-    case SpvStorageClassFunction:
-    case SpvStorageClassPrivate:
+    switch (memory_kind(storage)) {
+    case MEMORY_LOCAL:
         /* DXC passes any pointer to a Function parameter. */
         if (!is_variable(root))
             return ALL_REGIONS;
         return 1u << (REGION_LOCALS
                       + (root->block ? root->slot % (REGION_COUNT - REGION_LOCALS) : 0));
-    case SpvStorageClassWorkgroup:
+    case MEMORY_WORKGROUP:
         return 1 << REGION_SHARED;
-    case SpvStorageClassUniform:
-    case SpvStorageClassStorageBuffer:
-    case SpvStorageClassPhysicalStorageBuffer:
-    case SpvStorageClassUniformConstant:
-    case SpvStorageClassImage:
+    case MEMORY_DEVICE:
         return 1 << REGION_BUFFERS;
-    default:
+    case MEMORY_INTERFACE:
         return 1 << REGION_OTHER;
+    default:
+        return ALL_REGIONS;
     }
 }
 
@@ -46,7 +44,7 @@ static uint32_t regions_written(const Module *m, const Inst *inst)
         return regions_of(m, arg(m, inst, 0));
     if (inst->op == SpvOpImageWrite)
         return 1 << REGION_BUFFERS;
-    if (inst->op == SpvOpFunctionCall)
+    if (runs_function(m, inst))
         return ALL_REGIONS;
     uint32_t regions = ALL_REGIONS & ~LOCAL_REGIONS;
     for_each_id_arg(inst, i)
@@ -60,17 +58,20 @@ static bool may_write(const Module *m, const Inst *inst)
     return inst->next && effects_of(m, inst) & EFFECT_WRITES;
 }
 
-/* Any use of a variable but a load, a chain or a store of the whole counts as many writes. */
+/* Any use of a variable but a chain, a plain load or a plain store of the whole counts as many
+ * writes. */
 static void count_writes(Memory *memory, const Inst *inst)
 {
     Module *m = memory->m;
-    if (inst->op == SpvOpLoad || is_access_chain(inst) || is_debug(inst))
+    if ((inst->op == SpvOpLoad && is_plain_access(m, inst)) || is_access_chain(inst)
+        || is_debug(inst))
         return;
     for_each_id_arg(inst, i) {
         if (!is_pointer_type(m, type_of(m, arg(m, inst, i))))
             continue;
         const Inst *root = root_of(m, inst->args[i]);
-        bool is_whole = inst->op == SpvOpStore && i == 0 && root->id == inst->args[0];
+        bool is_whole = inst->op == SpvOpStore && i == 0 && root->id == inst->args[0]
+                        && is_plain_access(m, inst);
         if (root->op == SpvOpVariable && root->block)
             map_set(&m->scratch, &memory->stores, root->id,
                     is_whole && map_get(&memory->stores, root->id) == 1 ? 2 : 3);
@@ -162,9 +163,6 @@ static uint32_t version_for(const Memory *memory, Id pointer)
     const Module *m = memory->m;
     if (is_constant_memory(m, pointer))
         return VERSION_CONSTANT;
-    if (may_be_qualified(m, pointer, SpvDecorationVolatile)
-        || may_be_qualified(m, pointer, SpvDecorationCoherent))
-        return VERSION_UNKNOWN;
     /* Versions only grow, so the newest of several regions changes whenever any of them does. */
     uint32_t regions = regions_of(m, pointer), version = VERSION_UNKNOWN;
     for (uint32_t region = 0; region < REGION_COUNT; region++)
@@ -222,9 +220,13 @@ static Id forwarded_value(Memory *memory, Builder *b, const Inst *load, uint32_t
                       || !has_decoration(m, load->id, SpvDecorationNonUniform)
                       || has_decoration(m, value, SpvDecorationNonUniform);
     if (value && type_of(m, value) == load->type && is_as_precise && keeps_mark)
-        return value;
+        return decorations_allow(m, value, REWRITE_REUSE) ? value : 0;
 
     const Inst *chain = def(m, pointer);
+    if (!value && chain->op == SpvOpVariable && chain->block && is_aggregate_type(m, load->type)) {
+        value = whole_contents(memory, chain, load);
+        return type_of(m, value) == load->type ? value : 0;
+    }
     const Inst *variable = is_access_chain(chain) ? arg_def(m, chain, 0) : NULL;
     if (!variable || variable->op != SpvOpVariable || !variable->block)
         return 0;
@@ -233,17 +235,11 @@ static Id forwarded_value(Memory *memory, Builder *b, const Inst *load, uint32_t
     return whole && !is_own_load ? read_from_original(memory, b, load, whole) : 0;
 }
 
-static bool has_plain_operands(const Inst *access)
-{
-    uint32_t at = access->op == SpvOpStore ? 2 : 1;
-    return access->count <= at || !(access->args[at] & ~(uint32_t)SpvMemoryAccessAlignedMask);
-}
-
 static bool track_load(Memory *memory, Builder *b, Inst *load)
 {
     Module *m = memory->m;
     Id pointer = load->args[0];
-    uint32_t version = has_plain_operands(load) ? version_for(memory, pointer) : VERSION_UNKNOWN;
+    uint32_t version = is_plain_access(m, load) ? version_for(memory, pointer) : VERSION_UNKNOWN;
     Id value = version != VERSION_UNKNOWN ? forwarded_value(memory, b, load, version) : 0;
     if (value && allow_rewrite(m)) {
         replace_keeping_mark(m, load, value);
@@ -257,12 +253,11 @@ static bool track_load(Memory *memory, Builder *b, Inst *load)
     return false;
 }
 
-static bool is_needless(const Memory *memory, const Inst *store, uint32_t regions)
+static bool is_needless(const Memory *memory, const Inst *store)
 {
     const Module *m = memory->m;
     Id pointer = store->args[0], value = store->args[1];
-    /* An output that is never written may be taken out of the interface by a driver. */
-    if (regions & 1 << REGION_OTHER)
+    if (!access_allows(m, store, REWRITE_SKIP_STORE))
         return false;
     return is_undefined(m, value)
            || known_contents(memory, pointer, version_for(memory, pointer), store) == value;
@@ -297,6 +292,8 @@ static bool share_table(Memory *memory, Inst *variable)
         map_set(&m->scratch, &memory->tables, key, variable->id);
         return false;
     }
+    if (!allow_rewrite(m))
+        return false;
     replace_inst(m, variable, first);
     return true;
 }
@@ -312,11 +309,11 @@ static bool track_store(Memory *memory, Inst *store)
         return true;
     }
     uint32_t regions = regions_of(m, pointer);
-    if (!has_plain_operands(store) || version_for(memory, pointer) <= VERSION_CONSTANT) {
+    if (!is_plain_access(m, store) || version_for(memory, pointer) <= VERSION_CONSTANT) {
         change_versions(memory, ALL_REGIONS);
         return false;
     }
-    if (is_needless(memory, store, regions) && allow_rewrite(m)) {
+    if (is_needless(memory, store) && allow_rewrite(m)) {
         remove_inst(m, store);
         return true;
     }

@@ -45,7 +45,4 @@ bool track_memory(Memory *memory, Builder *b, Inst *inst, uint32_t effects);
 /* Whether the load would give the same value if it ran now. */
 bool is_load_current(const Memory *memory, const Inst *load);
 
-/* Reads what `load` reads from the original of the variable's contents `whole`, or returns 0. */
-Id read_from_original(const Memory *memory, Builder *b, const Inst *load, Id whole);
-
 #endif

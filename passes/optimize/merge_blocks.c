@@ -58,7 +58,7 @@ static void join(Module *m, Block *head, Block *tail)
 {
     remove_inst(m, terminator(head));
     for_each_phi(tail, phi)
-        replace_inst(m, phi, arg(m, phi, 0));
+        replace_keeping_mark(m, phi, arg(m, phi, 0));
     while (tail->code.first)
         move_inst(head, NULL, tail->code.first);
     if (tail->merge) {

@@ -1,6 +1,6 @@
-/* An image or sampler must be loaded, and combined, in the block that consumes it. The engine
- * shares such values freely, so that what is computed from them can be shared too, and this puts
- * a copy in each block afterwards. */
+/* An image, a sampler or an acceleration structure must be loaded, and combined, in the block that
+ * consumes it. The engine shares such values freely, so that what is computed from them can be
+ * shared too, and this puts a copy in each block afterwards. */
 #include "optimize/steps.h"
 
 typedef struct {
@@ -11,8 +11,7 @@ typedef struct {
 
 static bool is_movable(const Module *m, const Inst *value)
 {
-    return value->block && is_descriptor_type(m, value->type) && is_repeatable(m, value)
-           && op_of(m, value->type) != SpvOpTypeAccelerationStructureKHR;
+    return value->block && is_descriptor_type(m, value->type) && is_repeatable(m, value);
 }
 
 /* Stops at the first copy that it makes and returns it, since its operands come first. */
@@ -38,7 +37,8 @@ static Inst *place_operands(Placement *p, Inst *user)
 void place_descriptor_loads(Module *m, Function *fn)
 {
     if (fn->frozen || fn->first == fn->last
-        || !(may_have(m, SpvOpTypeImage) || may_have(m, SpvOpTypeSampler)))
+        || !(may_have(m, SpvOpTypeImage) || may_have(m, SpvOpTypeSampler)
+             || may_have(m, SpvOpTypeAccelerationStructureKHR)))
         return;
     Placement p = {.m = m};
     for_each_block(fn, block)

@@ -50,7 +50,7 @@ static void note_variable(Places *p, Inst *variable)
 {
     Place *root = add_place(p, pointee_type(p->m, variable->type));
     root->variable = variable;
-    root->in_memory = !root->type || has_decoration(p->m, variable->id, SpvDecorationVolatile);
+    root->in_memory = !root->type || !decorations_allow(p->m, variable->id, REWRITE_PROMOTE);
     root->store_block = variable->count > 1 ? variable->block : NULL;
     add_address(p, variable, (Address){.place = root});
 }
@@ -59,6 +59,7 @@ static void note_chain(Places *p, Inst *chain, Address base)
 {
     Module *m = p->m;
     Address address = {.place = base.place};
+    base.place->in_memory |= !decorations_allow(m, chain->id, REWRITE_PROMOTE);
     append_words(&m->scratch, &address.rest, base.rest.items, base.rest.count);
     for (uint32_t i = 1; i < chain->count; i++) {
         Place *place = address.place;
@@ -93,9 +94,8 @@ static void note_access(Places *p, Inst *inst, const Address *address)
     bool is_store = inst->op == SpvOpStore;
     Id type = is_store ? type_of(m, arg(m, inst, 1)) : inst->type;
     Id expected = address->rest.count ? component_type(m, place->type) : place->type;
-    uint32_t mask = is_store ? 2 : 1;
-    if (!is_same_type(m, type, expected)
-        || (inst->count > mask && inst->args[mask] & SpvMemoryAccessVolatileMask))
+    if (!is_same_type(m, type, expected) || !operands_allow(inst, REWRITE_PROMOTE)
+        || !decorations_allow(m, inst->id, REWRITE_PROMOTE))
         place->in_memory = true;
 
     /* What the first store leaves out may come round a loop from a later one. */

@@ -35,7 +35,8 @@ static Map find_movable_privates(Module *m)
 {
     Map states = {0};
     for_each_in(m->globals, inst)
-        if (is_private(inst) && !is_pinned(m, inst->id) && !has_linkage(m, inst->id)
+        if (is_private(inst) && !is_pinned(m, inst->id)
+            && decorations_allow(m, inst->id, REWRITE_PROMOTE)
             && !(inst->count > 1 && is_variable(arg_def(m, inst, 1))))
             map_set(&m->scratch, &states, inst->id, MOVABLE);
     if (!states.count)

@@ -1,17 +1,7 @@
-/* Reads an element from where a local array was copied from, so that the copy can go. Passing an
- * array by value and indexing it at run time would otherwise copy it all into private memory. */
-#include "optimize/memory.h"
+/* Finds the memory that a local array is a copy of, and reads that. */
+#include "optimize/copies.h"
 
-enum { LONGEST_PATH = 32 };
-
-/* The indices still to be applied to `value`. They fill `indices` from `first` to its end. */
-typedef struct {
-    Id value;
-    uint32_t first;
-    Id indices[LONGEST_PATH];
-} Path;
-
-static bool step_back(Module *m, Path *path)
+static bool step_back(Module *m, PartOfValue *path)
 {
     const Inst *inst = def(m, path->value);
     uint32_t index = 0;
@@ -37,6 +27,12 @@ static bool step_back(Module *m, Path *path)
     return part != 0;
 }
 
+void trace_part(Module *m, PartOfValue *part)
+{
+    while (step_back(m, part))
+        continue;
+}
+
 /* An index as `base + offset`, where base may be 0. */
 typedef struct {
     Id base;
@@ -52,22 +48,38 @@ static Sum split_sum(const Module *m, Id index)
     return constant_index(m, sum.base, &step) ? (Sum){0, sum.offset + step} : sum;
 }
 
-/* Vulkan wants a uniform index into push constants, and a local copy is how a shader avoids that.
- */
-static bool is_push_constant(const Module *m, Id pointer)
+/* Whether the pointer that `load` read through is as good at `place`. An index that was uniform in
+ * one arm or one iteration need not be where those meet again. */
+static bool may_read_again(const Module *m, const Inst *load, const Block *place)
 {
-    return storage_class(m, type_of(m, pointer)) == SpvStorageClassPushConstant;
+    const Block *home = load->block;
+    const Block *header = home->continue_target ? home : home->cfg.construct;
+    Id pointer = arg(m, load, 0);
+    return !header || in_construct(header, place)
+           || has_decoration(m, pointer, SpvDecorationNonUniform)
+           || !relies_on_uniform_index(m, pointer);
+}
+
+/* Whether reading with these indices would make one of them pick a push constant or a descriptor.
+ * It need not be uniform, and a local copy is how a shader allows for that. A copy of images is
+ * not legal, so its index stands for the descriptor's already. */
+static bool adds_uniform_index(const Module *m, Id pointer, const Id *indices, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (!is_constant(m, indices[i]))
+            return takes_uniform_indices(m, pointer) && !holds_resource(m, target_type(m, pointer));
+    return false;
 }
 
 /* The chain that an element was loaded through, perhaps under a bit cast. */
-static const Inst *element_chain(const Memory *memory, Id element, Id read_type)
+static const Inst *element_chain(const Memory *memory, const Block *place, Id element, Id read_type)
 {
     const Module *m = memory->m;
     const Inst *load = def(m, element);
     if (load->op == SpvOpBitcast)
         load = arg_def(m, load, 0);
     if (load->op != SpvOpLoad || load->count > 1 || !is_load_current(memory, load)
-        || (read_type && load->type != read_type))
+        || !may_read_again(m, load, place) || (read_type && load->type != read_type))
         return NULL;
     const Inst *chain = arg_def(m, load, 0);
     return is_access_chain(chain) && chain->count > 1 ? chain : NULL;
@@ -75,14 +87,15 @@ static const Inst *element_chain(const Memory *memory, Id element, Id read_type)
 
 /* ByteAddressBuffer.Load<T> fills an array word by word. Returns the distance between its
  * elements in the buffer, or 0 if they are not evenly spaced. */
-static uint32_t find_spacing(const Memory *memory, const Inst *array, const Inst *first)
+static uint32_t find_spacing(const Memory *memory, const Block *place, const Inst *array,
+                             const Inst *first)
 {
     const Module *m = memory->m;
     Id read_type = pointee_type(m, first->type);
     Sum start = split_sum(m, arg(m, first, first->count - 1u));
     uint32_t spacing = 0;
     for (uint32_t i = 1; i < array->count; i++) {
-        const Inst *chain = element_chain(memory, arg(m, array, i), read_type);
+        const Inst *chain = element_chain(memory, place, arg(m, array, i), read_type);
         if (!chain || !differ_only_in_last(m, first, chain))
             return 0;
         Sum sum = split_sum(m, arg(m, chain, chain->count - 1u));
@@ -96,14 +109,15 @@ static uint32_t find_spacing(const Memory *memory, const Inst *array, const Inst
 static Id read_spaced_element(const Memory *memory, Builder *b, const Inst *array, Id index)
 {
     Module *m = b->m;
-    const Inst *first = element_chain(memory, arg(m, array, 0), 0);
-    if (!first || is_push_constant(m, first->id) || scalar_width(m, type_of(m, index)) != 32)
+    const Inst *first = element_chain(memory, b->block, arg(m, array, 0), 0);
+    if (!first || takes_uniform_indices(m, first->id) || scalar_width(m, type_of(m, index)) != 32)
         return 0;
     Id start = arg(m, first, first->count - 1u), index_type = type_of(m, start);
     Id container = indexed_type(m, pointee_type(m, type_of(m, arg(m, first, 0))), first->args + 1,
                                 first->count - 2u);
-    bool fits = is_array_type(m, container) && scalar_width(m, index_type) == 32;
-    uint32_t spacing = fits ? find_spacing(memory, array, first) : 0;
+    bool fits = is_array_type(m, container) && !is_block_type(m, without_arrays(m, container))
+                && scalar_width(m, index_type) == 32;
+    uint32_t spacing = fits ? find_spacing(memory, b->block, array, first) : 0;
     if (!spacing)
         return 0;
     Id offset = BUILD(b, SpvOpIMul, index_type, index, scalar_constant(m, index_type, spacing));
@@ -121,26 +135,29 @@ Id read_from_original(const Memory *memory, Builder *b, const Inst *load, Id who
     const Inst *chain = arg_def(m, load, 0);
     if (chain->count > LONGEST_PATH / 2)
         return 0;
-    Path path = {whole, LONGEST_PATH, {0}};
+    PartOfValue path = {whole, LONGEST_PATH, {0}};
     for (uint32_t i = chain->count - 1u; i; i--)
         path.indices[--path.first] = arg(m, chain, i);
-    while (step_back(m, &path))
-        continue;
+    trace_part(m, &path);
 
     const Inst *source = def(m, path.value);
     const Id *indices = path.indices + path.first;
     uint32_t count = LONGEST_PATH - path.first;
     if (!count)
         return is_same_type(m, source->type, load->type) ? source->id : 0;
-    for (uint32_t i = 0; source->op == SpvOpLoad && i < count; i++)
-        if (!is_constant(m, indices[i]) && is_push_constant(m, arg(m, source, 0)))
-            return 0;
-    if (source->op == OP_CAPTURE
-        || (source->op == SpvOpLoad && is_load_current(memory, source)
-            && can_load_parts(m, source)))
+    if (source->op == OP_CAPTURE)
         return load_part(b, source, load->type, indices, count);
-    if (source->op == SpvOpCompositeConstruct && op_of(m, source->type) == SpvOpTypeArray
-        && count == 1 && source->count && element_type(m, source->type, 0) == load->type)
-        return read_spaced_element(memory, b, source, indices[0]);
-    return 0;
+    if (source->op == SpvOpLoad) {
+        bool may_read = is_load_current(memory, source) && can_load_parts(m, source)
+                        && may_read_again(m, source, b->block)
+                        && !adds_uniform_index(m, arg(m, source, 0), indices, count);
+        return may_read ? load_part(b, source, load->type, indices, count) : 0;
+    }
+    if (source->op != SpvOpCompositeConstruct || op_of(m, source->type) != SpvOpTypeArray
+        || !source->count)
+        return 0;
+    Id value = count == 1 && element_type(m, source->type, 0) == load->type
+                   ? read_spaced_element(memory, b, source, indices[0])
+                   : 0;
+    return value ? value : read_gathered_element(memory, b, &path, load->type);
 }

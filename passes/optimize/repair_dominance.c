@@ -32,12 +32,16 @@ static void repair_uses(Repair *r, Inst *inst)
         if (!user->block->cfg.reachable || dominates(value->block, user->block))
             continue;
         Builder b = builder_before(m, user);
-        if (!fits_phi(m, value->type) && is_repeatable(m, value)) {
+        bool fits_variable =
+            fits_phi(m, value->type) && decorations_allow(m, value->id, REWRITE_REUSE);
+        if (!fits_variable && is_repeatable(m, value)) {
             Inst *copy = build_copy(&b, value);
             vec_push(&m->scratch, r->unchecked, copy);
             inst->args[i] = copy->id;
         } else {
             inst->args[i] = build_load(&b, variable_for(r, value));
+            if (has_decoration(m, value->id, SpvDecorationNonUniform))
+                decorate(m, inst->args[i], SpvDecorationNonUniform);
         }
     }
 }

@@ -100,7 +100,7 @@ static void reduce_load_size(Module *m, const char *threshold)
         }
     optimize_each(m, FEATURE_DEAD_CODE);
     for_each_editable_function(m, fn)
-        while (narrow_loads(m, fn, percent))
+        while (percent && narrow_loads(m, fn, percent))
             continue;
 }
 

@@ -58,7 +58,7 @@ static bool simplify_phi(Sweep *s, Inst *phi)
     }
     if (!value || !allow_rewrite(s->m))
         return false;
-    replace_inst(s->m, phi, value);
+    replace_keeping_mark(s->m, phi, value);
     return s->progress.changed = true;
 }
 
@@ -95,7 +95,8 @@ static Id fold(Builder *b, Inst *inst)
  * a little way back, so it returns whether anything within two steps has changed. */
 static bool is_worth_folding(const Module *m, Inst *inst)
 {
-    uint32_t hash = hash_word(inst->op, inst->type), nearby = 0;
+    uint32_t hash = hash_word(hash_word(inst->op, inst->type), decorations(m, inst->id)),
+             nearby = 0;
     for (uint32_t i = 0; i < inst->count; i++) {
         if (is_id_arg(inst, i))
             nearby |= arg_def(m, inst, i)->flags;
@@ -118,7 +119,7 @@ static bool simplify_inst(Sweep *s, Inst *inst, bool may_fold)
     if (!(s->features & FEATURE_FOLD))
         resolve_args(m, inst);
     Id value = s->features & FEATURE_LEGALIZE && may_fold ? repair_inst(&b, inst) : 0;
-    if (!value && folds && allow_rewrite(m))
+    if (!value && folds && decorations_allow(m, inst->id, REWRITE_REMOVE) && allow_rewrite(m))
         value = fold(&b, inst);
     if (value) {
         if (value != inst->id)
@@ -162,10 +163,12 @@ static void simplify_body(Sweep *s, Block *block, Inst *inst)
 static void simplify_block(Sweep *s, Block *block)
 {
     Module *m = s->m;
+    for_each_phi(block, phi)
+        if (!simplify_phi(s, phi) && latch_of(block))
+            vec_push(&m->scratch, s->loop_phis, phi);
     Inst *inst = block->code.first;
-    for (; inst->op == SpvOpPhi; inst = inst->next)
-        if (!simplify_phi(s, inst) && latch_of(block))
-            vec_push(&m->scratch, s->loop_phis, inst);
+    while (inst->op == SpvOpPhi)
+        inst = inst->next;
     if (s->features & FEATURE_MEMORY)
         enter_block(&s->memory, block, s->live);
     if (s->features & FEATURE_BRANCHES)
@@ -179,6 +182,14 @@ static void simplify_block(Sweep *s, Block *block)
     const Inst *branch = terminator(block);
     for_each_successor(branch, i)
         arg_def(m, branch, i)->mark = s->live;
+}
+
+void forget_folds(Module *m)
+{
+    for_each_function(m, fn)
+        for_each_block(fn, block)
+            for_each_inst(block, inst)
+                inst->fingerprint = 0;
 }
 
 Progress simplify_function(Module *m, Function *fn, uint32_t features)

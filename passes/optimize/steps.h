@@ -20,6 +20,11 @@ typedef struct {
 } Progress;
 
 Progress simplify_function(Module *m, Function *fn, uint32_t features);
+
+/* The simplifier remembers where it found no fold. That holds only until another pass runs, which
+ * may change a constant, a type or a mode under an instruction that looks the same. */
+void forget_folds(Module *m);
+
 Progress simplify_blocks(Module *m, Function *fn, uint32_t features);
 
 /* For a selection that ends at `merge`. If it succeeds, the header branches straight there. */

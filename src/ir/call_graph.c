@@ -7,16 +7,41 @@ typedef struct {
     Function *fn;
     Block *block;
     Inst *inst;
+    uint32_t operand;
 } Cursor;
+
+Function *named_function(const Module *m, const Inst *inst, uint32_t i)
+{
+    const Inst *used = is_id_arg(inst, i) && !is_debug(inst) ? arg_def(m, inst, i) : NULL;
+    if (used && used->op == SpvOpConstantFunctionPointerINTEL)
+        used = arg_def(m, used, 0);
+    return used ? function_of(m, used->id) : NULL;
+}
+
+/* How many of its leading operands may name a function. */
+static uint32_t naming_operands(const Module *m, const Inst *inst)
+{
+    if (m->code_names_functions || may_have(m, SpvOpConstantFunctionPointerINTEL))
+        return inst->count;
+    return inst->op == SpvOpFunctionCall;
+}
+
+bool runs_function(const Module *m, const Inst *inst)
+{
+    for (uint32_t i = 0, count = naming_operands(m, inst); i < count; i++)
+        if (named_function(m, inst, i))
+            return true;
+    return inst->op == SpvOpFunctionPointerCallINTEL;
+}
 
 static Function *next_callee(const Module *m, Cursor *at)
 {
     while (at->block) {
-        for (; at->inst; at->inst = at->inst->next)
-            if (at->inst->op == SpvOpFunctionCall) {
-                const Inst *call = at->inst;
-                at->inst = call->next;
-                return function_of(m, arg(m, call, 0));
+        for (; at->inst; at->inst = at->inst->next, at->operand = 0)
+            while (at->operand < naming_operands(m, at->inst)) {
+                Function *callee = named_function(m, at->inst, at->operand++);
+                if (callee)
+                    return callee;
             }
         at->block = at->block->next;
         at->inst = at->block ? at->block->code.first : NULL;
@@ -38,7 +63,7 @@ FunctionVec functions_reached_from(Module *m, Function *const *roots, uint32_t c
                 next->header.mark = seen;
                 Block *first = may_call ? next->first : NULL;
                 vec_push(&m->scratch, stack,
-                         (Cursor){next, first, first ? first->code.first : NULL});
+                         (Cursor){next, first, first ? first->code.first : NULL, 0});
             }
             next = stack.count ? next_callee(m, &vec_last(stack)) : NULL;
         }

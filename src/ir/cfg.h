@@ -88,8 +88,14 @@ Id switch_target(const Module *m, const Inst *branch, uint64_t selector);
 /* The value that a phi takes from `pred`, or 0. */
 Id phi_value(const Module *m, const Inst *phi, const Block *pred);
 
-/* The functions that `roots` reach through calls, callees first, in scratch memory. A call that
- * closes a cycle is ignored. */
+/* The function that an operand names, as a callee or as a callback, or NULL. */
+Function *named_function(const Module *m, const Inst *inst, uint32_t i);
+
+/* Whether it is a call, or has a callback. */
+bool runs_function(const Module *m, const Inst *inst);
+
+/* The functions that `roots` reach through calls and callbacks, callees first, in scratch memory.
+ * A call that closes a cycle is ignored. */
 FunctionVec functions_reached_from(Module *m, Function *const *roots, uint32_t count);
 
 /* Gives the headers of the same functions a new mark, and returns it. */

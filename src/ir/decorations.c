@@ -1,5 +1,7 @@
 #include "ir/decorations.h"
 
+#include "ir/meaning.h"
+
 #include <stdlib.h>
 
 static int compare_words(uint32_t a, uint32_t b)
@@ -33,6 +35,13 @@ static bool set_holds(const DecorationSet *set, const Decoration *items, uint32_
     return true;
 }
 
+uint32_t blocked_by_decoration(const Decoration *decoration)
+{
+    if (decoration->kind == SpvDecorationFuncParamAttr && decoration->count)
+        return blocked_by(KIND_FunctionParameterAttribute, decoration->args[0]);
+    return blocked_by(KIND_Decoration, decoration->kind);
+}
+
 static uint32_t add_set(Module *m, const Decoration *items, uint32_t count)
 {
     DecorationSet *set = arena_zeroed(&m->arena, sizeof *set + count * sizeof *items);
@@ -43,7 +52,10 @@ static uint32_t add_set(Module *m, const Decoration *items, uint32_t count)
             arena_copy(&m->arena, items[i].args, items[i].count * sizeof(uint32_t));
         set->has_ids |= items[i].form == FORM_IDS;
         map_set(&m->arena, &m->seen_decorations, pair_key(1, items[i].kind), 1);
+        *(items[i].member == NO_MEMBER ? &set->blocks : &set->members_block) |=
+            (uint16_t)blocked_by_decoration(&items[i]);
     }
+    set->all_block = (uint16_t)(blocked_by_any_decoration(m) | set->blocks | set->members_block);
     vec_push(&m->arena, m->decoration_sets, set);
     return m->decoration_sets.count - 1;
 }

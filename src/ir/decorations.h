@@ -19,6 +19,9 @@ typedef struct {
 struct DecorationSet {
     uint32_t count;
     bool has_ids;
+    /* The RewriteKind bits (see ir/meaning.h) that it forbids on the id and on its members, and
+     * that it or any earlier set of the module forbids anywhere. */
+    uint16_t blocks, members_block, all_block;
     Decoration items[]; /* by member, then kind */
 };
 
@@ -79,6 +82,14 @@ uint32_t member_decoration_value(const Module *m, Id id, uint32_t member, SpvDec
 void decorate(Module *m, Id id, SpvDecoration kind);
 void decorate_with(Module *m, Id id, SpvDecoration kind, uint32_t value); /* replaces */
 void undecorate(Module *m, Id id, SpvDecoration kind);
+
+/* The RewriteKind bits that a decoration forbids, and that any which the module ever had does. */
+uint32_t blocked_by_decoration(const Decoration *decoration);
+
+static inline uint32_t blocked_by_any_decoration(const Module *m)
+{
+    return vec_last(m->decoration_sets)->all_block;
+}
 
 /* False if no id or member was ever given the decoration. The second is for skipping a search. */
 bool has_any_decoration(const Module *m, SpvDecoration kind);

@@ -157,13 +157,29 @@ void replace_inst(Module *m, Inst *inst, Id value)
     remove_inst(m, inst);
 }
 
+static bool would_lose_mark(const Module *m, const Inst *inst, Id value)
+{
+    return has_decoration(m, inst->id, SpvDecorationNonUniform) && inst->op != SpvOpCopyObject
+           && !has_decoration(m, value, SpvDecorationNonUniform) && def(m, value)
+           && !is_global(def(m, value)) && type_of(m, value) == inst->type
+           && !is_aggregate_type(m, inst->type);
+}
+
+Id build_marked_copy(Builder *b, Id value)
+{
+    Id copy = BUILD(b, SpvOpCopyObject, type_of(b->m, value), value);
+    decorate(b->m, copy, SpvDecorationNonUniform);
+    return copy;
+}
+
 void replace_keeping_mark(Module *m, Inst *inst, Id value)
 {
-    if (has_decoration(m, inst->id, SpvDecorationNonUniform) && inst->op != SpvOpCopyObject
-        && !has_decoration(m, value, SpvDecorationNonUniform) && def(m, value)
-        && !is_global(def(m, value)) && type_of(m, value) == inst->type
-        && !is_aggregate_type(m, inst->type))
-        rewrite_inst(m, inst, SpvOpCopyObject, &value, 1);
-    else
+    if (!would_lose_mark(m, inst, value)) {
         replace_inst(m, inst, value);
+    } else if (inst->op == SpvOpPhi) {
+        Builder b = builder_after(m, inst);
+        replace_inst(m, inst, build_marked_copy(&b, value));
+    } else {
+        rewrite_inst(m, inst, SpvOpCopyObject, &value, 1);
+    }
 }

@@ -90,6 +90,9 @@ Inst *build(Builder *b, uint32_t op, Id type, const uint32_t *args, uint32_t cou
 /* A copy of an instruction, at the builder's place and location. */
 Inst *build_copy(Builder *b, const Inst *inst);
 
+/* An OpCopyObject that is decorated NonUniform. */
+Id build_marked_copy(Builder *b, Id value);
+
 /* Gives a scalar condition the shape that the module's version wants. */
 Id build_select(Builder *b, Id condition, Id if_true, Id if_false);
 

@@ -1,5 +1,9 @@
 #include "ir/effects.h"
 
+#include "ir/decorations.h"
+#include "ir/meaning.h"
+#include "ir/types.h"
+
 #include <spirv/unified1/GLSL.std.450.h>
 
 static bool within(uint32_t op, uint32_t first, uint32_t last)
@@ -20,19 +24,13 @@ static uint32_t extended_effects(const Module *m, const Inst *inst)
     return 0;
 }
 
-static uint32_t load_effects(const Inst *inst)
+/* An input that changes is volatile only so that each read is fresh, and an unused one may go. */
+static uint32_t read_effects(const Module *m, const Inst *read)
 {
-    const uint32_t harmless = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask
-                              | SpvMemoryAccessNonPrivatePointerMask;
-    bool plain = inst->count < 2 || !(inst->args[1] & ~harmless);
-    return plain ? EFFECT_READS | EFFECT_GUARDED : EFFECT_ALL;
-}
-
-static uint32_t image_read_effects(const Inst *inst)
-{
-    const uint32_t ordered =
-        SpvImageOperandsVolatileTexelMask | SpvImageOperandsMakeTexelVisibleMask;
-    return inst->count > 2 && inst->args[2] & ordered ? EFFECT_ALL : EFFECT_READS | EFFECT_GUARDED;
+    bool may_go = access_allows(m, read, REWRITE_REMOVE)
+                  || (read->op == SpvOpLoad && operands_allow(read, REWRITE_REMOVE)
+                      && storage_class(m, type_of(m, arg(m, read, 0))) == SpvStorageClassInput);
+    return may_go ? EFFECT_READS | EFFECT_GUARDED : EFFECT_ALL;
 }
 
 /* The families whose opcodes are contiguous. */
@@ -40,7 +38,10 @@ static uint32_t family_effects(uint32_t op)
 {
     if (within(op, SpvOpUDiv, SpvOpSMod) && op != SpvOpFDiv)
         return EFFECT_GUARDED;
-    if (within(op, SpvOpVectorExtractDynamic, SpvOpVectorInsertDynamic))
+    /* An index or a float that is out of range is undefined behaviour, as are two pointers that
+     * lead into different arrays. */
+    if (within(op, SpvOpVectorExtractDynamic, SpvOpVectorInsertDynamic)
+        || within(op, SpvOpConvertFToU, SpvOpConvertFToS) || op == SpvOpPtrDiff)
         return EFFECT_GUARDED;
     if (within(op, SpvOpVectorShuffle, SpvOpTranspose)
         || within(op, SpvOpConvertFToU, SpvOpBitCount) || within(op, SpvOpCopyLogical, SpvOpPtrDiff)
@@ -57,7 +58,7 @@ static uint32_t family_effects(uint32_t op)
     return EFFECT_ALL;
 }
 
-uint32_t effects_of(const Module *m, const Inst *inst)
+static uint32_t opcode_effects(const Module *m, const Inst *inst)
 {
     switch (inst->op) {
     case SpvOpNop:
@@ -96,6 +97,8 @@ uint32_t effects_of(const Module *m, const Inst *inst)
     case SpvOpImageQuerySamples:
     case OP_CAPTURE:
     case OP_USE:
+        return EFFECT_GUARDED;
+
     /* A sampled image cannot change while a shader runs. */
     case SpvOpImageFetch:
     case SpvOpImageSampleExplicitLod:
@@ -105,7 +108,8 @@ uint32_t effects_of(const Module *m, const Inst *inst)
     case SpvOpImageSparseFetch:
     case SpvOpImageSparseSampleExplicitLod:
     case SpvOpImageSparseSampleDrefExplicitLod:
-        return EFFECT_GUARDED;
+        return operands_allow(inst, REWRITES_OF_PLAIN_ACCESS) ? EFFECT_GUARDED
+                                                              : read_effects(m, inst);
 
     case SpvOpSubgroupBallotKHR:
     case SpvOpSubgroupFirstInvocationKHR:
@@ -119,10 +123,9 @@ uint32_t effects_of(const Module *m, const Inst *inst)
         return EFFECT_READS | EFFECT_GUARDED;
 
     case SpvOpLoad:
-        return load_effects(inst);
     case SpvOpImageRead:
     case SpvOpImageSparseRead:
-        return image_read_effects(inst);
+        return read_effects(m, inst);
     case SpvOpStore:
     case SpvOpImageWrite:
         return EFFECT_WRITES | EFFECT_GUARDED;
@@ -134,6 +137,29 @@ uint32_t effects_of(const Module *m, const Inst *inst)
     default:
         return family_effects(inst->op);
     }
+}
+
+/* The invocations of a subgroup hold such a matrix between them, and compute it together. */
+static bool is_cooperative_matrix(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypeCooperativeMatrixKHR
+           || op_of(m, type) == SpvOpTypeCooperativeMatrixNV;
+}
+
+uint32_t effects_of(const Module *m, const Inst *inst)
+{
+    uint32_t effects = opcode_effects(m, inst);
+    if (!inst->type || inst->op == SpvOpPhi || inst->op == SpvOpVariable || is_debug(inst))
+        return effects;
+    if (is_cooperative_matrix(m, inst->type))
+        effects |= EFFECT_CONVERGENT | EFFECT_GUARDED;
+    uint32_t blocked = decoration_set(m, inst->id)->blocks;
+    if (blocked & REWRITE_SPECULATE)
+        effects |= EFFECT_GUARDED;
+    /* The decorations of a pointer or an image speak of the accesses through it. */
+    bool must_stay =
+        blocked & REWRITE_REMOVE && !is_pointer_type(m, inst->type) && !holds_opaque(m, inst->type);
+    return must_stay ? EFFECT_ALL : effects;
 }
 
 bool is_terminator(uint32_t op)

@@ -124,31 +124,41 @@ bool may_write_to(const Module *m, const Inst *inst, const Inst *variable)
     return false;
 }
 
-static bool has_qualified_member(const Module *m, Id type, SpvDecoration qualifier,
-                                 uint32_t *budget)
+bool takes_uniform_indices(const Module *m, Id pointer)
 {
-    type = without_arrays(m, type);
-    for (uint32_t i = 0; op_of(m, type) == SpvOpTypeStruct && i < element_count(m, type); i++)
-        if (!--*budget || find_member_decoration(m, type, i, qualifier)
-            || has_qualified_member(m, element_type(m, type, i), qualifier, budget))
-            return true;
-    return false;
+    SpvStorageClass storage = storage_class(m, type_of(m, pointer));
+    Id type = target_type(m, pointer);
+    return storage == SpvStorageClassPushConstant || storage == SpvStorageClassUniformConstant
+           || (memory_kind(storage) == MEMORY_DEVICE && is_array_type(m, type)
+               && is_block_type(m, without_arrays(m, type)));
 }
 
-bool may_be_qualified(const Module *m, Id pointer, SpvDecoration qualifier)
+/* The operand after the last of a step's indices that must be uniform. */
+static uint32_t uniform_indices_end(const Module *m, const Inst *step)
 {
-    if (!has_any_decoration(m, qualifier))
+    Id base = arg(m, step, source_arg(step));
+    if (!first_index_at(step) || !takes_uniform_indices(m, base))
+        return 0;
+    if (!is_access_chain(step) || !is_block_type(m, without_arrays(m, target_type(m, base)))
+        || storage_class(m, type_of(m, base)) == SpvStorageClassPushConstant)
+        return step->count;
+    uint32_t end = 1;
+    for (Id type = target_type(m, base); end < step->count && is_array_type(m, type); end++)
+        type = element_type(m, type, 0);
+    return end;
+}
+
+bool relies_on_uniform_index(const Module *m, Id pointer)
+{
+    MemoryKind kind = memory_kind(storage_class(m, type_of(m, pointer)));
+    if (kind == MEMORY_LOCAL || kind == MEMORY_WORKGROUP || !holds_opaque(m, type_of(m, pointer)))
         return false;
-    const Inst *root = root_of(m, pointer);
-    Id pointee = pointee_type(m, root->type);
-    bool is_declaration = root->op == SpvOpVariable || root->op == SpvOpBufferPointerEXT;
-    if (!is_declaration || !pointee)
-        return storage_class(m, root->type) != SpvStorageClassFunction;
-    /* This is asked at every access, so a huge struct just counts as qualified. */
-    uint32_t budget = 128;
-    return has_decoration(m, root->id, qualifier)
-           || (storage_class(m, root->type) != SpvStorageClassFunction
-               && has_qualified_member(m, pointee, qualifier, &budget));
+    const Inst *step = def(m, pointer);
+    for (; is_derivation_step(step); step = arg_def(m, step, source_arg(step)))
+        for (uint32_t i = source_arg(step) + 1, end = uniform_indices_end(m, step); i < end; i++)
+            if (!is_global(arg_def(m, step, i)))
+                return true;
+    return !is_variable(step);
 }
 
 static bool is_changing_built_in(uint32_t built_in)
@@ -176,12 +186,13 @@ bool is_constant_memory(const Module *m, Id pointer)
         return true;
     case SpvStorageClassInput:
         root = root_of(m, pointer);
-        return is_variable(root) && !has_decoration(m, root->id, SpvDecorationVolatile)
+        return is_variable(root) && memory_allows(m, pointer, REWRITE_FORWARD)
                && !is_changing_built_in(decoration_value(m, root->id, SpvDecorationBuiltIn, 0));
     case SpvStorageClassUniform:
         root = root_of(m, pointer);
-        return has_decoration(m, without_arrays(m, pointee_type(m, root->type)),
-                              SpvDecorationBlock);
+        /* One that is Aliased may be bound to a buffer that the shader writes. */
+        return has_decoration(m, without_arrays(m, pointee_type(m, root->type)), SpvDecorationBlock)
+               && !has_decoration(m, root->id, SpvDecorationAliased);
     default:
         return false;
     }
@@ -232,14 +243,13 @@ Id load_part(Builder *b, const Inst *load, Id type, const Id *indices, uint32_t 
 bool can_load_parts(const Module *m, const Inst *load)
 {
     return pointee_type(m, type_of(m, arg(m, load, 0))) == load->type
-           && !(effects_of(m, load) & EFFECT_WRITES)
-           && !may_be_qualified(m, load->args[0], SpvDecorationVolatile);
+           && access_allows(m, load, REWRITE_RETYPE);
 }
 
 bool is_repeatable(const Module *m, const Inst *inst)
 {
     if (inst->op == SpvOpLoad)
-        return is_constant_memory(m, arg(m, inst, 0));
+        return is_constant_memory(m, arg(m, inst, 0)) && is_plain_access(m, inst);
     return inst->op != SpvOpPhi && !is_variable(inst) && !(effects_of(m, inst) & ~EFFECT_GUARDED);
 }
 

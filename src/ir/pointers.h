@@ -3,6 +3,7 @@
 #define SPVMEND_POINTERS_H
 
 #include "ir/edit.h"
+#include "ir/meaning.h"
 
 /* The operand that a chain, copy or texel pointer is derived from, or -1. */
 int base_arg(const Inst *pointer);
@@ -46,8 +47,26 @@ bool is_local_memory(const Module *m, Id pointer);
 /* Whether the instruction writes, and takes a pointer into the variable. */
 bool may_write_to(const Module *m, const Inst *inst, const Inst *variable);
 
-/* Whether the decoration may apply to the memory, on its root or on any member. */
-bool may_be_qualified(const Module *m, Id pointer, SpvDecoration qualifier);
+/* The position of a variable's initializer, whether or not it has one, and that initializer or 0.
+ */
+static inline uint32_t initializer_at(const Inst *variable)
+{
+    return variable->op == SpvOpVariable ? 1 : 2;
+}
+
+static inline Id initializer_of(const Module *m, const Inst *variable)
+{
+    return variable->count > initializer_at(variable) ? arg(m, variable, initializer_at(variable))
+                                                      : 0;
+}
+
+/* Whether an index into what the pointer points at must be the same in all invocations that run
+ * the access together, unless it is marked. That holds for descriptors and for push constants. */
+bool takes_uniform_indices(const Module *m, Id pointer);
+
+/* Whether the pointer may have come through such an index that is not constant. An access through
+ * it must not move to where more invocations run it together: out of a loop or an arm. */
+bool relies_on_uniform_index(const Module *m, Id pointer);
 
 /* Whether nothing can change the memory while an invocation runs. */
 bool is_constant_memory(const Module *m, Id pointer);

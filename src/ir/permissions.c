@@ -1,0 +1,154 @@
+/* Applies the table of meaning.c to ids, accesses and calls. */
+#include "ir/decorations.h"
+#include "ir/meaning.h"
+#include "ir/operands.h"
+#include "ir/pointers.h"
+#include "ir/types.h"
+
+bool decorations_allow(const Module *m, Id id, uint32_t rewrites)
+{
+    return !(decoration_set(m, id)->blocks & rewrites);
+}
+
+bool operands_allow(const Inst *inst, uint32_t rewrites)
+{
+    bool is_memory = inst->op == SpvOpLoad || inst->op == SpvOpStore;
+    uint32_t at = is_memory ? 1u + (inst->op == SpvOpStore) : image_operands_at(inst);
+    return !at || at >= inst->count
+           || !(blocked_by(is_memory ? KIND_MemoryAccess : KIND_ImageOperands, inst->args[at])
+                & rewrites);
+}
+
+/* This is asked at every access, so a huge struct counts as having all the module's decorations. */
+static uint32_t blocked_by_members(const Module *m, Id type, uint32_t *budget)
+{
+    type = without_arrays(m, type);
+    const DecorationSet *set = decoration_set(m, type);
+    uint32_t blocked = set->blocks | set->members_block;
+    for (uint32_t i = 0; op_of(m, type) == SpvOpTypeStruct && i < element_count(m, type); i++) {
+        if (!*budget)
+            return blocked_by_any_decoration(m);
+        --*budget;
+        blocked |= blocked_by_members(m, element_type(m, type, i), budget);
+    }
+    return blocked;
+}
+
+static uint32_t blocked_by_declaration(const Module *m, const Inst *declaration)
+{
+    uint32_t budget = 128, blocked = decoration_set(m, declaration->id)->blocks;
+    /* A local copy may share its type with a buffer, but not what that says of the members. */
+    if (storage_class(m, declaration->type) == SpvStorageClassFunction)
+        return blocked;
+    Id type = is_variable(declaration) ? variable_type(m, declaration)
+                                       : pointee_type(m, declaration->type);
+    return blocked | (type ? blocked_by_members(m, type, &budget) : blocked_by_any_decoration(m));
+}
+
+/* What the pointer or image comes from, or NULL if that is not one operand. */
+static const Inst *step_back(const Module *m, const Inst *step)
+{
+    bool is_handle_load = step->op == SpvOpLoad && is_descriptor_type(m, step->type)
+                          && !is_local_memory(m, arg(m, step, 0));
+    if (is_handle_load || step->op == SpvOpImage || step->op == SpvOpSampledImage)
+        return arg_def(m, step, 0);
+    /* An address may be stepped any number of times, and to anywhere. */
+    return base_arg(step) >= 0 && holds_opaque(m, step->type)
+               ? arg_def(m, step, (uint32_t)base_arg(step))
+               : NULL;
+}
+
+static bool is_declaration(const Inst *inst)
+{
+    return is_variable(inst) || inst->op == SpvOpBufferPointerEXT;
+}
+
+static uint32_t blocked_on_the_way(const Module *m, const Inst *step)
+{
+    uint32_t blocked = 0;
+    for (; step && !is_declaration(step); step = step_back(m, step))
+        blocked |= decoration_set(m, step->id)->blocks;
+    return step ? blocked | blocked_by_declaration(m, step) : blocked_by_any_decoration(m);
+}
+
+bool memory_allows(const Module *m, Id pointer_or_image, uint32_t rewrites)
+{
+    Id type = type_of(m, pointer_or_image);
+    uint32_t storage = is_pointer_type(m, type) ? storage_class(m, type) : SpvStorageClassImage;
+    uint32_t blocked = blocked_by(KIND_StorageClass, storage);
+    if (blocked & rewrites)
+        return false;
+    return !(blocked_by_any_decoration(m) & rewrites)
+           || !(blocked_on_the_way(m, def(m, pointer_or_image)) & rewrites);
+}
+
+/* A descriptor cannot change, and its variable's decorations speak of what it leads to. */
+static bool loads_descriptor(const Module *m, const Inst *access)
+{
+    return access->op == SpvOpLoad && holds_opaque(m, access->type)
+           && storage_class(m, type_of(m, arg(m, access, 0))) == SpvStorageClassUniformConstant;
+}
+
+bool access_allows(const Module *m, const Inst *access, uint32_t rewrites)
+{
+    if (!operands_allow(access, rewrites))
+        return false;
+    if (loads_descriptor(m, access))
+        return !(blocked_by(KIND_StorageClass, SpvStorageClassUniformConstant) & rewrites);
+    return decorations_allow(m, access->id, rewrites)
+           && memory_allows(m, arg(m, access, 0), rewrites);
+}
+
+/* Whether the argument is certain to have the decoration, as its variable or parameter does. */
+static bool carries(const Module *m, Id argument, SpvDecoration kind)
+{
+    for (const Inst *step = def(m, argument); step; step = step_back(m, step))
+        if (has_decoration(m, step->id, kind))
+            return true;
+    return false;
+}
+
+static bool can_stand_for(const Module *m, Id argument, Id parameter)
+{
+    const DecorationSet *set = decoration_set(m, parameter);
+    for (uint32_t i = 0; set->blocks & REWRITE_INLINE && i < set->count; i++) {
+        const Decoration *item = &set->items[i];
+        bool qualifies = item->kind == SpvDecorationVolatile || item->kind == SpvDecorationCoherent;
+        if (blocked_by_decoration(item) & REWRITE_INLINE
+            && !(qualifies && carries(m, argument, (SpvDecoration)item->kind)))
+            return false;
+    }
+    return true;
+}
+
+bool call_allows_inlining(const Module *m, const Inst *call)
+{
+    const Function *callee = function_of(m, arg(m, call, 0));
+    if (!(blocked_by_any_decoration(m) & REWRITE_INLINE))
+        return true;
+    for (uint32_t i = 0; i < callee->params.count; i++)
+        if (!can_stand_for(m, arg(m, call, i + 1), callee->params.items[i]->id))
+            return false;
+    return decorations_allow(m, call->id, REWRITE_INLINE)
+           && decorations_allow(m, callee->header.id, REWRITE_INLINE);
+}
+
+/* All Workgroup blocks of an entry point are one storage, so one's initializer fills the others. */
+static bool initializes_others(const Module *m, const Inst *variable)
+{
+    return variable->args[0] == SpvStorageClassWorkgroup && initializer_of(m, variable)
+           && is_block_type(m, without_arrays(m, variable_type(m, variable)));
+}
+
+bool matters_unused(const Module *m, const Inst *variable)
+{
+    uint32_t built_in = decoration_value(m, variable->id, SpvDecorationBuiltIn, SpvBuiltInMax);
+    /* These make the shader run once per sample. */
+    if (built_in == SpvBuiltInSampleId || built_in == SpvBuiltInSamplePosition)
+        return true;
+    uint32_t blocked =
+        blocked_by(KIND_StorageClass, variable->args[0])
+        | (variable->args[0] == SpvStorageClassInput ? blocked_by_declaration(m, variable)
+                                                     : decoration_set(m, variable->id)->blocks);
+    return blocked & REWRITE_UNDECLARE || initializes_others(m, variable);
+}
