@@ -15,7 +15,7 @@ typedef struct {
 static bool is_tracked(const Module *m, const Inst *inst)
 {
     return inst->block && op_of(m, inst->type) == SpvOpTypeVector
-           && component_count(m, inst->type) <= WIDEST;
+           && component_count(m, inst->type) <= WIDEST && !involves_id_sized_vector(m, inst);
 }
 
 static uint32_t live_in(const Components *c, const Inst *inst)

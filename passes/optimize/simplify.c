@@ -132,7 +132,9 @@ static bool simplify_inst(Sweep *s, Inst *inst, bool may_fold)
         effects = EFFECT_ALL;
     if (effects & (EFFECT_READS | EFFECT_WRITES) || inst->op == SpvOpVariable)
         return s->features & FEATURE_MEMORY && track_memory(&s->memory, &b, inst, effects);
-    if (s->features & FEATURE_VALUE_NUMBER && inst->id)
+    /* Each resource that was never assigned gets an error of its own. */
+    bool is_unassigned = inst->op == OP_USE && is_undefined(m, inst->args[0]);
+    if (s->features & FEATURE_VALUE_NUMBER && inst->id && !is_unassigned)
         value = number_value(&s->values, inst, effects & EFFECT_CONVERGENT);
     if (!value || !allow_rewrite(m))
         return false;

@@ -154,7 +154,7 @@ uint32_t effects_of(const Module *m, const Inst *inst)
     if (is_cooperative_matrix(m, inst->type))
         effects |= EFFECT_CONVERGENT | EFFECT_GUARDED;
     uint32_t blocked = decoration_set(m, inst->id)->blocks;
-    if (blocked & REWRITE_SPECULATE)
+    if ((blocked | m->blocked_by_modes) & REWRITE_SPECULATE)
         effects |= EFFECT_GUARDED;
     /* The decorations of a pointer or an image speak of the accesses through it. */
     bool must_stay =

@@ -52,6 +52,10 @@ MemoryKind memory_kind(SpvStorageClass storage);
 /* Whether the table has a row for the enumerant. */
 bool has_meaning(OperandKind kind, uint32_t value);
 
+/* Takes the module's execution modes into account, before any rewrite. They bear on speculation,
+ * and on all memory but local variables. */
+void note_execution_modes(Module *m);
+
 /* The questions. Each takes RewriteKind bits, and holds if all of them are allowed. */
 
 /* The id's own decorations, without those of its members. */

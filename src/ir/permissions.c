@@ -5,6 +5,15 @@
 #include "ir/pointers.h"
 #include "ir/types.h"
 
+void note_execution_modes(Module *m)
+{
+    /* A mode cannot concern how code is divided into functions, or what no code names. */
+    const uint32_t unconcerned = REWRITE_INLINE | REWRITE_UNDECLARE;
+    for_each_in(m->modes, mode)
+        if (mode->op == SpvOpExecutionMode || mode->op == SpvOpExecutionModeId)
+            m->blocked_by_modes |= blocked_by(KIND_ExecutionMode, mode->args[1]) & ~unconcerned;
+}
+
 bool decorations_allow(const Module *m, Id id, uint32_t rewrites)
 {
     return !(decoration_set(m, id)->blocks & rewrites);
@@ -76,6 +85,8 @@ bool memory_allows(const Module *m, Id pointer_or_image, uint32_t rewrites)
     Id type = type_of(m, pointer_or_image);
     uint32_t storage = is_pointer_type(m, type) ? storage_class(m, type) : SpvStorageClassImage;
     uint32_t blocked = blocked_by(KIND_StorageClass, storage);
+    if (!is_local_storage(storage))
+        blocked |= m->blocked_by_modes;
     if (blocked & rewrites)
         return false;
     return !(blocked_by_any_decoration(m) & rewrites)
