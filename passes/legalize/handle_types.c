@@ -209,6 +209,8 @@ static Id lower(HandleTypes *types, Id type)
         return handle_type(m, pointer_type(m, SpvStorageClassUniformConstant, type));
     if (is_object_type(m, type) && types->copies_objects)
         return handle_type(m, pointer_type(m, SpvStorageClassFunction, type));
+    if (is_record_type(m, type))
+        return handle_type(m, pointer_type(m, SpvStorageClassNodePayloadAMDX, type));
     if (op_of(m, type) == SpvOpTypePointer)
         return lower_pointer(types, type);
     if (op_of(m, type) == SpvOpTypeStruct)

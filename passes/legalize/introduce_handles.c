@@ -12,6 +12,7 @@ typedef struct {
     InstVec phis;
     InstVec statics; /* Private variables whose first value must be stored by each entry point */
     Map initializers;
+    bool has_static_objects;
 } Lowering;
 
 static void retype(Lowering *l, Inst *inst, Id type)
@@ -262,6 +263,15 @@ static void lower_texel_pointer(Lowering *l, Builder *b, Inst *inst)
     restore_args(l, b, inst);
 }
 
+/* DXC names a node's output by a variable that is never assigned. Only its type matters. */
+static void lower_output_query(Lowering *l, Inst *query)
+{
+    Module *m = l->m;
+    Id type = original_type(l, arg(m, query, 0));
+    if (carries_handles(m, query, 0) && is_pointer_type(m, type))
+        query->args[0] = add_local_variable(m, query->block->function, pointee_type(m, type))->id;
+}
+
 static void lower_call(Lowering *l, Builder *b, Inst *call)
 {
     Module *m = l->m;
@@ -318,6 +328,9 @@ static void lower_inst(Lowering *l, Inst *inst)
     case SpvOpImageTexelPointer:
         lower_texel_pointer(l, &b, inst);
         break;
+    case SpvOpIsNodePayloadValidAMDX:
+        lower_output_query(l, inst);
+        break;
     case OP_USE:
         break;
     default:
@@ -328,9 +341,10 @@ static void lower_inst(Lowering *l, Inst *inst)
 
 /* Each call must make a query of its own if the caller can keep it, and only a copy of the
  * function has one. */
-static void inline_if_objects_escape(Module *m, Function *fn)
+static void inline_if_objects_escape(const Lowering *l, Function *fn)
 {
-    bool can_return = holds_objects(m, fn->header.type), owns = false;
+    Module *m = l->m;
+    bool can_return = l->has_static_objects || holds_objects(m, fn->header.type), owns = false;
     for (uint32_t i = 0; i < fn->params.count; i++) {
         Id type = fn->params.items[i]->type;
         can_return |= is_pointer_type(m, type) && holds_objects(m, pointee_type(m, type));
@@ -354,7 +368,7 @@ static void lower_function(Lowering *l, Function *fn)
         initialize(l, &b, l->statics.items[i]);
 
     if (l->types.copies_objects)
-        inline_if_objects_escape(m, fn);
+        inline_if_objects_escape(l, fn);
 
     l->phis.count = 0;
     for (uint32_t n = 0; n < fn->order.count; n++)
@@ -389,8 +403,21 @@ static void separate_export(Module *m, Function *fn)
                 }
 }
 
+/* Records that a function allocated cannot be made again from an integer in another. */
+static void inline_if_records_pass(Module *m, Function *fn)
+{
+    const Inst *signature = arg_def(m, &fn->header, 1);
+    for (uint32_t i = 0; i < signature->count; i++) {
+        Id type = arg(m, signature, i);
+        if (any_leaf(m, is_pointer_type(m, type) ? pointee_type(m, type) : type, is_record_type))
+            fn->header.args[0] &= ~(uint32_t)SpvFunctionControlDontInlineMask;
+    }
+}
+
 static void lower_signature(Lowering *l, Function *fn)
 {
+    if (may_have(l->m, SpvOpTypeNodePayloadArrayAMDX))
+        inline_if_records_pass(l->m, fn);
     for (uint32_t i = 0; i < fn->params.count; i++) {
         Inst *param = fn->params.items[i];
         retype(l, param, lowered_type(&l->types, param->type));
@@ -415,6 +442,8 @@ void introduce_handles(Module *m)
         if (inst->op == SpvOpVariable && lower_variable(&l, inst)
             && (l.types.copies_objects || map_get(&l.initializers, inst->id)))
             vec_push(&m->scratch, l.statics, inst);
+    for (uint32_t i = 0; i < l.statics.count; i++)
+        l.has_static_objects |= holds_objects(m, pointee_type(m, l.statics.items[i]->type));
     for_each_editable_function(m, fn)
         lower_function(&l, fn);
 }

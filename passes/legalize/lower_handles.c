@@ -5,6 +5,7 @@
  * in the module is a pair of source and index. */
 #include "debug/debug.h"
 #include "legalize/dispatch.h"
+#include "legalize/handle_types.h"
 #include "legalize/legalize.h"
 #include "legalize/quads.h"
 #include "legalize/repair.h"
@@ -109,12 +110,17 @@ static bool collect(Lowering *l)
     return any;
 }
 
-static bool is_in_scope(Module *m, const Source *source, const Function *fn)
+static bool is_in_scope(Module *m, const Source *source, const Block *block)
 {
+    const Function *fn = block->function;
     const Inst *root = derivation_of(m, resolve(m, source->resource)).root;
     for (uint32_t i = 0; i < fn->params.count; i++)
         if (fn->params.items[i] == root)
             return true;
+    /* In a loop, the records may be those of an earlier round. */
+    if (root->op == SpvOpAllocateNodePayloadsAMDX)
+        return root->block->function == fn && dominates(root->block, block)
+               && !root->block->cfg.loop;
     return is_global(root);
 }
 
@@ -123,7 +129,7 @@ static const Source *unreachable_source(const Lowering *l, const Use *use)
 {
     for (uint32_t i = 0; i < use->sources.count; i++) {
         const Source *source = &l->sources.all.items[use->sources.items[i]];
-        if (!source->is_portable || !is_in_scope(l->m, source, use->inst->block->function))
+        if (!source->is_portable || !is_in_scope(l->m, source, use->inst->block))
             return source;
     }
     return NULL;
@@ -140,10 +146,16 @@ static void report_use(const Lowering *l, const Use *use)
         report_missing_resource(l->m, use->inst, use->lost);
         return;
     }
-    report_error(l->m, use->inst, "resource-not-rebuildable",
-                 "this resource is chosen at run time or passed to a function that is not "
-                 "inlined, but is computed and not just indexed; choose between its "
-                 "ingredients, and make it where it is used");
+    if (is_record_type(l->m, target_type(l->m, use->inst->id)))
+        report_error(l->m, use->inst, "resource-not-rebuildable",
+                     "these node records are chosen at run time among some that a branch or a "
+                     "loop allocates; fill and complete each where GetThreadNodeOutputRecords or "
+                     "GetGroupNodeOutputRecords gives it");
+    else
+        report_error(l->m, use->inst, "resource-not-rebuildable",
+                     "this resource is chosen at run time or passed to a function that is not "
+                     "inlined, but is computed and not just indexed; choose between its "
+                     "ingredients, and make it where it is used");
     report_note(l->m, unreachable_source(l, use)->from, "the resource comes from here");
 }
 

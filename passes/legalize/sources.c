@@ -55,7 +55,8 @@ uint32_t source_of(Sources *sources, const Inst *capture)
     Derivation derivation = derivation_of(m, arg(m, capture, 0));
     Indices indices = find_indices(m, derivation);
     Source source = {capture->args[0], capture, indices.count, true};
-    source.is_portable = is_variable(derivation.root) || !derivation.root->block;
+    source.is_portable = is_variable(derivation.root) || !derivation.root->block
+                         || derivation.root->op == SpvOpAllocateNodePayloadsAMDX;
 
     Words key = {0};
     vec_push(&m->scratch, key, derivation.root->id);
@@ -130,6 +131,9 @@ static TypeMatch judge_shapes(const Module *m, Id a, Id b)
         return TYPES_MATCH;
     if (left->op != right->op)
         return TYPES_DIFFER;
+    /* DXC gives each declaration of a record a type of its own. */
+    if (left->op == SpvOpTypeNodePayloadArrayAMDX)
+        return TYPES_MATCH;
     if (left->op == SpvOpTypeImage) {
         for (uint32_t i = 0; i < IMAGE_FORMAT; i++)
             if (i != IMAGE_DEPTH && left->args[i] != right->args[i])
