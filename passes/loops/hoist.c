@@ -4,16 +4,24 @@
 #include "loops/counter.h"
 #include "loops/loops.h"
 
+static bool stays_in_range(const Module *m, const Inst *chain)
+{
+    Id type = chain_base_type(m, chain);
+    for (uint32_t i = 1, index = 0; i < chain->count; i++) {
+        if (!constant_index(m, arg(m, chain, i), &index) || index >= element_count(m, type))
+            return false;
+        type = element_type(m, type, index);
+    }
+    return true;
+}
+
 /* Whether a load or a chain is harmless where the program would not have run it. A descriptor
  * that the program does not reach need not be bound. */
 static bool is_always_addressable(const Module *m, const Inst *inst)
 {
     for (; inst && !is_variable(inst); inst = arg_def(m, inst, 0)) {
-        if (!is_access_chain(inst))
+        if (!is_access_chain(inst) || !stays_in_range(m, inst))
             return false;
-        for (uint32_t i = 1; i < inst->count; i++)
-            if (!is_constant(m, arg(m, inst, i)))
-                return false;
     }
     return inst && memory_allows(m, inst->id, REWRITE_SPECULATE);
 }
@@ -60,12 +68,6 @@ static const Block *certain_successor(const Module *m, const Loop *loop, const B
     if (block != loop->blocks[1] || !count_iterations(m, loop, &trips) || trips == 0)
         return NULL;
     return arg_block(m, branch, arg_block(m, branch, 1) == loop->exit ? 2 : 1);
-}
-
-/* A call may, and so may a demotion or a reported hit. */
-static bool may_end_invocation(const Module *m, const Inst *inst)
-{
-    return effects_of(m, inst) == EFFECT_ALL && !is_atomic(inst->op);
 }
 
 static void hoist_from(Module *m, const Loop *loop)

@@ -109,5 +109,8 @@ static bool unswitch(Module *m, const Loop *original, void *spent)
 void unswitch_loops(Module *m)
 {
     hoist_loop_invariants(m);
+    /* The test runs before the loop even if no iteration would have got to it. */
+    if (m->blocked_by_modes & REWRITE_SPECULATE)
+        return;
     rewrite_loops(m, ROUNDS, unswitch, &(uint32_t){0});
 }

@@ -43,10 +43,13 @@ static bool is_componentwise_function(uint32_t op)
 
 static bool is_componentwise(const Module *m, const Inst *inst)
 {
+    /* An undefined component must do no harm, as it would in a divisor, in a float that becomes an
+     * integer, or in a sum that must not wrap. */
+    if (effects_of(m, inst))
+        return false;
     uint32_t op = operation_of(m, inst);
     if (op == SpvOpBitcast)
         return component_count(m, type_of(m, arg(m, inst, 0))) == component_count(m, inst->type);
-    /* An undefined divisor is undefined behaviour, even in a component that nothing reads. */
     return op == SpvOpPhi || op == SpvOpFDiv || op == SpvOpVectorTimesScalar
            || (op >= SpvOpConvertFToU && op <= SpvOpFConvert)
            || (op >= SpvOpSNegate && op <= SpvOpFMul) || (op >= SpvOpLogicalEqual && op <= SpvOpNot)

@@ -114,7 +114,7 @@ static Id gather_operands(Gathering *g, const PartOfValue *parts)
     Module *m = g->m;
     const Inst *model = def(m, parts->value);
     for (uint32_t k = 0; k < g->count; k++)
-        if (parts[k].first != LONGEST_PATH || !are_alike(m, model, def(m, parts[k].value)))
+        if (!are_alike(m, model, def(m, parts[k].value)))
             return 0;
     uint32_t *args = arena_copy(&m->scratch, model->args, model->count * sizeof *args);
     PartOfValue *operands = arena_array(&m->scratch, PartOfValue, g->count);
@@ -126,6 +126,24 @@ static Id gather_operands(Gathering *g, const PartOfValue *parts)
             return 0;
     }
     return g->b ? build(g->b, model->op, model->type, args, model->count)->id : model->id;
+}
+
+/* A component of a vector that was put together, such as by a shuffle, is taken from the whole. */
+static Id gather_repacked(Gathering *g, const PartOfValue *parts)
+{
+    uint32_t first = parts->first, component = 0;
+    Id last = parts->indices[LONGEST_PATH - 1];
+    for (uint32_t k = 0; k < g->count; k++)
+        if (parts[k].first != first
+            || (first < LONGEST_PATH && parts[k].indices[LONGEST_PATH - 1] != last))
+            return 0;
+    if (first == LONGEST_PATH)
+        return gather_operands(g, parts);
+    if (first + 1 < LONGEST_PATH || !constant_index(g->m, last, &component)
+        || component >= element_count(g->m, type_of(g->m, parts->value)))
+        return 0;
+    Id whole = gather_operands(g, parts);
+    return whole && g->b ? build_extract(g->b, whole, component) : whole;
 }
 
 static Id gather(Gathering *g, PartOfValue *parts, Id type)
@@ -140,7 +158,7 @@ static Id gather(Gathering *g, PartOfValue *parts, Id type)
     }
     Id value = parts->value;
     if (!is_one_value)
-        value = is_repacking(op_of(m, value)) ? gather_operands(g, parts) : gather_loads(g, parts);
+        value = is_repacking(op_of(m, value)) ? gather_repacked(g, parts) : gather_loads(g, parts);
     if (value && g->b && type_of(m, value) != type)
         return BUILD(g->b, SpvOpCopyLogical, type, value);
     return value;

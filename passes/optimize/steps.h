@@ -33,6 +33,7 @@ bool convert_to_selects(Module *m, Block *header, Block *merge, uint32_t feature
 /* Module-wide steps. inline_functions runs the other features on what it has finished. */
 void inline_functions(Module *m, uint32_t features);
 void wrap_kills(Module *m);
+void qualify_arguments(Module *m);
 void localize_private_variables(Module *m);
 void remove_dead_parameters(Module *m);
 

@@ -162,6 +162,11 @@ uint32_t effects_of(const Module *m, const Inst *inst)
     return must_stay ? EFFECT_ALL : effects;
 }
 
+bool may_end_invocation(const Module *m, const Inst *inst)
+{
+    return effects_of(m, inst) == EFFECT_ALL && !is_atomic(inst->op) && !is_terminator(inst->op);
+}
+
 bool is_terminator(uint32_t op)
 {
     return within(op, SpvOpBranch, SpvOpUnreachable) || op == SpvOpTerminateInvocation

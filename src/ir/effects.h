@@ -16,6 +16,9 @@ enum {
  * has every effect, and its pointer operands escape. */
 uint32_t effects_of(const Module *m, const Inst *inst);
 
+/* Whether what follows it in its block may never run, as after a call or a reported hit. */
+bool may_end_invocation(const Module *m, const Inst *inst);
+
 bool is_terminator(uint32_t op);
 bool is_atomic(uint32_t op);
 

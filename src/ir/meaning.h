@@ -78,6 +78,9 @@ static inline bool is_plain_access(const Module *m, const Inst *access)
     return access_allows(m, access, REWRITES_OF_PLAIN_ACCESS);
 }
 
+/* The variable, parameter or OpBufferPointerEXT that a pointer or an image comes from, or NULL. */
+const Inst *declaration_behind(const Module *m, Id pointer_or_image);
+
 /* Whether nothing that the callee or its parameters declare is lost if this call is inlined. */
 bool call_allows_inlining(const Module *m, const Inst *call);
 

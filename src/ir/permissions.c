@@ -72,6 +72,14 @@ static bool is_declaration(const Inst *inst)
     return is_variable(inst) || inst->op == SpvOpBufferPointerEXT;
 }
 
+const Inst *declaration_behind(const Module *m, Id pointer_or_image)
+{
+    const Inst *step = def(m, pointer_or_image);
+    while (step && !is_declaration(step) && step->op != SpvOpFunctionParameter)
+        step = step_back(m, step);
+    return step;
+}
+
 static uint32_t blocked_on_the_way(const Module *m, const Inst *step)
 {
     uint32_t blocked = 0;
@@ -113,6 +121,10 @@ bool access_allows(const Module *m, const Inst *access, uint32_t rewrites)
 /* Whether the argument is certain to have the decoration, as its variable or parameter does. */
 static bool carries(const Module *m, Id argument, SpvDecoration kind)
 {
+    /* No other invocation sees a local variable. */
+    const Inst *root = declaration_behind(m, argument);
+    if (kind == SpvDecorationCoherent && root && is_variable(root) && is_local_memory(m, root->id))
+        return true;
     for (const Inst *step = def(m, argument); step; step = step_back(m, step))
         if (has_decoration(m, step->id, kind))
             return true;
