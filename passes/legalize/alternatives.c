@@ -67,9 +67,10 @@ static Words search(Module *m, Id wanted, uint32_t depth)
     Map seen = {0};
     vec_push(&m->scratch, pending, wanted);
     while (pending.count) {
+        /* Past this count, a table's entries may have been cut short. */
+        bool is_too_many = found.count + pending.count > MOST_ALTERNATIVES * 4;
         Inst *value = def(m, vec_pop(pending));
-        if (!value || value->type != type_of(m, wanted)
-            || found.count + pending.count > MOST_ALTERNATIVES * 4)
+        if (is_too_many || !value || value->type != type_of(m, wanted))
             return (Words){0};
         if (map_get(&seen, value->id) || value->op == SpvOpUndef)
             continue;
