@@ -157,7 +157,8 @@ static bool has_rewrites(const Module *m, const Inst *inst)
 static bool combine_instruction(Walk *w, Inst *inst)
 {
     Module *m = w->m;
-    if (!has_rewrites(m, inst) || !uses_of(&w->uses, inst->id).all || !allow_rewrite(m))
+    if (!has_rewrites(m, inst) || !uses_of(&w->uses, inst->id).all
+        || !decorations_allow(m, inst->id, REWRITE_REMOVE) || !allow_rewrite(m))
         return false;
     w->old_args.count = 0;
     append_words(&m->scratch, &w->old_args, inst->args, inst->count);

@@ -34,6 +34,7 @@ bool is_strict(const Module *m, const Inst *inst)
            || (decorations(m, inst->id)
                && (has_decoration(m, inst->id, SpvDecorationNoContraction)
                    || has_decoration(m, inst->id, SpvDecorationFPRoundingMode)
+                   || has_decoration(m, inst->id, SpvDecorationFPMaxErrorDecorationINTEL)
                    || has_decoration(m, inst->id, SpvDecorationFPFastMathMode)));
 }
 

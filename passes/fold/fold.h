@@ -32,6 +32,11 @@ Id fold_composite(Builder *b, Inst *inst);
  * code must have been removed, and is left behind. Returns whether anything changed. */
 bool combine_instructions(Module *m, Function *fn);
 
+/* Whether unrolling the loop with these blocks, in structured order, would fold a float operation
+ * that a device only approximates. Such a loop must be unrolled whatever else it holds, or two
+ * shaders that share the operation could get different bits from it. */
+bool unrolling_folds_approximations(Module *m, BlockVec blocks);
+
 /* Some operands may hold any value at run time, but not any constant. Whatever replaces values with
  * constants must end with this, which spells those in a valid way. */
 void mend_constant_operands(Module *m, Function *fn);

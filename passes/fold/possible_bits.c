@@ -101,6 +101,7 @@ static uint64_t bits_of_result(const Fold *f, const Inst *inst, uint32_t width, 
 static bool is_transparent(const Fold *f, const Inst *inst)
 {
     return !f->relaxed_precision && !has_decoration(f->m, inst->id, SpvDecorationRelaxedPrecision)
+           && decorations_allow(f->m, inst->id, REWRITE_REMOVE)
            && !involves_id_sized_vector(f->m, inst);
 }
 

@@ -142,6 +142,8 @@ static Id compute_part(const Propagation *p, const Inst *inst)
 
 static Id compute(const Propagation *p, const Inst *inst)
 {
+    if (!decorations_allow(p->m, inst->id, REWRITE_REMOVE))
+        return VARYING;
     switch (inst->op) {
     case SpvOpPhi:
         return compute_phi(p, inst);

@@ -41,8 +41,8 @@ static bool may_join_arms(const Module *m, const Inst *inst)
 {
     if (inst->op != SpvOpLoad && !is_access_chain(inst))
         return !effects_of(m, inst);
-    const Inst *root = root_of(m, arg(m, inst, 0));
-    return root->op == SpvOpVariable && !is_array_type(m, pointee_type(m, root->type));
+    return decorations_allow(m, inst->id, REWRITE_SPECULATE)
+           && !relies_on_uniform_index(m, inst->op == SpvOpLoad ? arg(m, inst, 0) : inst->id);
 }
 
 static bool is_in_both_arms(const Sharing *s, const Inst *first, const Inst *second)

@@ -35,7 +35,8 @@ bool start_fold(Fold *f, Module *m, Inst *inst)
         .m = m, .inst = inst, .is = read_term(m, inst, op), .shape = shape_of(m, inst->type)};
     if (decorations(m, inst->id)) {
         f->relaxed_precision = has_decoration(m, inst->id, SpvDecorationRelaxedPrecision);
-        if (has_decoration(m, inst->id, SpvDecorationSaturatedConversion))
+        if (has_decoration(m, inst->id, SpvDecorationSaturatedConversion)
+            || !decorations_allow(m, inst->id, REWRITE_REMOVE))
             return false;
     }
     bool is_numeric =
@@ -49,7 +50,8 @@ static bool decorations_allow_merging(const Fold *f, const Inst *inst, Term t)
 {
     const Module *m = f->m;
     bool has_floats = term_has_floats(m, t);
-    if (has_decoration(m, inst->id, SpvDecorationNonUniform)
+    if (!decorations_allow(m, inst->id, REWRITE_REMOVE | REWRITE_REUSE)
+        || has_decoration(m, inst->id, SpvDecorationNonUniform)
         || has_decoration(m, inst->id, SpvDecorationSaturatedConversion)
         || (has_floats && is_strict(m, inst)))
         return false;

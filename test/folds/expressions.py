@@ -170,9 +170,8 @@ def definition(op: str, args: list, words: tuple) -> Type | Node | None:
 
 
 class FoldTest(kit.TestCase):
-    def folded(
-        self, cases: list[Node], decoration: str = "", flag: str = "--simplify-instructions"
-    ) -> list[Node]:
+    def folded(self, cases: list[Node], *flags: str, decoration: str = "") -> list[Node]:
+        flags = flags or ("--simplify-instructions",)
         module = self.assembled(module_text(cases, decoration), env="spv1.6")
-        output = self.transformed(module, flag, env="spv1.6")
+        output = self.transformed(module, *flags, env="spv1.6")
         return read_expressions(output, cases)

@@ -1,6 +1,7 @@
 """Random expressions keep their value on edge inputs, and never grow."""
 
 import functools
+import math
 import random
 
 import reference
@@ -50,6 +51,11 @@ class Generator:
     def lanes(self, t: Type) -> tuple:
         lanes = self.rng.choices(values_of(t), k=t.lanes)
         return tuple(lanes if self.rng.random() < 0.3 else lanes[:1] * t.lanes)
+
+    def awkward_lanes(self, t: Type) -> tuple:
+        if t.kind != "f":
+            return self.lanes(t)
+        return number(t, *(self.rng.uniform(-9, 9) for _ in range(t.lanes))).operands
 
     def value(self, t: Type, depth: int) -> Node:
         again = [n for n in self.made if n.type == t]
@@ -128,6 +134,17 @@ def divides_by_zero(n: Node, inputs: dict) -> bool:
     return any(x % 2 ** (d.type.width - 1) == 0 for d in divisors for x in value_of(d, inputs))
 
 
+def numbers(value: tuple, t: Type) -> list:
+    """As Python compares them, so that the two zeros are equal."""
+    return [reference.to_float(x, t.width) if t.kind == "f" else x for x in value]
+
+
+def is_ordinary(n: Node, inputs: dict) -> bool:
+    """Every step is finite."""
+    steps = (numbers(value_of(part, inputs), part.type) for part in n.parts())
+    return all(math.isfinite(x) for step in steps for x in step)
+
+
 def random_cases(t: Type) -> list[tuple[Generator, Node]]:
     rng, cases = random.Random(repr(t)), []
     for _ in range(CASES):
@@ -161,7 +178,7 @@ class Algebra(FoldTest):
     )
     def test_value_is_kept(self, t: Type) -> None:
         generators, cases = zip(*random_cases(t), strict=True)
-        results = self.folded(cases, flag="-O")
+        results = self.folded(cases, "-O", "--float-math=fast")
         for generator, case, result in zip(generators, cases, results, strict=True):
             self.assertLessEqual(result.size(), case.size(), f"{case} grows into {result}")
             for _ in range(TRIALS if result != case else 0):
@@ -176,7 +193,27 @@ class Algebra(FoldTest):
                     self.fail(f"{case}\nis not {result}\nfor {inputs}")
         self.assertLess(sum(r.size() for r in results), 0.85 * sum(c.size() for c in cases))
 
-    def test_no_contraction_stops_every_float_rewrite(self) -> None:
+    @kit.for_each([Type("f", 16), Type("f", 32), Type("f", 64, 2)])
+    def test_safe_keeps_the_value_of_finite_operands(self, t: Type) -> None:
+        """These inputs round and cancel, so any regrouping shows."""
+        generators, cases = zip(*random_cases(t), strict=True)
+        for generator, case, result in zip(
+            generators, cases, self.folded(cases, "-O"), strict=True
+        ):
+            for _ in range(TRIALS if result != case else 0):
+                inputs = {x: generator.awkward_lanes(x.type) for x in case.inputs()}
+                try:
+                    if not is_ordinary(case, inputs):
+                        continue
+                    wanted = value_of(case, inputs)
+                except Undefined:
+                    continue
+                got = value_of(result, inputs)
+                if numbers(got, case.type) != numbers(wanted, case.type):
+                    self.fail(f"{case}\nis not {result}\nfor {inputs}")
+
+    @kit.for_each(["NoContraction", "--float-math=strict"])
+    def test_strictness_stops_every_float_rewrite(self, cause: str) -> None:
         t = Type("f", 32)
         moves_bits = ("Select", "Bitcast")
         cases = [
@@ -184,5 +221,9 @@ class Algebra(FoldTest):
             for _, case in random_cases(t)
             if case.type == t and not any(part.op in moves_bits for part in case.parts())
         ]
-        for case, result in zip(cases, self.folded(cases, "NoContraction", "-O"), strict=True):
+        if cause == "NoContraction":
+            results = self.folded(cases, "-O", "--float-math=fast", decoration=cause)
+        else:
+            results = self.folded(cases, "-O", cause)
+        for case, result in zip(cases, results, strict=True):
             self.assertEqual(in_any_order(result), in_any_order(case))

@@ -115,7 +115,7 @@ class Evaluate(FoldTest):
     @kit.for_each(FLOATS)
     def test_no_contraction_folds_only_what_needs_no_rounding(self, t: Type) -> None:
         cases = [case for op in ("FAdd", "FSub", "FMul") for case in sampled(op, t, t, t)]
-        results = self.folded(cases, "NoContraction")
+        results = self.folded(cases, decoration="NoContraction")
         folded = [pair for pair in zip(cases, results, strict=True) if pair[1].op == "Constant"]
         self.assertGreater(len(folded), len(cases) // 8)
         for case, result in folded:

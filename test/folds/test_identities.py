@@ -46,12 +46,23 @@ IDENTITIES = [
     (op("Bitcast", op("IAdd", op("Bitcast", u, to=S), s), to=U), op("IAdd", u, s, to=U)),
     (op("IAdd", op("IMul", u, w), op("IMul", z, u)), op("IMul", u, op("IAdd", w, z))),
     (op("IAdd", op("IMul", op("IAdd", u, 1), 4), 3), op("IAdd", op("IMul", u, 4), 7)),
-    (op("FMul", op("FDiv", x, 4), 3), op("FMul", x, 0.75)),
-    (op("FMul", op("FMul", x, 2), op("FMul", y, 3)), op("FMul", op("FMul", x, y), 6)),
-    (op("FSub", op("FMul", op("FAdd", x, 0.5), 2), 1), op("FMul", x, 2)),
     (op("FMul", v, vector(x, x, x)), op("VectorTimesScalar", v, x, to=V)),
     (op("Dot", v, number(V, 0, 1, 0), to=F), node("CompositeExtract", F, v, 1)),
     (op(".FMix", x, y, 1), y),
+    (vector(*(op("Bitcast", n, to=F) for n in (u, w, z))), op("Bitcast", vector(u, w, z), to=V)),
+    (op("FMul", x, 1), x),
+    (op("FAdd", 0, x), x),
+    (op("FMul", x, 0), number(F, 0)),
+    (op(".FMix", x, y, 0), x),
+    (op("FDiv", x, 4), op("FMul", x, 0.25)),
+    (op("FNegate", op("FNegate", x)), x),
+    (op("FDiv", op("FNegate", x), 3), op("FDiv", x, -3)),
+    (op("FNegate", op("FMul", x, 3)), op("FMul", x, -3)),
+]
+FAST_IDENTITIES = [
+    (op("FMul", op("FMul", x, 0.25), 3), op("FMul", x, 0.75)),
+    (op("FMul", op("FMul", x, 2), op("FMul", y, 3)), op("FMul", op("FMul", x, y), 6)),
+    (op("FSub", op("FMul", op("FAdd", x, 0.5), 2), 1), op("FMul", x, 2)),
     (op(".FMix", op("FMul", x, 3), op("FMul", y, 3), t), op("FMul", op(".FMix", x, y, t), 3)),
     (op("ConvertSToF", op("ConvertFToS", op(".Floor", x), to=S), to=F), op(".Floor", x)),
     (op(".FMin", op(".FMax", x, 0), 1), op(".FClamp", x, 0, 1)),
@@ -60,7 +71,16 @@ IDENTITIES = [
     (op("FDiv", 1, op(".Sqrt", x)), op(".InverseSqrt", x)),
     (op(".Sqrt", op("Dot", v, v, to=F)), op(".Length", v, to=F)),
     (op(".Length", op("FSub", v, v2), to=F), op(".Distance", v, v2, to=F)),
-    (vector(*(op("Bitcast", n, to=F) for n in (u, w, z))), op("Bitcast", vector(u, w, z), to=V)),
+    (op("FNegate", op("FSub", x, y)), op("FSub", y, x)),
+    (op("FAdd", op("FSub", x, y), y), x),
+    (op("FDiv", 0, x), number(F, 0)),
+    (op(".FMix", x, x, t), x),
+    (op(".FClamp", x, y, y), y),
+    (op(".NMin", op(".NMax", x, 0), 1), op(".NClamp", x, 0, 1)),
+    (op(".Normalize", op(".Normalize", v)), op(".Normalize", v)),
+    (op("FAdd", op("FMul", x, t), op("FMul", y, t)), op("FMul", op("FAdd", x, y), t)),
+    (op(".Sqrt", choice(number(F, 4), number(F, 9))), choice(number(F, 2), number(F, 3))),
+    (vector(*(op(".Sin", n) for n in (x, y, t))), op(".Sin", vector(x, y, t))),
 ]
 IDIOMS = [
     op("FUnordNotEqual", x, x, to=BOOL),
@@ -71,15 +91,29 @@ IDIOMS = [
     op("FMul", op("FMul", x, 1e-30), 1e-30),
     op("FAdd", op("FMul", x, y), t),
     op("SDiv", op("SNegate", s), 3),
+    op("FSub", op("FAdd", op("FAdd", x, 0.25), 12582912), 12582912),
+    op(".NClamp", x, y, y),
+    op(".NMax", op(".NMin", x, 1), 0),
+    op(".NClamp", op(".NMin", x, 1), 0, 1),
+    op("IsNan", op("FSub", x, x), to=BOOL),
 ]
 
 
 class Identities(FoldTest):
-    def test_identities_are_found(self) -> None:
-        results = self.folded([case for case, _ in IDENTITIES], flag="-O")
-        for (case, wanted), result in zip(IDENTITIES, results, strict=True):
+    def check(self, identities: list[tuple[Node, Node]], *flags: str) -> None:
+        results = self.folded([case for case, _ in identities], *flags)
+        for (case, wanted), result in zip(identities, results, strict=True):
             with self.subTest(case):
                 self.assertEqual(result, wanted)
 
+    def test_identities_are_found(self) -> None:
+        self.check(IDENTITIES, "-O")
+
+    def test_fast_finds_more(self) -> None:
+        self.check(IDENTITIES + FAST_IDENTITIES, "-O", "--float-math=fast")
+
+    def test_the_default_finds_none_of_those(self) -> None:
+        self.check([(case, case) for case, _ in FAST_IDENTITIES], "-O")
+
     def test_idioms_stay(self) -> None:
-        self.assertEqual(self.folded(IDIOMS, flag="-O"), IDIOMS)
+        self.check([(case, case) for case in IDIOMS], "-O", "--float-math=fast")
