@@ -2,9 +2,10 @@
 #include "debug/debug.h"
 #include "heap/heap.h"
 #include "interface/interface.h"
-#include "ir/check_types.h"
+#include "legalize/copies.h"
 #include "legalize/legalize.h"
 #include "module/module.h"
+#include "repair/front_end.h"
 
 bool pipeline_legalizes(const Settings *settings, const PassCall *calls, uint32_t count)
 {
@@ -52,24 +53,6 @@ void run_step(Module *m, const char *name, void (*step)(Module *m))
     end_step(m, name, mark, false);
 }
 
-static void run_pass(Module *m, PassCall call, uint32_t features)
-{
-    const Pass *pass = call.pass;
-    ArenaMark mark = begin_step(m, pass->flag);
-    if (pass->run)
-        pass->run(m);
-    else if (pass->run_with)
-        pass->run_with(m, call.value);
-    else if (features & FEATURE_LEGALIZE)
-        legalize(m, features);
-    else
-        run_engine(m, features);
-    /* Otherwise this waits until the end, and is done once. */
-    if (m->observer.end && m->observer.needs_valid_modules)
-        mend_debug_info(m);
-    end_step(m, pass->flag, mark, true);
-}
-
 static bool is_optimization(const Pass *pass)
 {
     return (pass->features & FEATURES_OPTIMIZE) == FEATURES_OPTIMIZE;
@@ -80,28 +63,76 @@ static bool is_legalization(const Pass *pass)
     return pass->features & FEATURE_LEGALIZE;
 }
 
-/* The passes in the order in which they run. Legalization comes first if it is only implied, and
- * is done once, since it consumes what it converts. */
-static PassCall *schedule(Module *m, const PassCall *calls, uint32_t *count)
+/* These leave the code as it is, so a raw module stays fit for a later run to legalize. */
+static bool keeps_code(const Pass *pass)
 {
-    static const char legalization[] = "--legalize-hlsl";
-    Vec(PassCall) order = {0};
-    for (uint32_t i = 0; i < *count; i++)
-        if (calls[i].pass->is_option)
-            vec_push(&m->arena, order, calls[i]);
-    bool is_legalized =
-        m->settings.heap.native && !pipeline_legalizes(&(Settings){0}, calls, *count);
-    if (is_legalized)
-        vec_push(&m->arena, order,
-                 (PassCall){find_pass(legalization, sizeof legalization - 1), NULL});
-    for (uint32_t i = 0; i < *count; i++) {
+    return pass->is_option || pass->run == strip_debug || pass->run == strip_nonsemantic
+           || pass->features == FEATURE_COMPACT_IDS;
+}
+
+static PassCall legalization(void)
+{
+    static const char flag[] = "--legalize-hlsl";
+    return (PassCall){find_pass(flag, sizeof flag - 1), NULL};
+}
+
+static void legalize_coherently(Module *m, uint32_t features)
+{
+    bool upgrades_again = restore_coherence(m);
+    legalize(m, features);
+    if (upgrades_again)
+        run_step(m, "upgrade memory model", upgrade_memory_model);
+}
+
+static void run_pass(Module *m, PassCall call, uint32_t features, bool leaves_spirv)
+{
+    const Pass *pass = call.pass;
+    ArenaMark mark = begin_step(m, pass->flag);
+    if (pass->run)
+        pass->run(m);
+    else if (pass->run_with)
+        pass->run_with(m, call.value);
+    else if (features & FEATURE_LEGALIZE)
+        legalize_coherently(m, features);
+    else
+        run_engine(m, features);
+    /* Otherwise this waits until the end, and is done once. */
+    if (m->observer.end && m->observer.needs_valid_modules)
+        mend_debug_info(m);
+    end_step(m, pass->flag, mark, leaves_spirv);
+}
+
+typedef struct {
+    Vec(PassCall) calls;
+    bool legalizes, changes_code;
+    uint32_t optimization; /* the features of the last -O or -Os, or 0 */
+} Schedule;
+
+/* The passes in the order in which they run. Native heaps imply legalization, and so does
+ * optimizing DXC's raw output; it then comes first. With native heaps it is done once, since it
+ * consumes what it converts. */
+static Schedule schedule(Module *m, const PassCall *calls, uint32_t count)
+{
+    Schedule order = {0};
+    bool is_listed = false, native = m->settings.heap.native;
+    for (uint32_t i = 0; i < count; i++) {
         const Pass *pass = calls[i].pass;
-        if (!pass->is_option && !(is_legalized && is_legalization(pass) && m->settings.heap.native))
-            vec_push(&m->arena, order, calls[i]);
-        is_legalized |= is_legalization(pass);
+        if (pass->is_option)
+            vec_push(&m->arena, order.calls, calls[i]);
+        is_listed |= is_legalization(pass);
+        order.changes_code |= !keeps_code(pass);
+        order.optimization = is_optimization(pass) ? pass->features : order.optimization;
     }
-    *count = order.count;
-    return order.items;
+    order.legalizes = !is_listed && (native || (order.optimization && is_raw_dxc_output(m)));
+    if (order.legalizes)
+        vec_push(&m->arena, order.calls, legalization());
+    for (uint32_t i = 0; i < count; i++) {
+        const Pass *pass = calls[i].pass;
+        if (!pass->is_option && !(order.legalizes && is_legalization(pass) && native))
+            vec_push(&m->arena, order.calls, calls[i]);
+        order.legalizes |= is_legalization(pass);
+    }
+    return order;
 }
 
 static void look_ahead(Module *m, const PassCall *later, uint32_t count)
@@ -113,26 +144,50 @@ static void look_ahead(Module *m, const PassCall *later, uint32_t count)
     }
 }
 
-void run_pipeline(Module *m, const PassCall *calls, uint32_t count)
+/* Returns whether the last pass was legalization, which trims the capabilities itself. */
+static bool run_passes(Module *m, const PassCall *calls, uint32_t count)
 {
-    bool legalizes = pipeline_legalizes(&m->settings, calls, count), is_trimmed = false;
-    calls = schedule(m, calls, &count);
-    if (!count && !has_heap_options(&m->settings.heap))
-        return;
-    run_step(m, "check types", check_types);
+    /* The repairs mark a lost counter with an opcode of ours, which legalization removes. */
+    bool is_spirv = !has_held(m, OP_LOST), is_trimmed = false;
     for (uint32_t i = 0; i < count; i++) {
         PassCall call = calls[i];
         uint32_t features = call.pass->features;
+        is_trimmed = is_legalization(call.pass);
+        is_spirv |= is_legalization(call.pass);
         /* Legalization runs the engine anyway, so an optimization that follows rides along. */
         if (is_legalization(call.pass) && i + 1 < count && is_optimization(calls[i + 1].pass))
             features |= calls[++i].pass->features;
         look_ahead(m, calls + i + 1, count - i - 1);
-        run_pass(m, call, features);
-        is_trimmed = is_legalization(call.pass);
+        run_pass(m, call, features, is_spirv);
     }
-    if (legalizes && !is_trimmed)
-        run_step(m, "trim capabilities", trim_capabilities);
-    if (!legalizes && has_heap_options(&m->settings.heap))
+    return is_trimmed;
+}
+
+/* No run that changes the code ends with a resource still copied, unless the user expects that. */
+static void finish_without_legalizing(Module *m, const Schedule *order)
+{
+    if (order->optimization && !m->settings.may_stay_illegal && find_resource_copy(m)) {
+        run_pass(m, legalization(), legalization().pass->features | order->optimization, true);
+        return;
+    }
+    if (order->changes_code && !m->settings.may_stay_illegal)
+        run_step(m, "find resource copies", refuse_resource_copies);
+    if (has_heap_options(&m->settings.heap))
         run_step(m, "heap strides", complete_native_heaps);
+}
+
+void run_pipeline(Module *m, const PassCall *calls, uint32_t count)
+{
+    Schedule order = schedule(m, calls, count);
+    if (!order.calls.count && !has_heap_options(&m->settings.heap))
+        return;
+    run_step(m, "check types", mend_and_check_types);
+    if (order.legalizes)
+        run_step(m, "repair", repair_front_end);
+    bool is_trimmed = run_passes(m, order.calls.items, order.calls.count);
+    if (!order.legalizes)
+        finish_without_legalizing(m, &order);
+    else if (!is_trimmed)
+        run_step(m, "trim capabilities", trim_capabilities);
     run_step(m, "mend debug information", mend_debug_info);
 }

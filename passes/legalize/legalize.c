@@ -87,7 +87,6 @@ void legalize(Module *m, uint32_t features)
     run_step(m, "dead functions", remove_dead_functions);
     run_step(m, "check frozen functions", check_frozen_functions);
     run_step(m, "merge bindings", merge_repeated_bindings);
-    run_step(m, "repair counters", repair_counters);
     run_step(m, "detach interpolants", detach_interpolants);
     run_step(m, "introduce handles", introduce_handles);
     uint32_t shaping = features & ~(uint32_t)FEATURES_POLISH;

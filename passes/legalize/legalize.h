@@ -22,9 +22,6 @@ void merge_repeated_bindings(Module *m);
 /* Puts NonWritable on each bound storage buffer whose members all have it. */
 void mark_read_only_buffers(Module *m);
 
-/* Follows a buffer's counter back out of an `out` or `inout` parameter. */
-void repair_counters(Module *m);
-
 /* Makes each pointer argument a whole variable of the parameter's type, by copying the callee
  * with the rest of the access inside it. Returns whether it changed anything. */
 bool specialize_calls(Module *m, uint32_t features);

@@ -107,6 +107,14 @@ static bool has_2_bytes(const Module *m, Id leaf)
     return leaf_bytes(m, leaf) == 2;
 }
 
+uint32_t largest_scalar_bytes(Module *m, Id type)
+{
+    return any_leaf(m, type, has_8_bytes)   ? 8
+           : any_leaf(m, type, has_4_bytes) ? 4
+           : any_leaf(m, type, has_2_bytes) ? 2
+                                            : 1;
+}
+
 /* A function does not know that its `this` or inout parameter is behind a device address, where
  * each access must give an alignment. Every layout aligns data to its largest scalar. */
 static void repair_alignment(Module *m, Inst *access)
@@ -117,10 +125,7 @@ static void repair_alignment(Module *m, Inst *access)
     if (storage_class(m, pointer) != SpvStorageClassPhysicalStorageBuffer || !type
         || mask & SpvMemoryAccessAlignedMask)
         return;
-    uint32_t bytes = any_leaf(m, type, has_8_bytes)   ? 8
-                     : any_leaf(m, type, has_4_bytes) ? 4
-                     : any_leaf(m, type, has_2_bytes) ? 2
-                                                      : 1;
+    uint32_t bytes = largest_scalar_bytes(m, type);
     Words args = {0};
     append_words(&m->scratch, &args, access->args, at);
     append_words(&m->scratch, &args, WORDS(mask | SpvMemoryAccessAlignedMask, bytes));

@@ -13,6 +13,9 @@ typedef struct {
     Module *m;
     Id function;  /* 0 among the globals */
     Map agreeing; /* pairs of aggregates, so that each is compared once */
+    MendMisfit *mend;
+    void *context;
+    bool has_mended;
 } Check;
 
 static Id arg_type(const Module *m, const Inst *inst, uint32_t i)
@@ -188,7 +191,8 @@ static bool path_fits(Check *c, const Inst *inst, uint32_t first, Id type, Id pa
     const Module *m = c->m;
     for (uint32_t i = first; i < inst->count; i++) {
         uint32_t count = element_count(m, type);
-        if (!type || op_of(m, type) == OP_UNKNOWN || m->has_unknown)
+        if (!type || op_of(m, type) == OP_UNKNOWN || op_of(m, type) == SpvOpTypeTensorARM
+            || m->has_unknown)
             return true;
         if (count && inst->args[i] >= count)
             return false;
@@ -360,10 +364,14 @@ static bool inst_fits(Check *c, const Inst *inst)
     }
 }
 
-static void check_inst(Check *c, const Inst *inst)
+static void check_inst(Check *c, Inst *inst)
 {
     if (is_debug(inst) || inst_fits(c, inst))
         return;
+    if (c->mend && inst->block && !inst->block->function->frozen && c->mend(c->context, inst)) {
+        c->has_mended = true;
+        return;
+    }
     if (inst->id)
         malformed(c->m, "the types of %%%u = %s and its operands do not fit", inst->id,
                   opcode_name(inst->op));
@@ -382,21 +390,34 @@ static bool header_fits(Check *c, const Function *fn)
     return agree(c, fn->header.type, arg(c->m, type, 0));
 }
 
-void check_types(Module *m)
+static void check_instructions(Check *c)
 {
-    ArenaMark mark = arena_mark(&m->scratch);
-    Check c = {.m = m};
+    Module *m = c->m;
     for_each_in(m->globals, inst)
-        check_inst(&c, inst);
+        check_inst(c, inst);
     for_each_function(m, fn) {
-        c.function = fn->header.id;
-        if (!header_fits(&c, fn))
+        c->function = fn->header.id;
+        if (!header_fits(c, fn))
             malformed(m, "function %s does not have the parameters and result of its type",
                       display_name(m, fn->header.id));
         for_each_block(fn, block)
             for_each_inst(block, inst)
-                check_inst(&c, inst);
+                check_inst(c, inst);
     }
+}
+
+void check_types_mending(Module *m, MendMisfit *mend, void *context)
+{
+    ArenaMark mark = arena_mark(&m->scratch);
+    Check c = {.m = m, .mend = mend, .context = context};
+    check_instructions(&c);
+    if (c.has_mended)
+        check_instructions(&(Check){.m = m});
     check_flow(m);
     arena_rewind(&m->scratch, mark);
+}
+
+void check_types(Module *m)
+{
+    check_types_mending(m, NULL, NULL);
 }

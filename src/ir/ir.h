@@ -383,10 +383,15 @@ static inline ExtSet ext_set_of(const Module *m, const Inst *inst)
     return is_extended(inst) ? imported_set(m, inst->args[0]) : SET_OTHER;
 }
 
+static inline bool has_held(const Module *m, uint32_t op)
+{
+    return m->seen_ops[op / 8] >> op % 8 & 1;
+}
+
 /* False only if the module never held the opcode, so a step can skip its search. */
 static inline bool may_have(const Module *m, uint32_t op)
 {
-    return m->settings.no_gating || m->seen_ops[op / 8] >> op % 8 & 1;
+    return m->settings.no_gating || has_held(m, op);
 }
 
 /* Asked before each optional rewrite, so that a fault can be bisected. */

@@ -32,7 +32,9 @@ typedef struct {
     FloatMath float_math;
     uint32_t trusted_doubts; /* a bit for each code that --trust-dxc names */
     bool preserve_bindings, preserve_interface, preserve_spec_constants;
-    bool targets_vulkan; /* the output is held to Vulkan's rules */
+    bool may_stay_illegal;        /* the user says that a later run legalizes */
+    bool allows_variable_offsets; /* the device takes a texel offset that is no constant */
+    bool targets_vulkan;          /* the output is held to Vulkan's rules */
     /* What the passes after the running one will do. The pipeline keeps these up to date. */
     bool clamps_indices_later;    /* --graphics-robust-access */
     bool resolves_bindings_later; /* --resolve-binding-conflicts */

@@ -8,6 +8,7 @@
  *   = <       the type of the result; the type of the operand before
  *   e         the result's component type
  *   v m s p   a vector, matrix, struct or pointer
+ *   u         a scalar or a vector
  *   t T       an image; a sampled image
  *   . -       any value; no result, or not a value */
 #include "ir/signatures.h"
@@ -86,7 +87,7 @@ static const Signature core_signatures[] = {
     {SpvOpBranchConditional, SpvOpBranchConditional, "-B--"},
     {SpvOpImageSparseSampleImplicitLod, SpvOpImageSparseDrefGather, "s.a"},
     {SpvOpImageSparseRead, SpvOpImageSparseRead, "sta"},
-    {SpvOpGroupNonUniformElect, SpvOpGroupNonUniformQuadSwap, ".I"},
+    {SpvOpGroupNonUniformElect, SpvOpGroupNonUniformQuadSwap, "uI"},
     {SpvOpPtrEqual, SpvOpPtrDiff, ".pp"},
     {SpvOpUntypedArrayLengthKHR, SpvOpUntypedArrayLengthKHR, "I-p"},
     {SpvOpBufferPointerEXT, SpvOpBufferPointerEXT, "pp"},
@@ -149,7 +150,8 @@ bool is_open_type(const Module *m, Id type)
 {
     uint32_t op = op_of(m, type);
     return !type || op == OP_UNKNOWN || op == SpvOpTypeVectorIdEXT
-           || op == SpvOpTypeCooperativeMatrixKHR || op == SpvOpTypeCooperativeMatrixNV;
+           || op == SpvOpTypeCooperativeMatrixKHR || op == SpvOpTypeCooperativeMatrixNV
+           || op == SpvOpTypeTensorARM;
 }
 
 static bool is_made_of(const Module *m, Id type, char letter)
@@ -191,6 +193,8 @@ static bool fits_letter(const Module *m, char letter, Id type, Id result, Id bef
         return type == element_type(m, result, 0);
     case 'v':
         return op_of(m, type) == SpvOpTypeVector;
+    case 'u':
+        return op_of(m, type) != SpvOpTypeMatrix && !is_aggregate_type(m, type);
     case 'm':
         return op_of(m, type) == SpvOpTypeMatrix;
     case 's':
@@ -240,11 +244,26 @@ static bool fits_letters(const Module *m, const Inst *inst, const char *letters,
     return true;
 }
 
+static const char *letters_of(const Module *m, const Inst *inst)
+{
+    if (ext_set_of(m, inst) == SET_GLSL)
+        return find_letters(glsl_signatures, COUNT_OF(glsl_signatures), inst->args[1]);
+    return find_letters(core_signatures, COUNT_OF(core_signatures), inst->op);
+}
+
 bool fits_signature(const Module *m, const Inst *inst)
 {
-    bool is_glsl = ext_set_of(m, inst) == SET_GLSL;
-    const char *letters =
-        is_glsl ? find_letters(glsl_signatures, COUNT_OF(glsl_signatures), inst->args[1])
-                : find_letters(core_signatures, COUNT_OF(core_signatures), inst->op);
-    return !letters || fits_letters(m, inst, letters, is_glsl ? 2 : 0);
+    const char *letters = letters_of(m, inst);
+    return !letters || fits_letters(m, inst, letters, is_extended(inst) ? 2 : 0);
+}
+
+bool works_by_component(const Module *m, const Inst *inst)
+{
+    /* These have the signature of one that does, but mix the components of a vector. */
+    if (ext_set_of(m, inst) == SET_GLSL && inst->args[1] >= GLSLstd450Cross
+        && inst->args[1] <= GLSLstd450Refract)
+        return false;
+    const char *letters = letters_of(m, inst);
+    return inst->op == SpvOpSelect || inst->op == SpvOpBitcast
+           || (letters && strchr("fibu", *letters));
 }

@@ -7,6 +7,9 @@
 /* Whether the result and operands fit the instruction's signature. True if it has none. */
 bool fits_signature(const Module *m, const Inst *inst);
 
+/* Whether each component of the result comes from the same component of the operands. */
+bool works_by_component(const Module *m, const Inst *inst);
+
 /* Whether the id has a type and can be computed with. */
 bool is_value(const Module *m, Id id);
 

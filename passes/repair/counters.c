@@ -4,8 +4,7 @@
  * connect the two, so they decide: the counter is copied where they leave no doubt, and is
  * otherwise marked as lost. */
 #include "legalize/handles.h"
-#include "legalize/legalize.h"
-#include "optimize/steps.h"
+#include "repair/steps.h"
 #include "support/text.h"
 
 /* A store to a counter that no call has taken yet. Those of one counter form a stack. */
@@ -20,7 +19,7 @@ typedef struct {
     WordTable names;
     Vec(Words) by_name;    /* the counter variables that have each name */
     Map users;             /* from a counter and a function to whether that refers to it */
-    Map assigned;          /* the parameters through which a function may assign a resource */
+    Map assigned;          /* see assigned_parameters */
     Vec(Sending) sendings; /* the first stands for none */
     Map waiting;           /* from a counter and a function to its latest sending */
     uint32_t calls;
@@ -150,13 +149,6 @@ static const char *operand_name(Module *m, const Inst *inst, uint32_t i)
     return name;
 }
 
-static void note_assignment(Counters *c, Id pointer)
-{
-    const Inst *root = root_of(c->m, pointer);
-    if (root->op == SpvOpFunctionParameter)
-        map_set(&c->m->scratch, &c->assigned, root->id, true);
-}
-
 static void repair_call(Counters *c, Inst *call)
 {
     Module *m = c->m;
@@ -166,9 +158,7 @@ static void repair_call(Counters *c, Inst *call)
         if (!is_pointer_type(m, param->type) || !holds_opaque(m, pointee_type(m, param->type)))
             continue;
         const char *outer = operand_name(m, call, i + 1);
-        bool is_assigned = map_get(&c->assigned, param->id);
-        if (is_assigned)
-            note_assignment(c, arg(m, call, i + 1));
+        bool is_assigned = map_get(&c->assigned, param->id) & ASSIGNS_RESOURCE;
         /* What is passed by value goes through a temporary. */
         bool is_by_value = starts_with(outer, "param.var.");
         Reference r = {.at = call,
@@ -232,10 +222,8 @@ static void repair_function(Counters *c, Function *fn)
                 || !holds_opaque(m, is_store ? type_of(m, arg(m, inst, 1)) : inst->type))
                 continue;
             map_set(&m->scratch, &c->users, pair_key(arg(m, inst, 0), fn->header.id), true);
-            if (is_store) {
-                note_assignment(c, inst->args[0]);
+            if (is_store)
                 vec_push(&m->scratch, steps, inst);
-            }
         }
     for (uint32_t n = 0; n < steps.count; n++) {
         Inst *inst = steps.items[n];
@@ -261,8 +249,8 @@ void repair_counters(Module *m)
     if (!c.by_name.count)
         return;
     vec_push(&m->scratch, c.sendings, (Sending){0});
-    FunctionVec roots = root_functions(m);
-    FunctionVec order = functions_reached_from(m, roots.items, roots.count);
+    c.assigned = assigned_parameters(m);
+    FunctionVec order = reachable_functions(m);
     for (uint32_t n = 0; n < order.count; n++)
         if (!order.items[n]->frozen)
             repair_function(&c, order.items[n]);

@@ -1,0 +1,109 @@
+#include "repair/dxc.h"
+
+#include "optimize/steps.h"
+#include "support/text.h"
+
+bool is_from_dxc(const Module *m)
+{
+    /* From the Khronos registry. */
+    enum { ASSEMBLER = 7, DXC = 14, LINKER = 17 };
+    uint32_t tool = m->generator >> 16;
+    if (tool != ASSEMBLER && tool != LINKER)
+        return tool == DXC;
+    for_each_in(m->sources, inst)
+        if (inst->op == SpvOpSource && inst->args[0] == SpvSourceLanguageHLSL)
+            return true;
+    return false;
+}
+
+/* Without names, it is the last call: those before it initialize statics. */
+Inst *source_call(const Module *m, const EntryPoint *entry)
+{
+    const Function *wrapper = function_of(m, resolve(m, entry->function));
+    Inst *found = NULL;
+    if (!is_editable(wrapper))
+        return NULL;
+    for_each_block(wrapper, block)
+        for_each_inst(block, inst) {
+            if (inst->op != SpvOpFunctionCall || !is_editable(callee_of(m, inst)))
+                continue;
+            const char *name = name_of(m, callee_of(m, inst)->header.id);
+            if (starts_with(name, "src."))
+                return inst;
+            found = name ? NULL : inst;
+        }
+    return found;
+}
+
+FunctionVec reachable_functions(Module *m)
+{
+    FunctionVec roots = root_functions(m);
+    FunctionVec order = functions_reached_from(m, roots.items, roots.count);
+    uint32_t kept = 0;
+    for (uint32_t n = 0; n < order.count; n++)
+        if (order.items[n]->first)
+            order.items[kept++] = order.items[n];
+    order.count = kept;
+    return order;
+}
+
+Inst *next_code(const Inst *inst)
+{
+    Inst *next = inst->next;
+    while (next && is_debug(next))
+        next = next->next;
+    return next;
+}
+
+Inst *previous_code(const Inst *inst)
+{
+    Inst *previous = inst->prev;
+    while (previous && is_debug(previous))
+        previous = previous->prev;
+    return previous;
+}
+
+Id extracted_type(const Module *m, const Inst *extract)
+{
+    Id type = type_of(m, arg(m, extract, 0));
+    for (uint32_t i = 1; i < extract->count; i++)
+        type = element_type(m, type, extract->args[i]);
+    return type;
+}
+
+bool carries_resource(const Module *m, Id type)
+{
+    return holds_opaque(m, type) || is_block_type(m, without_arrays(m, type));
+}
+
+static void note_assignment(Module *m, Map *assigned, Id pointer, uint32_t what)
+{
+    const Inst *root = what ? root_of(m, pointer) : NULL;
+    if (root && root->op == SpvOpFunctionParameter)
+        map_set(&m->scratch, assigned, root->id, map_get(assigned, root->id) | what);
+}
+
+static void note_assignments(Module *m, Map *assigned, const Inst *inst)
+{
+    if (inst->op == SpvOpStore) {
+        bool is_resource = carries_resource(m, stored_value(m, inst)->type);
+        note_assignment(m, assigned, accessed_pointer(m, inst),
+                        is_resource ? ASSIGNS_RESOURCE : ASSIGNS_DATA);
+    } else if (inst->op == SpvOpFunctionCall) {
+        const InstVec *params = &callee_of(m, inst)->params;
+        for (uint32_t i = 0; i < params->count; i++)
+            note_assignment(m, assigned, call_argument(m, inst, i),
+                            map_get(assigned, params->items[i]->id));
+    }
+}
+
+Map assigned_parameters(Module *m)
+{
+    Map assigned = {0};
+    FunctionVec order = reachable_functions(m);
+    for (uint32_t n = 0; n < order.count; n++)
+        for_each_block(order.items[n], block)
+            for_each_inst(block, inst)
+                note_assignments(m, &assigned, inst);
+    return assigned;
+}

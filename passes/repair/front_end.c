@@ -1,0 +1,42 @@
+/* The order of the repairs. */
+#include "repair/front_end.h"
+
+#include "ir/check_types.h"
+#include "repair/steps.h"
+
+static bool mend_misfit(void *mender, Inst *inst)
+{
+    return mend_listed_resource(mender, inst) || mend_stored_bool(mender, inst)
+           || mend_matrix_operation(mender, inst) || mend_per_vertex_access(mender, inst)
+           || mend_bitfield_stage_variable(mender, inst);
+}
+
+void mend_and_check_types(Module *m)
+{
+    if (is_from_dxc(m))
+        check_types_mending(m, mend_misfit, &(Mender){.m = m});
+    else
+        check_types(m);
+}
+
+void repair_front_end(Module *m)
+{
+    if (!is_from_dxc(m)) {
+        /* Their names are proof enough. */
+        repair_counters(m);
+        return;
+    }
+    keep_supplied_statics(m);
+    align_raw_accesses(m);
+    complete_interlocks(m);
+    pass_ray_payloads(m);
+    repair_task_payloads(m);
+    check_unnamed_counters(m);
+    /* A static that is copied back takes its counter along. */
+    repair_static_arguments(m);
+    repair_counters(m);
+    initialize_library_statics(m);
+    stop_if_errors(m);
+    /* This one inlines, and the others read calls. */
+    connect_mesh_outputs(m);
+}

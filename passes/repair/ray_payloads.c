@@ -1,0 +1,62 @@
+/* An any-hit shader works on a copy of its payload, and DXC stores the copy back only where the
+ * entry function itself ends the hit. If a helper does, the changes are lost. So the function is
+ * given the payload itself:
+ *
+ *     %in = OpLoad %Payload %payload
+ *           OpStore %copy %in                       OpFunctionCall %void %src %payload ...
+ *           OpFunctionCall %void %src %copy ...  ->
+ *    %out = OpLoad %Payload %copy
+ *           OpStore %payload %out */
+#include "repair/steps.h"
+
+static bool ends_hit(const Function *fn)
+{
+    for_each_block(fn, block)
+        for_each_inst(block, inst)
+            if (inst->op == SpvOpIgnoreIntersectionKHR || inst->op == SpvOpTerminateRayKHR
+                || inst->op == SpvOpIgnoreIntersectionNV || inst->op == SpvOpTerminateRayNV)
+                return true;
+    return false;
+}
+
+static bool has_helper_that_ends_hit(Module *m, Function *source)
+{
+    FunctionVec reached = functions_reached_from(m, &source, 1);
+    for (uint32_t n = 0; n < reached.count; n++)
+        if (reached.items[n] != source && ends_hit(reached.items[n]))
+            return true;
+    return false;
+}
+
+/* Whether the instruction stores what it has just loaded from `source`. */
+static bool copies_from(const Module *m, const Inst *inst, Id source)
+{
+    return inst->op == SpvOpStore && stored_value(m, inst)->op == SpvOpLoad
+           && accessed_pointer(m, stored_value(m, inst)) == source;
+}
+
+static void pass_payload(Module *m, Inst *call)
+{
+    Id copy = call_argument(m, call, 0);
+    Inst *copy_out = next_code(call);
+    copy_out = copy_out ? next_code(copy_out) : NULL;
+    if (!copy_out || !copies_from(m, copy_out, copy))
+        return;
+    const Inst *payload = def(m, accessed_pointer(m, copy_out));
+    if (!is_variable_in(payload, SpvStorageClassIncomingRayPayloadKHR))
+        return;
+    /* The copy in is dead after this. */
+    call->args[1] = payload->id;
+    remove_inst(m, copy_out);
+}
+
+void pass_ray_payloads(Module *m)
+{
+    for (uint32_t i = 0; i < m->entry_points.count; i++) {
+        const EntryPoint *entry = &m->entry_points.items[i];
+        Inst *call = entry->model == SpvExecutionModelAnyHitKHR ? source_call(m, entry) : NULL;
+        if (call && callee_of(m, call)->params.count
+            && has_helper_that_ends_hit(m, callee_of(m, call)))
+            pass_payload(m, call);
+    }
+}

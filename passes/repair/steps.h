@@ -1,0 +1,35 @@
+/* One function for each fault. front_end.c calls them. */
+#ifndef SPVMEND_REPAIR_STEPS_H
+#define SPVMEND_REPAIR_STEPS_H
+
+#include "repair/doubts.h"
+#include "repair/dxc.h"
+
+/* What the repairs of ill-typed instructions know about the module. Starts zeroed but for `m`. */
+typedef struct {
+    Module *m;
+    bool knows_bitfields;
+    Map field_starts, field_bits; /* by struct and member, the bits that accesses show */
+    Map accessed_members;
+} Mender;
+
+/* Each of these is given an instruction whose types do not fit, and returns whether it changed or
+ * replaced it. Its operands may be as ill-typed as it is. */
+bool mend_bitfield_stage_variable(Mender *mender, Inst *inst);
+bool mend_listed_resource(Mender *mender, Inst *inst);
+bool mend_matrix_operation(Mender *mender, Inst *inst);
+bool mend_per_vertex_access(Mender *mender, Inst *inst);
+bool mend_stored_bool(Mender *mender, Inst *inst);
+
+void align_raw_accesses(Module *m);
+void check_unnamed_counters(Module *m);
+void complete_interlocks(Module *m);
+void connect_mesh_outputs(Module *m);
+void initialize_library_statics(Module *m);
+void keep_supplied_statics(Module *m);
+void pass_ray_payloads(Module *m);
+void repair_counters(Module *m);
+void repair_static_arguments(Module *m);
+void repair_task_payloads(Module *m);
+
+#endif

@@ -1,0 +1,56 @@
+/* Inline SPIR-V declares an input, a payload or a resource as a static with another storage class.
+ * DXC zeroes it like any other static, which is invalid or destroys what the shader was given.
+ *
+ *     %tint = OpVariable %pointer Input
+ *             OpStore %tint %null          <- removed */
+#include "repair/steps.h"
+
+static bool is_read_only(uint32_t storage)
+{
+    return storage == SpvStorageClassInput || storage == SpvStorageClassUniformConstant
+           || storage == SpvStorageClassPushConstant
+           || storage == SpvStorageClassShaderRecordBufferKHR;
+}
+
+static bool is_supplied(uint32_t storage)
+{
+    switch (storage) {
+    case SpvStorageClassUniform:
+    case SpvStorageClassStorageBuffer:
+    case SpvStorageClassIncomingRayPayloadKHR:
+    case SpvStorageClassIncomingCallableDataKHR:
+    case SpvStorageClassHitAttributeKHR:
+    case SpvStorageClassTaskPayloadWorkgroupEXT:
+    case SpvStorageClassTileImageEXT:
+        return true;
+    default:
+        return is_read_only(storage);
+    }
+}
+
+static void remove_zeroing(Module *m, const Inst *call)
+{
+    const Function *wrapper = call->block->function;
+    /* Without its name, the callee may be a helper of a finished module, which means its stores. */
+    bool is_certain = name_of(m, callee_of(m, call)->header.id);
+    for_each_block(wrapper, block)
+        for_each_inst(block, inst) {
+            if (inst == call)
+                return;
+            if (inst->op != SpvOpStore || stored_value(m, inst)->op != SpvOpConstantNull)
+                continue;
+            const Inst *variable = def(m, accessed_pointer(m, inst));
+            if (variable->op == SpvOpVariable
+                && (is_certain ? is_supplied : is_read_only)(variable->args[0]))
+                remove_inst(m, inst);
+        }
+}
+
+void keep_supplied_statics(Module *m)
+{
+    for (uint32_t i = 0; may_have(m, SpvOpConstantNull) && i < m->entry_points.count; i++) {
+        const Inst *call = source_call(m, &m->entry_points.items[i]);
+        if (call)
+            remove_zeroing(m, call);
+    }
+}

@@ -1,0 +1,100 @@
+/* DXC makes every groupshared variable that has the payload's type a payload. Ahead of DispatchMesh
+ * each invocation then copies the real one whole to the last of them, which is a data race, and
+ * mostly a copy onto itself:
+ *
+ *            OpControlBarrier ...                    OpControlBarrier ...
+ *     %all = OpLoad %Batch %batch              ->    OpEmitMeshTasksEXT %x %y %z %batch
+ *            OpStore %batch %all
+ *            OpEmitMeshTasksEXT %x %y %z %batch
+ *
+ * In a mesh shader, such a variable becomes the payload that the shader is given. */
+#include "repair/steps.h"
+
+static bool is_payload(const Inst *inst)
+{
+    return is_variable_in(inst, SpvStorageClassTaskPayloadWorkgroupEXT);
+}
+
+/* The arguments of DispatchMesh lie between its barrier and the instruction, and may branch. */
+static const Inst *barrier_before(Module *m, const Inst *emit)
+{
+    analyze_cfg(m, emit->block->function);
+    for (const Block *block = emit->block; block; block = block->cfg.idom)
+        for (const Inst *inst = block->code.last; inst; inst = inst->prev)
+            if (inst->op == SpvOpControlBarrier)
+                return inst;
+    return NULL;
+}
+
+static void remove_whole_copy(Module *m, const Inst *emit, Id payload)
+{
+    const Inst *barrier = barrier_before(m, emit);
+    const Inst *load = barrier ? next_code(barrier) : NULL;
+    if (!load || load->op != SpvOpLoad || accessed_pointer(m, load) != payload)
+        return;
+    Inst *store = next_code(load);
+    if (store->op == SpvOpStore && stored_value(m, store) == load
+        && is_payload(def(m, accessed_pointer(m, store))))
+        remove_inst(m, store);
+}
+
+enum { EMIT_PAYLOAD = 3 };
+
+/* Returns the payloads that are dispatched. */
+static Map repair_dispatches(Module *m)
+{
+    Map dispatched = {0};
+    for_each_editable_function(m, fn)
+        for_each_block(fn, block) {
+            const Inst *emit = terminator(block);
+            if (emit->op != SpvOpEmitMeshTasksEXT || emit->count <= EMIT_PAYLOAD)
+                continue;
+            map_set(&m->scratch, &dispatched, arg(m, emit, EMIT_PAYLOAD), true);
+            remove_whole_copy(m, emit, arg(m, emit, EMIT_PAYLOAD));
+        }
+    return dispatched;
+}
+
+static bool is_written(Module *m, const Inst *variable)
+{
+    for_each_function(m, fn)
+        for_each_block(fn, block)
+            for_each_inst(block, inst)
+                if (may_write_to(m, inst, variable))
+                    return true;
+    return false;
+}
+
+/* A mesh shader's wrapper reads its payload whole. That load gets a variable of its own. */
+static void separate_given_payload(Module *m, const Inst *variable)
+{
+    for (uint32_t i = 0; i < m->entry_points.count; i++) {
+        const EntryPoint *entry = &m->entry_points.items[i];
+        const Inst *call = entry->model == SpvExecutionModelMeshEXT ? source_call(m, entry) : NULL;
+        for (Inst *inst = call ? call->prev : NULL; inst; inst = inst->prev)
+            if (inst->op == SpvOpLoad && accessed_pointer(m, inst) == variable->id)
+                inst->args[0] = add_global(m, SpvOpVariable, variable->type, variable->args, 1)->id;
+    }
+}
+
+static void make_groupshared(Module *m, Inst *variable)
+{
+    separate_given_payload(m, variable);
+    set_type(m, variable, pointer_type(m, SpvStorageClassWorkgroup, target_type(m, variable->id)));
+    rewrite_inst(m, variable, SpvOpVariable, WORDS(SpvStorageClassWorkgroup));
+}
+
+void repair_task_payloads(Module *m)
+{
+    InstVec payloads = {0};
+    for_each_in(m->globals, inst)
+        if (is_payload(inst) && !is_pinned(m, inst->id))
+            vec_push(&m->scratch, payloads, inst);
+    if (!payloads.count)
+        return;
+    Map dispatched = repair_dispatches(m);
+    /* Only a task shader may write a payload, and only to dispatch it. */
+    for (uint32_t n = 0; n < payloads.count; n++)
+        if (!map_get(&dispatched, payloads.items[n]->id) && is_written(m, payloads.items[n]))
+            make_groupshared(m, payloads.items[n]);
+}
