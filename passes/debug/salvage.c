@@ -32,6 +32,8 @@ static Id find_component(Salvage *s, Id vector, uint32_t lane)
     for (uint32_t steps = 0; steps < MOST_STEPS && def(m, vector); steps++) {
         const Inst *inst = def(m, vector);
         uint32_t i = 0;
+        if (involves_id_sized_vector(m, inst))
+            return 0;
         if (op_of(m, inst->type) != SpvOpTypeVector)
             return lane == 0 ? vector : 0;
         if (inst->op == SpvOpCompositeInsert && inst->count == 3) {

@@ -8,7 +8,7 @@
 
 typedef struct {
     NativeView native; /* only `view` is set before the first use */
-    bool is_checked, is_refused, is_written;
+    bool is_checked, is_refused;
 } Source;
 
 typedef enum {
@@ -94,7 +94,7 @@ static void step_into_buffer(Converter *c, Inst *step, Place place)
 static void complete_choice(Converter *c, Inst *step, uint32_t next, Place place)
 {
     Module *m = c->m;
-    NativeView *native = &place.source->native;
+    const NativeView *native = &place.source->native;
     Builder b = builder_before(m, step);
     Id index = place.index ? place.index : uint_constant(m, 0);
     Id pointer = build_slot_access(&b, native, index, place.non_uniform);
@@ -202,8 +202,6 @@ static void use_buffer(Converter *c, Inst *user, uint32_t operand, Place place)
     Module *m = c->m;
     Id pointee = pointee_type(m, type_of(m, arg(m, user, operand)));
     bool has_new_struct = place.retyped && pointee == place.source->native.contents;
-    if (user->op != SpvOpLoad && user->op != SpvOpArrayLength)
-        place.source->is_written = true;
     if ((place.retyped && passes_pointer_on(user, operand))
         || (has_new_struct && user->op == SpvOpCopyMemory))
         refuse_use(c, user, place.source);
@@ -268,7 +266,6 @@ static void check_merge(Converter *c, const Inst *merge)
         Place place;
         if (find_place(c, operand, &place)) {
             source = place.source;
-            source->is_written = true;
             is_legal &= place.stage == STAGE_BUFFER && !place.retyped;
         } else if (type_of(m, operand) == merge->type && def(m, operand)) {
             const Inst *other = def(m, operand);
@@ -318,8 +315,6 @@ static void remove_view(Module *m, const Source *source)
              "'%s' cannot become a heap, as an instruction that spvmend does not know may use it; "
              "rebuild spvmend with newer SPIRV-Headers",
              display_name(m, variable->id));
-    if (source->is_written)
-        allow_aliasing(m, &source->native);
     remove_inst(m, variable);
 }
 

@@ -1,7 +1,10 @@
 /* The order of the steps, and the warnings about options that find nothing to do. */
 #include "heap/heap.h"
 
+#include "heap/aliasing.h"
 #include "heap/convert.h"
+#include "heap/counter_places.h"
+#include "heap/indexing.h"
 #include "heap/native.h"
 #include "heap/uniformity.h"
 
@@ -27,32 +30,11 @@ static void drop_bound_counters(ViewVec *views)
     views->count = kept;
 }
 
-static bool is_runtime_descriptor_array(const Module *m, const Inst *inst)
-{
-    return is_variable(inst) && op_of(m, variable_type(m, inst)) == SpvOpTypeRuntimeArray
-           && bound_kind(m, inst) && !is_native_heap(m, inst);
-}
-
-static void trim_descriptor_indexing(Module *m)
-{
-    for_each_in(m->globals, inst)
-        if (is_runtime_descriptor_array(m, inst))
-            return;
-    remove_capability(m, SpvCapabilityRuntimeDescriptorArray);
-    for (uint32_t i = 0; i < m->capabilities.count; i++)
-        if (m->capabilities.items[i] >= SpvCapabilityShaderNonUniform
-            && m->capabilities.items[i] <= SpvCapabilityStorageTexelBufferArrayNonUniformIndexing)
-            return;
-    remove_extension(m, "SPV_EXT_descriptor_indexing");
-}
-
 /* Without names, a forgotten --counter-heap would leave a binding that nobody fills. */
 static void warn_of_unnamed_counters(Module *m)
 {
     for_each_in(m->globals, inst) {
-        if (!is_runtime_descriptor_array(m, inst) || name_of(m, inst->id)
-            || bound_kind(m, inst) != DESCRIPTOR_STORAGE_BUFFER
-            || !is_counter_block(m, without_arrays(m, variable_type(m, inst))))
+        if (bound_counters(m, inst).certainty != COUNTERS_POSSIBLE)
             continue;
         report_warning(m, NULL, "heap-counters-not-named",
                        "a nameless array that looks like the heap's counters stays bound, against "
@@ -65,6 +47,7 @@ static void warn_of_unnamed_counters(Module *m)
 
 static void finish_native_heaps(Module *m, bool was_native)
 {
+    check_counter_model(m);
     assign_heap_strides(m);
     if (m->settings.heap.trust_uniform_indices)
         mark_uniform_accesses(m, was_native);
@@ -72,6 +55,7 @@ static void finish_native_heaps(Module *m, bool was_native)
 
 void lower_descriptor_heaps(Module *m)
 {
+    check_heap_bindings(m);
     bool was_native = has_native_heap(m);
     ViewVec views = find_views(m);
     if (!views.count && !was_native) {
@@ -91,9 +75,11 @@ void lower_descriptor_heaps(Module *m)
         if (!counters_stay_bound)
             warn_of_unnamed_counters(m);
     }
+    allow_heap_aliasing(m);
     if (!has_native_heap(m))
         return;
     finish_native_heaps(m, was_native);
+    declare_non_uniform_capabilities(m);
     remove_non_uniform_marks(m);
     trim_descriptor_indexing(m);
 }
@@ -108,6 +94,8 @@ void complete_native_heaps(Module *m)
 {
     if (m->settings.heap.native)
         return;
+    check_heap_bindings(m);
+    allow_heap_aliasing(m);
     if (has_native_heap(m))
         finish_native_heaps(m, true);
     if (has_heap_options(&m->settings.heap) && find_views(m).count)

@@ -1,8 +1,10 @@
-#include "heap/heap.h"
+#include "heap/json.h"
 
+#include "heap/heap.h"
 #include "text/terminal.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 const char *json_string(Arena *arena, const char *text)
 {
@@ -25,4 +27,48 @@ const char *json_string(Arena *arena, const char *text)
     *out++ = '"';
     *out = '\0';
     return quoted;
+}
+
+const char *json_bool(bool value)
+{
+    return value ? "true" : "false";
+}
+
+const char *json_number(Module *m, bool is_present, uint64_t value)
+{
+    return is_present ? arena_format(&m->scratch, "%llu", (unsigned long long)value) : "null";
+}
+
+const char *json_text(Module *m, const char *text)
+{
+    return text ? json_string(&m->scratch, text) : "null";
+}
+
+static int compare_items(const void *a, const void *b)
+{
+    const Item *x = a, *y = b;
+    int order = strcmp(x->key, y->key);
+    return order ? order : strcmp(x->text, y->text);
+}
+
+const char *json_list(Module *m, List list, int indent)
+{
+    if (!list.count)
+        return "[]";
+    qsort(list.items, list.count, sizeof(Item), compare_items);
+    Vec(char) text = {0};
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (i && strcmp(list.items[i].key, list.items[i - 1].key) == 0)
+            continue;
+        const char *line = arena_format(&m->scratch, "%s\n%*s%s", i ? "," : "", indent + 2, "",
+                                        list.items[i].text);
+        while (*line)
+            vec_push(&m->scratch, text, *line++);
+    }
+    return arena_format(&m->scratch, "[%.*s\n%*s]", (int)text.count, text.items, indent, "");
+}
+
+void add_item(Module *m, List *list, const char *text)
+{
+    vec_push(&m->scratch, *list, (Item){text, text});
 }

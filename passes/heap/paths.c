@@ -8,14 +8,14 @@ bool is_native_heap(const Module *m, const Inst *inst)
     return built_in == SpvBuiltInResourceHeapEXT || built_in == SpvBuiltInSamplerHeapEXT;
 }
 
-bool has_native_heap(const Module *m)
+const Inst *first_native_heap(const Module *m)
 {
     if (!may_have(m, SpvOpUntypedVariableKHR))
-        return false;
+        return NULL;
     for_each_in(m->globals, inst)
         if (is_native_heap(m, inst))
-            return true;
-    return false;
+            return inst;
+    return NULL;
 }
 
 bool is_heap_wrapper(const Module *m, Id type)

@@ -5,7 +5,12 @@
 #include "pass.h"
 
 bool is_native_heap(const Module *m, const Inst *inst);
-bool has_native_heap(const Module *m);
+const Inst *first_native_heap(const Module *m); /* NULL if it has none */
+
+static inline bool has_native_heap(const Module *m)
+{
+    return first_native_heap(m) != NULL;
+}
 
 /* A struct around one runtime array. It carries the array's qualifiers or its offset. */
 bool is_heap_wrapper(const Module *m, Id type);

@@ -2,11 +2,10 @@
  * that was native already. It changes nothing. docs/heap-report.md has the schema. */
 #include "heap/heap.h"
 
+#include "heap/counter_places.h"
 #include "heap/formula.h"
-#include "heap/views.h"
-#include "support/text.h"
-
-#include <stdlib.h>
+#include "heap/json.h"
+#include "heap/vulkan_needs.h"
 
 enum { REPORT_VERSION = 1 };
 
@@ -28,67 +27,17 @@ static const char *const kind_names[] = {
 static const char *const heap_names[] = {
     [HEAP_RESOURCE] = "resource", [HEAP_SAMPLER] = "sampler", [HEAP_COUNTER] = "counter"};
 
-static const char *const model_names[] = {[COUNTERS_BINDING] = "binding",
-                                          [COUNTERS_ADJACENT] = "adjacent",
-                                          [COUNTERS_OFFSET] = "offset",
-                                          [COUNTERS_TABLE] = "table"};
-
-/* One element of a JSON array. Lists are sorted by key, and equal keys are listed once. */
-typedef struct {
-    const char *key, *text;
-} Item;
-
-typedef Vec(Item) List;
-
 typedef struct {
     Module *m;
     List strides[2];
+    CounterPlace counters; /* the most certain that any entry point has */
+    bool mixes_counters;
 } Report;
 
 typedef struct {
     List descriptors, bindings;
-    bool uses_counters;
+    Certainty counters;
 } Needs;
-
-static const char *json_bool(bool value)
-{
-    return value ? "true" : "false";
-}
-
-static const char *json_number(Module *m, bool is_present, uint64_t value)
-{
-    return is_present ? arena_format(&m->scratch, "%llu", (unsigned long long)value) : "null";
-}
-
-static const char *json_text(Module *m, const char *text)
-{
-    return text ? json_string(&m->scratch, text) : "null";
-}
-
-static int compare_items(const void *a, const void *b)
-{
-    const Item *x = a, *y = b;
-    int order = strcmp(x->key, y->key);
-    return order ? order : strcmp(x->text, y->text);
-}
-
-/* With one element a line, for an array that starts on a line indented by `indent`. */
-static const char *json_list(Module *m, List list, int indent)
-{
-    if (!list.count)
-        return "[]";
-    qsort(list.items, list.count, sizeof(Item), compare_items);
-    Vec(char) text = {0};
-    for (uint32_t i = 0; i < list.count; i++) {
-        if (i && strcmp(list.items[i].key, list.items[i - 1].key) == 0)
-            continue;
-        const char *line = arena_format(&m->scratch, "%s\n%*s%s", i ? "," : "", indent + 2, "",
-                                        list.items[i].text);
-        while (*line)
-            vec_push(&m->scratch, text, *line++);
-    }
-    return arena_format(&m->scratch, "[%.*s\n%*s]", (int)text.count, text.items, indent, "");
-}
 
 static Item binding_item(Module *m, Inst *variable)
 {
@@ -123,11 +72,21 @@ static void add_descriptor(Report *report, Needs *needs, Id pointer, DescriptorK
     HeapKind heap = built_in == SpvBuiltInSamplerHeapEXT ? HEAP_SAMPLER : HEAP_RESOURCE;
     const char *stride = describe_stride(m, path.array);
     if (stride && !path.structured)
-        vec_push(&m->scratch, report->strides[heap], (Item){stride, stride});
+        add_item(m, &report->strides[heap], stride);
     const char *text = arena_format(
         &m->scratch, "{\"heap\": \"%s\", \"kind\": \"%s\", \"structured\": %s, \"stride\": %s}",
         heap_names[heap], kind_names[kind], json_bool(path.structured), stride ? stride : "null");
-    vec_push(&m->scratch, needs->descriptors, (Item){text, text});
+    add_item(m, &needs->descriptors, text);
+}
+
+static void add_counters(Report *report, Needs *needs, CounterPlace place)
+{
+    if (place.certainty > needs->counters)
+        needs->counters = place.certainty;
+    if (place.certainty > report->counters.certainty)
+        report->counters = place;
+    else if (place.certainty == COUNTERS_CERTAIN && !is_same_place(place, report->counters))
+        report->mixes_counters = true;
 }
 
 static void add_access(Report *report, Needs *needs, const Inst *inst)
@@ -141,9 +100,8 @@ static void add_access(Report *report, Needs *needs, const Inst *inst)
         bool is_uniform = storage_class(m, inst->type) == SpvStorageClassUniform;
         add_descriptor(report, needs, arg(m, inst, 0),
                        is_uniform ? DESCRIPTOR_UNIFORM_BUFFER : DESCRIPTOR_STORAGE_BUFFER);
-        if (starts_with(name_of(m, pointee_type(m, inst->type)), HEAP_COUNTER_NAME))
-            needs->uses_counters = true;
     }
+    add_counters(report, needs, accessed_counters(m, inst));
 }
 
 static Needs needs_of(Report *report, const EntryPoint *entry)
@@ -160,11 +118,9 @@ static Needs needs_of(Report *report, const EntryPoint *entry)
     Words variables = variables_used_by(m, entry);
     for (uint32_t i = 0; i < variables.count; i++) {
         Inst *variable = def(m, variables.items[i]);
-        View view;
         if (is_bound_variable(m, variable))
             vec_push(&m->scratch, needs.bindings, binding_item(m, variable));
-        if (find_view(m, variable, &view) && view.heap == HEAP_COUNTER)
-            needs.uses_counters = true;
+        add_counters(report, &needs, bound_counters(m, variable));
     }
     return needs;
 }
@@ -174,6 +130,9 @@ static Item entry_point_item(Report *report, uint32_t number)
     Module *m = report->m;
     const EntryPoint *entry = &m->entry_points.items[number];
     Needs needs = needs_of(report, entry);
+    const char *uses_counters = needs.counters == COUNTERS_POSSIBLE
+                                    ? "null"
+                                    : json_bool(needs.counters == COUNTERS_CERTAIN);
     return (Item){
         arena_format(&m->scratch, "%10u", number),
         arena_format(&m->scratch,
@@ -185,22 +144,67 @@ static Item entry_point_item(Report *report, uint32_t number)
                      "      \"bindings\": %s\n"
                      "    }",
                      json_text(m, entry->name),
-                     json_text(m, enumerant_name(KIND_ExecutionModel, entry->model)),
-                     json_bool(needs.uses_counters), json_list(m, needs.descriptors, 6),
-                     json_list(m, needs.bindings, 6)),
+                     json_text(m, enumerant_name(KIND_ExecutionModel, entry->model)), uses_counters,
+                     json_list(m, needs.descriptors, 6), json_list(m, needs.bindings, 6)),
     };
 }
 
-static const char *counters_text(Module *m)
+static const char *counters_text(const Report *report)
 {
-    const HeapSettings *settings = &m->settings.heap;
-    if (!settings->native)
+    Module *m = report->m;
+    CounterPlace place = report->counters;
+    bool is_native = m->settings.heap.native;
+    /* A module without counters suits every model, so the one that was asked for is as true. */
+    if (place.certainty == COUNTERS_ABSENT && is_native)
+        place = requested_counters(m);
+    if (place.certainty != COUNTERS_CERTAIN || report->mixes_counters
+        || !(is_native || has_native_heap(m)))
         return "null";
-    CounterModel model = settings->counters;
-    return arena_format(&m->scratch, "{\"model\": \"%s\", \"offset\": %s, \"table_slot\": %s}",
-                        model_names[model],
-                        json_number(m, model == COUNTERS_OFFSET, settings->counter_slot),
-                        json_number(m, model == COUNTERS_TABLE, settings->counter_slot));
+    return arena_format(
+        &m->scratch, "{\"model\": \"%s\", \"offset\": %s, \"table_slot\": %s}",
+        counter_model_name(place.model),
+        json_number(m, place.knows_slot && place.model == COUNTERS_OFFSET, place.slot),
+        json_number(m, place.knows_slot && place.model == COUNTERS_TABLE, place.slot));
+}
+
+static const char *declarations_text(Module *m)
+{
+    List capabilities = {0}, extensions = {0};
+    for (uint32_t i = 0; i < m->capabilities.count; i++) {
+        uint32_t capability = m->capabilities.items[i];
+        const char *name = find_enumerant(KIND_Capability, capability)
+                               ? enumerant_name(KIND_Capability, capability)
+                               : json_number(m, true, capability);
+        add_item(m, &capabilities, json_text(m, name));
+    }
+    for (uint32_t i = 0; i < m->extensions.count; i++)
+        add_item(m, &extensions, json_text(m, m->extensions.items[i]));
+    return arena_format(&m->scratch,
+                        "  \"spirv_version\": \"1.%u\",\n"
+                        "  \"capabilities\": %s,\n"
+                        "  \"extensions\": %s",
+                        m->version >> 8 & 0xff, json_list(m, capabilities, 2),
+                        json_list(m, extensions, 2));
+}
+
+static const char *vulkan_text(Module *m)
+{
+    VulkanNeeds needs = find_vulkan_needs(m);
+    List extensions = {0}, features = {0};
+    for (uint32_t i = 0; i < needs.extensions.count; i++) {
+        VulkanExtension extension = needs.extensions.items[i];
+        const char *core =
+            extension.core_minor ? arena_format(&m->scratch, "1.%u", extension.core_minor) : NULL;
+        add_item(m, &extensions,
+                 arena_format(&m->scratch, "{\"name\": \"%s\", \"core_since\": %s}", extension.name,
+                              json_text(m, core)));
+    }
+    for (uint32_t i = 0; i < needs.features.count; i++)
+        add_item(m, &features, json_text(m, needs.features.items[i]));
+    return arena_format(&m->scratch,
+                        "  \"vulkan_extensions\": %s,\n"
+                        "  \"vulkan_features\": %s",
+                        json_list(m, extensions, 2), json_list(m, features, 2));
 }
 
 const char *heap_report(Module *m, Arena *arena)
@@ -225,12 +229,15 @@ const char *heap_report(Module *m, Arena *arena)
                      "  },\n"
                      "  \"counters\": %s,\n"
                      "  \"entry_points\": %s,\n"
-                     "  \"bindings\": %s\n"
+                     "  \"bindings\": %s,\n"
+                     "%s,\n"
+                     "%s\n"
                      "}",
                      REPORT_VERSION, json_bool(has_capability(m, SpvCapabilityDescriptorHeapEXT)),
                      json_list(m, report.strides[HEAP_RESOURCE], 4),
-                     json_list(m, report.strides[HEAP_SAMPLER], 4), counters_text(m),
-                     json_list(m, entry_points, 2), json_list(m, bindings, 2));
+                     json_list(m, report.strides[HEAP_SAMPLER], 4), counters_text(&report),
+                     json_list(m, entry_points, 2), json_list(m, bindings, 2), declarations_text(m),
+                     vulkan_text(m));
     arena_rewind(&m->scratch, start);
     return text;
 }

@@ -1,5 +1,6 @@
 #include "heap/slots.h"
 
+#include "heap/counter_places.h"
 #include "heap/native.h"
 
 enum { COUNTER_BYTES = 4 };
@@ -21,8 +22,8 @@ static SpvStorageClass buffer_storage(const View *view)
 }
 
 /* A heap variable and a chain can have no qualifiers. Those of a buffer go on its pointer, and
- * those of an image on the member of a wrapper. All images share one variable, so they need no
- * Aliased and can have no Restrict. */
+ * those of an image on the member of a wrapper. All images share one variable, so they can have no
+ * Restrict, and their Aliased goes on that. */
 static uint32_t qualifiers_of(Module *m, const View *view)
 {
     uint32_t set = 0;
@@ -67,7 +68,7 @@ static Id buffer_contents(Module *m, const View *view, Id block)
     else
         decorate(m, copy, SpvDecorationBlock);
     if (view->heap == HEAP_COUNTER)
-        set_name(m, copy, HEAP_COUNTER_NAME);
+        name_counter_type(m, copy);
     return copy;
 }
 
@@ -76,7 +77,7 @@ static Id counter_table(Module *m, Id counter)
     uint32_t bytes = COUNTER_BYTES;
     Decoration stride = {NO_MEMBER, SpvDecorationArrayStride, FORM_LITERALS, 1, &bytes};
     Id table = wrap(m, runtime_array(m, counter, set_with(m, 0, stride)), 0, 0);
-    set_name(m, table, HEAP_COUNTER_NAME ".table");
+    name_counter_table(m, table);
     return table;
 }
 
@@ -86,6 +87,8 @@ NativeView declare_native_view(Module *m, const View *view, Id heap)
     Id element = without_arrays(m, variable_type(m, view->variable));
     uint32_t qualifiers = qualifiers_of(m, view);
     if (!is_buffer_kind(view->kind)) {
+        if (has_decoration(m, view->variable->id, SpvDecorationAliased))
+            decorate(m, heap, SpvDecorationAliased);
         native.contents = element;
         native.slots = runtime_array(m, element, 0);
         if (qualifiers)
@@ -121,7 +124,7 @@ static Id build_descriptor_pointer(Builder *b, const NativeView *native, Id slot
                  uint_constant(m, 0), slot);
 }
 
-Id build_slot_access(Builder *b, NativeView *native, Id index, bool non_uniform)
+Id build_slot_access(Builder *b, const NativeView *native, Id index, bool non_uniform)
 {
     Module *m = b->m;
     const View *view = &native->view;
@@ -139,18 +142,7 @@ Id build_slot_access(Builder *b, NativeView *native, Id index, bool non_uniform)
     Id type = pointer_type(m, buffer_storage(view), native->block);
     Inst *buffer = build(b, SpvOpBufferPointerEXT, type, &descriptor, 1);
     set_decorations(m, buffer->id, native->qualifiers);
-    vec_push(&m->scratch, native->buffer_pointers, buffer);
     if (in_table)
         return build_chain(b, buffer->id, WORDS(uint_constant(m, 0), slot));
     return marked(m, buffer->id, non_uniform);
-}
-
-void allow_aliasing(Module *m, const NativeView *native)
-{
-    if (native->buffer_pointers.count < 2)
-        return;
-    for (uint32_t i = 0; i < native->buffer_pointers.count; i++) {
-        undecorate(m, native->buffer_pointers.items[i]->id, SpvDecorationRestrict);
-        decorate(m, native->buffer_pointers.items[i]->id, SpvDecorationAliased);
-    }
 }

@@ -12,17 +12,12 @@ typedef struct {
     Id contents;         /* the image type, or the struct that a buffer holds */
     Id block;            /* what OpBufferPointerEXT points to: `contents`, or the counter table */
     uint32_t qualifiers; /* the decorations of each OpBufferPointerEXT */
-    InstVec buffer_pointers;
 } NativeView;
 
 NativeView declare_native_view(Module *m, const View *view, Id heap);
 
 /* A pointer to the descriptor of element `index`, or for a buffer to its contents. Each new
  * instruction is NonUniform if `non_uniform`. */
-Id build_slot_access(Builder *b, NativeView *native, Id index, bool non_uniform);
-
-/* One variable has become many OpBufferPointerEXT, and a driver may assume that no two of them
- * overlap. Call this if the shader writes through any. */
-void allow_aliasing(Module *m, const NativeView *native);
+Id build_slot_access(Builder *b, const NativeView *native, Id index, bool non_uniform);
 
 #endif

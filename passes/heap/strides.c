@@ -12,14 +12,14 @@ typedef struct {
 
 static Id spec_operation(Module *m, Id type, SpvOp op, Id a, Id b)
 {
-    return add_global(m, SpvOpSpecConstantOp, type, WORDS(op, a, b))->id;
+    return intern_global(m, SpvOpSpecConstantOp, type, WORDS(op, a, b), 0);
 }
 
 static Id larger(Module *m, Id a, Id b)
 {
     Id is_greater = spec_operation(m, bool_type(m), SpvOpUGreaterThan, a, b);
-    return add_global(m, SpvOpSpecConstantOp, uint_type(m), WORDS(SpvOpSelect, is_greater, a, b))
-        ->id;
+    return intern_global(m, SpvOpSpecConstantOp, uint_type(m), WORDS(SpvOpSelect, is_greater, a, b),
+                         0);
 }
 
 static Id product(Module *m, Id a, Id b)

@@ -172,7 +172,7 @@ static void mark_function(const Uniformity *u, Function *fn)
     }
 }
 
-/* Who removed marks that the source had, or NULL. */
+/* Who has or may have removed marks that the source had, or NULL. */
 static const char *marks_lost_by(const Module *m, bool was_native)
 {
     for_each_in(m->processes, process)
@@ -181,6 +181,10 @@ static const char *marks_lost_by(const Module *m, bool was_native)
     /* On a heap access, glslang turns nonuniformEXT into the capability alone. */
     if (is_from_glslang(m) && was_native && has_capability(m, SpvCapabilityShaderNonUniform))
         return "glslang";
+    /* Stripping takes the note along, and a module without a single mark could have had one. */
+    bool is_stripped = m->omit_names || !name_of(m, first_native_heap(m)->id);
+    if (was_native && is_stripped && !declares_capability(m, SpvCapabilityShaderNonUniform))
+        return "an earlier run of --descriptor-heap may have";
     return NULL;
 }
 

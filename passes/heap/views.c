@@ -1,5 +1,7 @@
 #include "heap/views.h"
 
+#include "ir/listing.h"
+
 static const struct {
     const char *dxc_name, *flag;
 } heaps[] = {
@@ -32,13 +34,12 @@ static bool fits_heap(const Module *m, const View *view, HeapKind heap)
 static const HeapBinding *flag_for(const Module *m, const View *view, bool is_named)
 {
     const HeapSettings *settings = &m->settings.heap;
-    uint32_t set = decoration_value(m, view->variable->id, SpvDecorationDescriptorSet, 0);
-    uint32_t binding = decoration_value(m, view->variable->id, SpvDecorationBinding, 0);
     const HeapBinding *best = NULL;
     uint32_t best_rank = 0;
     for (uint32_t i = 0; i < settings->binding_count; i++) {
         const HeapBinding *flag = &settings->bindings[i];
-        if (flag->set != set || flag->binding != binding || (is_named && flag->kind != view->heap))
+        if (flag->set != view->set || flag->binding != view->binding
+            || (is_named && flag->kind != view->heap))
             continue;
         uint32_t rank = fits_heap(m, view, flag->kind) ? 1 + flag->kind : 0;
         if (rank >= best_rank) {
@@ -53,7 +54,10 @@ bool find_view(const Module *m, Inst *inst, View *view)
 {
     if (!is_bound_variable(m, inst))
         return false;
-    *view = (View){.variable = inst, .kind = bound_kind(m, inst)};
+    *view = (View){.variable = inst,
+                   .kind = bound_kind(m, inst),
+                   .set = decoration_value(m, inst->id, SpvDecorationDescriptorSet, 0),
+                   .binding = decoration_value(m, inst->id, SpvDecorationBinding, 0)};
     bool is_named = heap_named(name_of(m, inst->id), &view->heap);
     const HeapBinding *flag = flag_for(m, view, is_named);
     if (flag) {
@@ -70,6 +74,30 @@ bool had_emulated_heap(const Module *m)
         if (heap_named(name_of(m, id), &heap))
             return true;
     return false;
+}
+
+/* A removed variable keeps its decorations, so this also finds one that was never used. */
+static bool had_binding(const Module *m, const HeapBinding *flag)
+{
+    for (Id id = 1; id < m->bound; id++)
+        if (has_decoration(m, id, SpvDecorationBinding)
+            && decoration_value(m, id, SpvDecorationBinding, 0) == flag->binding
+            && decoration_value(m, id, SpvDecorationDescriptorSet, 0) == flag->set)
+            return true;
+    return false;
+}
+
+void check_heap_bindings(Module *m)
+{
+    const HeapSettings *settings = &m->settings.heap;
+    for (uint32_t i = 0; i < settings->binding_count; i++) {
+        const HeapBinding *flag = &settings->bindings[i];
+        if (!had_binding(m, flag))
+            report_warning(m, NULL, "no-such-binding",
+                           "%s names binding %u:%u, which the module does not have; its bindings "
+                           "are: %s",
+                           heaps[flag->kind].flag, flag->set, flag->binding, list_bindings(m));
+    }
 }
 
 /* What the view holds, if no heap can. */

@@ -5,14 +5,11 @@
 
 #include "heap/paths.h"
 
-/* The name of the struct type that counters in the heap get. The report knows them by it. */
-#define HEAP_COUNTER_NAME "type.heap.counter"
-
 typedef struct {
     Inst *variable;
     HeapKind heap;
     DescriptorKind kind;
-    uint32_t first_slot;
+    uint32_t set, binding, first_slot;
 } View;
 
 /* False if the instruction is no view. */
@@ -20,6 +17,9 @@ bool find_view(const Module *m, Inst *inst, View *view);
 
 /* Whether the input had one of DXC's heaps, even if it was never used and is gone. */
 bool had_emulated_heap(const Module *m);
+
+/* Warns of each flag that names a binding which the module neither has nor had. */
+void check_heap_bindings(Module *m);
 
 /* Reports why a view cannot become native, at its use `at`, and then returns false. */
 bool check_view(Module *m, const View *view, const Inst *at);

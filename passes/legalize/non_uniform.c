@@ -81,26 +81,6 @@ static void spread_once(Spread *s)
                 spread_to(s, s->loop_phis.items[n], true);
 }
 
-/* The operand after the last that picks a descriptor from an array, or 0 if the chain picks none.
- */
-static uint32_t descriptor_indices_end(const Module *m, const Inst *chain)
-{
-    if (is_untyped_chain(chain))
-        return storage_class(m, chain->type) == SpvStorageClassUniformConstant
-                       && m->settings.heap.native
-                   ? chain->count
-                   : 0;
-    Id type = is_access_chain(chain) ? chain_base_type(m, chain) : 0;
-    Id element = without_arrays(m, type);
-    if (type == element || !(is_descriptor_type(m, element) || is_block_type(m, element))
-        || !has_decoration(m, root_of(m, chain->id)->id, SpvDecorationBinding))
-        return 0;
-    uint32_t end = 1;
-    for (; end < chain->count && is_array_type(m, type); end++)
-        type = element_type(m, type, 0);
-    return end;
-}
-
 static bool picks_varying_descriptor(const Spread *s, const Inst *chain)
 {
     const Module *m = s->m;
@@ -140,47 +120,4 @@ void mark_non_uniform(Module *m)
     }
     for_each_editable_function(m, fn)
         mark_accesses(&s, fn);
-}
-
-static SpvCapability indexing_capability(const Module *m, const Inst *variable)
-{
-    switch (bound_kind(m, variable)) {
-    case DESCRIPTOR_UNIFORM_BUFFER:
-        return SpvCapabilityUniformBufferArrayNonUniformIndexing;
-    case DESCRIPTOR_STORAGE_BUFFER:
-        return SpvCapabilityStorageBufferArrayNonUniformIndexing;
-    case DESCRIPTOR_UNIFORM_TEXEL_BUFFER:
-        return SpvCapabilityUniformTexelBufferArrayNonUniformIndexing;
-    case DESCRIPTOR_STORAGE_TEXEL_BUFFER:
-        return SpvCapabilityStorageTexelBufferArrayNonUniformIndexing;
-    case DESCRIPTOR_INPUT_ATTACHMENT:
-        return SpvCapabilityInputAttachmentArrayNonUniformIndexing;
-    case DESCRIPTOR_STORAGE_IMAGE:
-        return SpvCapabilityStorageImageArrayNonUniformIndexing;
-    case DESCRIPTOR_ACCELERATION_STRUCTURE:
-        return SpvCapabilityShaderNonUniform;
-    default:
-        return SpvCapabilitySampledImageArrayNonUniformIndexing;
-    }
-}
-
-static void declare_for(Module *m, const Inst *inst)
-{
-    add_capability(m, SpvCapabilityShaderNonUniform);
-    if (m->version < SPIRV_VERSION(1, 5))
-        add_extension(m, "SPV_EXT_descriptor_indexing");
-    if (is_access_chain(inst) && inst->count > 1 && descriptor_indices_end(m, inst)
-        && !is_global(arg_def(m, inst, 1)))
-        add_capability(m, indexing_capability(m, root_of(m, inst->id)));
-}
-
-void declare_non_uniform_capabilities(Module *m)
-{
-    if (!may_have_decoration(m, SpvDecorationNonUniform))
-        return;
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (is_marked(m, inst->id))
-                    declare_for(m, inst);
 }

@@ -4,12 +4,9 @@
 #ifndef SPVMEND_NON_UNIFORM_H
 #define SPVMEND_NON_UNIFORM_H
 
-#include "pass.h"
+#include "heap/indexing.h"
 
 void mark_non_uniform(Module *m);
-
-/* The capabilities that the marked accesses need. */
-void declare_non_uniform_capabilities(Module *m);
 
 /* Whether a step of the pointer's derivation, or one of its indices, carries the decoration. */
 bool is_marked_access(const Module *m, Id pointer);

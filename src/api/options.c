@@ -99,6 +99,12 @@ static bool take_prefix(const char **text, const char *prefix)
     return found;
 }
 
+/* No heap is that large, and two such numbers add up to an index that is still positive. */
+static const char *check_slot(uint32_t slot)
+{
+    return slot >> 30 ? "a slot must be below 1073741824" : NULL;
+}
+
 static const char *parse_counters(Parser *parser, const char *value)
 {
     HeapSettings *heap = &parser->options->settings.heap;
@@ -115,7 +121,7 @@ static const char *parse_counters(Parser *parser, const char *value)
         heap->counters = COUNTERS_TABLE;
     else
         return "expected binding, adjacent, offset:N with N above 0, or table:S";
-    return NULL;
+    return check_slot(*slot);
 }
 
 static const char *parse_heap(Parser *parser, const char *value, HeapKind kind)
@@ -125,6 +131,8 @@ static const char *parse_heap(Parser *parser, const char *value, HeapKind kind)
         || !take_unsigned(&value, &heap.binding)
         || (*value && !(take_prefix(&value, ":") && parse_unsigned(value, &heap.first_slot))))
         return "expected SET:BINDING or SET:BINDING:FIRST_SLOT";
+    if (check_slot(heap.first_slot))
+        return check_slot(heap.first_slot);
 
     Options *options = parser->options;
     for (uint32_t i = 0; i < options->heap_bindings.count; i++) {

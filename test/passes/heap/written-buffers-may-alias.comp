@@ -1,6 +1,6 @@
 // Two elements of one array may be one buffer; two OpBufferPointerEXT may not, unless Aliased.
 // flags: -O --descriptor-heap --resource-heap=1:1:1 --resource-heap=1:4:4
-// count 2: OpDecorate %\w+ Aliased
+// count 4: OpDecorate %\w+ Aliased
 // lacks: OpDecorate %\w+ Restrict
 // runs
 #version 460
