@@ -124,7 +124,7 @@ static void split_loop(Module *m, Loop *loop, const Split *split)
     for_each_phi(loop->header, phi) {
         Id carried = mapped(&c, phi_value(m, phi, loop->latch));
         Id entry = value_from_latch(m, &first, &breaks, carried, undefined_value(m, phi->type));
-        set_decorations(m, entry, decorations(m, phi->id));
+        set_decorations(m, entry, carried_decorations(m, phi->id));
         add_phi_entry(m, phi, phi == counter->phi ? start : entry, first.exit);
     }
     set_branch(m, loop->preheader, first.header);

@@ -96,6 +96,8 @@ static void rename_value(Module *m, Inst *inst, Inst *outside, Map *renamed)
 {
     Id old = inst->id, fresh = outside->id;
     set_decorations(m, fresh, decorations(m, old));
+    if (outside->op == SpvOpPhi)
+        set_decorations(m, old, carried_decorations(m, old));
     define_id(m, inst, fresh);
     define_id(m, outside, old);
     map_set(&m->scratch, renamed, old, fresh);

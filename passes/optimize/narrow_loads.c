@@ -46,7 +46,7 @@ static void narrow(Module *m, const Candidate *c)
         Id part = load_part(&b, c->load, extract->type, indices.items, indices.count);
         if (has_decoration(m, extract->id, SpvDecorationRelaxedPrecision))
             decorate(m, part, SpvDecorationRelaxedPrecision);
-        replace_inst(m, extract, part);
+        replace_keeping_mark(m, extract, part);
     }
     remove_inst(m, c->load);
 }
@@ -74,7 +74,8 @@ bool narrow_loads(Module *m, Function *fn, uint32_t percent)
                 if (is_debug(inst) || used->mark != mark)
                     continue;
                 Candidate *c = &candidates.items[used->slot];
-                c->is_used_whole |= inst->op != SpvOpCompositeExtract;
+                c->is_used_whole |= inst->op != SpvOpCompositeExtract
+                                    || !decorations_allow(m, inst->id, REWRITE_RETYPE);
                 vec_push(&m->scratch, c->extracts, inst);
             }
     bool changed = false;

@@ -48,15 +48,11 @@ static Sum split_sum(const Module *m, Id index)
     return constant_index(m, sum.base, &step) ? (Sum){0, sum.offset + step} : sum;
 }
 
-/* Whether the pointer that `load` read through is as good at `place`. An index that was uniform in
- * one arm or one iteration need not be where those meet again. */
+/* Whether the pointer that `load` read through is as good at `place`. */
 static bool may_read_again(const Module *m, const Inst *load, const Block *place)
 {
-    const Block *home = load->block;
-    const Block *header = home->continue_target ? home : home->cfg.construct;
     Id pointer = arg(m, load, 0);
-    return !header || in_construct(header, place)
-           || has_decoration(m, pointer, SpvDecorationNonUniform)
+    return keeps_company(load->block, place) || has_decoration(m, pointer, SpvDecorationNonUniform)
            || !relies_on_uniform_index(m, pointer);
 }
 

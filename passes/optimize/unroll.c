@@ -3,6 +3,7 @@
  * The header stays, as a loop that runs once, so that breaks keep their target. Each iteration
  * that has `continue` statements is wrapped in a switch, which turns them into breaks. tidy_cfg
  * then removes whichever wrappers nothing needs. */
+#include "fold/fold.h"
 #include "optimize/loop.h"
 #include "optimize/steps.h"
 
@@ -160,11 +161,13 @@ static bool is_straight(const Unrolling *u)
 }
 
 /* In the copies of any other loop little folds, and the code only grows. Unless that is cheap or
- * lets an array leave memory, the driver gets the hint. */
+ * lets an array leave memory, the driver gets the hint. Size must not decide whether we or the
+ * device compute a float, since two shaders would then disagree. */
 static bool is_worth_unrolling(const Unrolling *u, uint64_t growth)
 {
     enum { SMALL = 256 };
-    return is_straight(u) || growth <= SMALL || indexes_local_array(u->m, u->blocks);
+    return is_straight(u) || growth <= SMALL || indexes_local_array(u->m, u->blocks)
+           || unrolling_folds_approximations(u->m, u->blocks);
 }
 
 static void refuse_over_budget(Module *m, Block *header)

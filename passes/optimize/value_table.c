@@ -39,6 +39,16 @@ static void grow(ValueTable *table)
     }
 }
 
+/* A pointer that a waterfall loop made is good only in that loop, where its index is uniform. */
+static bool can_stand_in(const Module *m, const Inst *earlier, const Inst *inst)
+{
+    const Block *loop = earlier->block->cfg.loop;
+    return dominates(earlier->block, inst->block)
+           && (!loop || keeps_company(loop, inst->block) || !first_index_at(inst)
+               || has_decoration(m, inst->id, SpvDecorationNonUniform)
+               || !relies_on_uniform_index(m, inst->id));
+}
+
 Id number_value(ValueTable *table, const Inst *inst, bool same_block_only)
 {
     if (table->count * 2 >= table->capacity)
@@ -52,7 +62,7 @@ Id number_value(ValueTable *table, const Inst *inst, bool same_block_only)
             continue;
         if (earlier && earlier != inst
             && (same_block_only ? earlier->block == inst->block
-                                : dominates(earlier->block, inst->block)))
+                                : can_stand_in(table->m, earlier, inst)))
             return earlier->id;
         /* One that does not dominate is in a branch that the sweep has left. */
         table->count += !entry->id;

@@ -31,6 +31,15 @@ static inline bool in_construct(const Block *header, const Block *block)
     return header->cfg.order <= block->cfg.order && block->cfg.order < header->merge->cfg.order;
 }
 
+/* For a block that `from` dominates: whether the invocations that run it together also ran `from`
+ * together. Those that meet after a construct took different arms of it, or left in different
+ * iterations, so what was uniform in there no longer is. */
+static inline bool keeps_company(const Block *from, const Block *block)
+{
+    const Block *header = from->continue_target ? from : from->cfg.construct;
+    return !header || in_construct(header, block);
+}
+
 static inline Inst *terminator(const Block *block)
 {
     return block->code.last;

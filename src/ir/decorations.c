@@ -113,6 +113,16 @@ uint32_t set_without(Module *m, uint32_t set, uint32_t member, SpvDecoration kin
     return changed_set(m, set, (Decoration){.member = member, .kind = kind}, true, false);
 }
 
+uint32_t carried_decorations(Module *m, Id value)
+{
+    static const SpvDecoration carried[] = {SpvDecorationRelaxedPrecision, SpvDecorationNonUniform};
+    uint32_t set = 0;
+    for (uint32_t i = 0; i < COUNT_OF(carried); i++)
+        if (has_decoration(m, value, carried[i]))
+            set = set_with(m, set, (Decoration){.member = NO_MEMBER, .kind = carried[i]});
+    return set;
+}
+
 const Decoration *find_member_decoration(const Module *m, Id id, uint32_t member,
                                          SpvDecoration kind)
 {

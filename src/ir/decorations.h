@@ -59,6 +59,10 @@ uint32_t intern_decorations(Module *m, Decoration *items, uint32_t count);
 uint32_t set_with(Module *m, uint32_t set, Decoration decoration);
 uint32_t set_without(Module *m, uint32_t set, uint32_t member, SpvDecoration kind);
 
+/* The set for a phi that carries the value out of a loop. It describes the value, but not how that
+ * was computed, and makes no promise of uniformity. */
+uint32_t carried_decorations(Module *m, Id value);
+
 const Decoration *find_member_decoration(const Module *m, Id id, uint32_t member,
                                          SpvDecoration kind);
 

@@ -146,9 +146,10 @@ static bool is_cooperative_matrix(const Module *m, Id type)
            || op_of(m, type) == SpvOpTypeCooperativeMatrixNV;
 }
 
-uint32_t effects_of(const Module *m, const Inst *inst)
+/* What the result's type, its decorations and the execution modes add to the opcode's effects. */
+static uint32_t added_effects(const Module *m, const Inst *inst)
 {
-    uint32_t effects = opcode_effects(m, inst);
+    uint32_t effects = 0;
     if (!inst->type || inst->op == SpvOpPhi || inst->op == SpvOpVariable || is_debug(inst))
         return effects;
     if (is_cooperative_matrix(m, inst->type))
@@ -160,6 +161,15 @@ uint32_t effects_of(const Module *m, const Inst *inst)
     bool must_stay =
         blocked & REWRITE_REMOVE && !is_pointer_type(m, inst->type) && !holds_opaque(m, inst->type);
     return must_stay ? EFFECT_ALL : effects;
+}
+
+uint32_t effects_of(const Module *m, const Inst *inst)
+{
+    /* Each step asks this of each instruction, and nearly all are undecorated. */
+    bool may_add = decorations(m, inst->id) || m->blocked_by_modes
+                   || may_have(m, SpvOpTypeCooperativeMatrixKHR)
+                   || may_have(m, SpvOpTypeCooperativeMatrixNV);
+    return may_add ? opcode_effects(m, inst) | added_effects(m, inst) : opcode_effects(m, inst);
 }
 
 bool may_end_invocation(const Module *m, const Inst *inst)

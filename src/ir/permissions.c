@@ -105,7 +105,7 @@ bool memory_allows(const Module *m, Id pointer_or_image, uint32_t rewrites)
 static bool loads_descriptor(const Module *m, const Inst *access)
 {
     return access->op == SpvOpLoad && holds_opaque(m, access->type)
-           && storage_class(m, type_of(m, arg(m, access, 0))) == SpvStorageClassUniformConstant;
+           && is_constant_memory(m, arg(m, access, 0));
 }
 
 bool access_allows(const Module *m, const Inst *access, uint32_t rewrites)

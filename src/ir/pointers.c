@@ -183,6 +183,7 @@ bool is_constant_memory(const Module *m, Id pointer)
     case SpvStorageClassUniformConstant:
     case SpvStorageClassPushConstant:
     case SpvStorageClassShaderRecordBufferKHR:
+    case SpvStorageClassTileAttachmentQCOM: /* it holds only descriptors */
         return true;
     case SpvStorageClassInput:
         root = root_of(m, pointer);
