@@ -1,5 +1,6 @@
 /* Edits of what a module declares: debug information, decorations, modes and capabilities.
  * Each is one deleted instruction, so the listing serves for any module, however odd. */
+#include "device_needs.h"
 #include "edits.h"
 
 /* DebugPrintf is non-semantic too, but it is code. */
@@ -117,7 +118,7 @@ const Edit remove_reflection_edit = {"reflection", find_hints, drop_site,
 static bool is_decoration(const Listing *listing, const Statement *s)
 {
     (void)listing;
-    return decoration_in(s) != SpvDecorationMax;
+    return decoration_in(s) != SpvDecorationMax && !device_needs_decoration(decoration_in(s));
 }
 
 static void find_decorations(Attempt *a)
@@ -131,7 +132,8 @@ const Edit remove_decorations_edit = {
 static bool is_mode(const Listing *listing, const Statement *s)
 {
     (void)listing;
-    return s->op == SpvOpExecutionMode || s->op == SpvOpExecutionModeId;
+    return (s->op == SpvOpExecutionMode || s->op == SpvOpExecutionModeId)
+           && !device_needs_mode(word_of(s, 2));
 }
 
 static void find_modes(Attempt *a)
@@ -156,7 +158,8 @@ static void find_capabilities(Attempt *a)
     }
     for (uint32_t i = 0; i < listing->statements.count; i++) {
         const Statement *s = &listing->statements.items[i];
-        if (s->op == SpvOpCapability && !map_get(&needed, pair_key(1, word_of(s, 1))))
+        if (s->op == SpvOpCapability && !map_get(&needed, pair_key(1, word_of(s, 1)))
+            && !device_needs_capability(listing, word_of(s, 1)))
             add_site(a, NULL, i);
     }
 }
