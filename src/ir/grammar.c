@@ -81,3 +81,21 @@ ExtSet ext_set_named(const char *name)
         return SET_SHADER_DEBUG;
     return starts_with(name, "NonSemantic.") ? SET_NON_SEMANTIC : SET_OTHER;
 }
+
+bool set_takes_only_ids(const char *name)
+{
+    /* SPV_KHR_non_semantic_info demands this of its sets. The others' grammars show it. */
+    if (starts_with(name, "NonSemantic."))
+        return true;
+    static const char sets[][48] = {"GLSL.std.450",
+                                    "SPV_AMD_gcn_shader",
+                                    "SPV_AMD_shader_ballot",
+                                    "SPV_AMD_shader_explicit_vertex_parameter",
+                                    "SPV_AMD_shader_trinary_minmax",
+                                    "TOSA.001000.1",
+                                    "Arm.MotionEngine.100"};
+    for (uint32_t i = 0; i < COUNT_OF(sets); i++)
+        if (strcmp(name, sets[i]) == 0)
+            return true;
+    return false;
+}

@@ -71,4 +71,7 @@ const char *opcode_name(uint32_t op);
 const char *enumerant_name(OperandKind kind, uint32_t value);
 ExtSet ext_set_named(const char *name);
 
+/* Whether every instruction of the set, known or not, takes ids alone. Others may take literals. */
+bool set_takes_only_ids(const char *name);
+
 #endif

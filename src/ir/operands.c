@@ -75,8 +75,12 @@ static void scan_extended(Scan *s)
         return;
     ExtSet set = ext_set_of(s->m, s->inst);
     const GrammarEntry *entry = find_extended(set, number);
+    const Inst *import = def(s->m, s->inst->args[0]);
     if (entry)
         scan_list(s, entry);
+    else if (has_more(s) && import && import->op == SpvOpExtInstImport
+             && !set_takes_only_ids(arg_text(import, 0)))
+        s->status = OPERANDS_UNKNOWN;
     /* OpExtInst's own grammar takes what is left as ids, which later debug sets rely on. */
     if (entry && set != SET_SHADER_DEBUG && has_more(s))
         s->status = OPERANDS_LEFT_OVER;

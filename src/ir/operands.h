@@ -9,7 +9,7 @@ typedef enum {
     OPERANDS_MISSING,
     OPERANDS_LEFT_OVER,
     OPERANDS_OPEN_STRING,
-    OPERANDS_UNKNOWN, /* an enumerant that the grammar lacks; later words count as literals */
+    OPERANDS_UNKNOWN, /* the grammar lacks an enumerant or a set; the rest count as literals */
 } OperandStatus;
 
 /* Stores the OperandKind of each of the `inst->count` words. Pairs are split in their parts. */

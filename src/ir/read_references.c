@@ -49,6 +49,12 @@ static void check_use(const Check *c, const Inst *user, Id id, bool wants_label)
     bool is_foreign = used->block ? used->block->function != c->fn
                                   : used->op == SpvOpFunctionParameter
                                         && (!c->fn || used->slot < c->fn->header.slot);
+    if (is_foreign && used->op == SpvOpVariable
+        && declares_capability(c->m, SpvCapabilityDescriptorHeapEXT))
+        fail(c->m, user, "native-heap-index-lost",
+             "this uses a static resource that another function took from the heap, and DXC's "
+             "native mode keeps the index in that function; compile without "
+             "-fspv-use-descriptor-heap, and give spvmend --descriptor-heap");
     if (is_foreign)
         bad_use(c->m, user, id, "belongs to another function");
 }
