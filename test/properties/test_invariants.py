@@ -46,6 +46,20 @@ class Invariants(kit.TestCase):
             self.assertTrue(first == self.outcome(binary, *flags), f"{flags} differs between runs")
             self.assertTrue(first == self.outcome(binary, *flags, "--no-gating"), f"{flags} gated")
 
+    @kit.for_each(MODULES)
+    def test_a_second_run_does_not_grow_the_module(self, module):
+        binary = self.binary(module)
+        for flags in (["-O"], corpus.LEGAL, ["--descriptor-heap"], corpus.NATIVE):
+            status, output = self.outcome(binary, *flags)
+            for run in (2, 3) if status == 0 else ():
+                again, later = self.outcome(self.write("again.spv", output), *flags)
+                if again != 0:
+                    checked = kit.spvmend(*flags, binary, "-o", self.scratch / "out.spv")
+                    self.assertEqual(checked.returncode, 1, f"{flags} refuses its own valid output")
+                    break
+                self.assertLessEqual(len(later), len(output), f"{flags} grows it in run {run}")
+                output = later
+
     @kit.for_each(filter(has_debug_information, MODULES))
     def test_debug_information_leaves_the_code_alone(self, module):
         self.check_stripping(self.binary(module))
