@@ -377,6 +377,10 @@ void parse_flags(Options *options, Arena *arena, const char *const *flags, size_
     const Environment *environment = options->validator.environment;
     bool native = options->settings.heap.native;
     options->settings.targets_vulkan = environment ? environment->is_vulkan : native;
+    uint32_t relaxed = options->validator.relaxed;
+    options->settings.may_stay_illegal =
+        relaxed & (RELAX_BEFORE_LEGALIZATION | RELAX_LOGICAL_POINTER);
+    options->settings.allows_variable_offsets = relaxed & RELAX_TEXEL_OFFSETS;
     if (native && environment && environment->spirv_minor < 3)
         runtime_fail(arena->runtime, FAILURE_INPUT, "environment-too-old", ENVIRONMENT_TOO_OLD,
                      "--descriptor-heap", 3u, environment->name, "vulkan1.1");

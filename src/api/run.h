@@ -75,6 +75,16 @@ void validate_step(Run *run, Words words, const char *step);
 void verify_step(Run *run, const char *step);
 bool input_is_valid(Run *run);
 
+/* Validates a module that is not finished yet, without the RELAX_ rules given. */
+Complaint validate_waiving(Run *run, Words words, uint32_t relaxed);
+void report_complaint(Run *run, Words words, Complaint complaint, const char *code,
+                      const char *summary);
+
+/* blame.c. Each fails the run if the flags or the input explain why a step's result is invalid, and
+ * otherwise returns. They may replace the run's module. */
+void blame_request(Run *run, Words words, Complaint complaint, const char *step);
+void blame_constants(Run *run);
+
 /* timing.c. Steps may nest. */
 void begin_timing(Run *run, const char *name);
 void end_timing(Run *run);

@@ -14,7 +14,7 @@ static bool legalizes(const Options *options)
 }
 
 /* Only the finished module is held to the rules that legalization exists to meet. */
-static Complaint validate(Run *run, Words words, bool finished)
+static ValidatorOptions rules_for(const Run *run, Words words, bool finished)
 {
     ValidatorOptions rules = run->options->validator;
     if (legalizes(run->options))
@@ -24,6 +24,19 @@ static Complaint validate(Run *run, Words words, bool finished)
         rules.environment = lowest_vulkan_for(words.items[1]);
         rules.relaxed |= RELAX_SCALAR_LAYOUT;
     }
+    return rules;
+}
+
+Complaint validate_waiving(Run *run, Words words, uint32_t relaxed)
+{
+    ValidatorOptions rules = rules_for(run, words, false);
+    rules.relaxed |= relaxed;
+    return validate_words(&run->tools, &run->arena, &rules, words.items, words.count);
+}
+
+static Complaint validate(Run *run, Words words, bool finished)
+{
+    ValidatorOptions rules = rules_for(run, words, finished);
     return validate_words(&run->tools, &run->arena, &rules, words.items, words.count);
 }
 
@@ -52,8 +65,8 @@ static const Inst *instruction_near(Run *run, Words words, size_t position)
     return inst && inst->block ? inst : NULL;
 }
 
-static void report_complaint(Run *run, Words words, Complaint complaint, const char *code,
-                             const char *summary)
+void report_complaint(Run *run, Words words, Complaint complaint, const char *code,
+                      const char *summary)
 {
     /* Read again, because the writer may have renumbered the ids. */
     load_module(run, words.items, words.count);
@@ -76,6 +89,8 @@ static void check_version(Run *run, Words words, const char *step)
 static _Noreturn void blame_step(Run *run, Words words, Complaint complaint, const char *step)
 {
     check_version(run, words, step);
+    blame_request(run, words, complaint, step);
+    blame_constants(run);
     report_complaint(
         run, words, complaint, "invalid-output",
         arena_format(&run->arena, "%s made a valid module invalid. " PLEASE_REPORT, step));
@@ -101,6 +116,8 @@ void verify_step(Run *run, const char *step)
     if (verify_module(&run->module) || (may_validate && !input_is_valid(run)))
         runtime_fail(run->runtime, FAILURE_INPUT, "invalid-input", "the input is invalid, and %s",
                      fault);
+    if (may_validate)
+        blame_constants(run);
     runtime_fail(run->runtime, FAILURE_INTERNAL, "broken-ir", "%s. " PLEASE_REPORT, fault);
 }
 

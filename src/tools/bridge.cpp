@@ -68,6 +68,7 @@ void relax(spv_validator_options options, uint32_t relaxed)
         {RELAX_WORKGROUP_SCALAR_LAYOUT, spvValidatorOptionsSetWorkgroupScalarBlockLayout},
         {RELAX_SKIP_LAYOUT, spvValidatorOptionsSetSkipBlockLayout},
         {RELAX_UNIFORM_STANDARD_LAYOUT, spvValidatorOptionsSetUniformBufferStandardLayout},
+        {RELAX_TEXEL_OFFSETS, spvValidatorOptionsSetAllowOffsetTextureOperand},
     };
     for (const auto &setter : setters)
         if (relaxed & setter.rule)

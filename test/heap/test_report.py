@@ -107,7 +107,7 @@ class WhatToEnable(Reporting):
         return self.report(module, *flags)
 
     def test_what_conversion_adds_and_removes(self) -> None:
-        report = self.report(BUILT / "heap/bytes-local.spv", "--descriptor-heap", "-O")
+        report = self.report(BUILT / "native/bytes-local.spv", "--descriptor-heap", "-O")
         listing = kit.disassemble(self.scratch / "out.spv")
         self.assertEqual(report["capabilities"], sorted(re.findall(r"OpCapability (\w+)", listing)))
         self.assertEqual(report["spirv_version"], "1.6")
