@@ -60,10 +60,12 @@ void report_missing_resource(Module *m, const Inst *use, const Inst *lost)
 {
     Id type = resource_type(m, use);
     if (has_capability(m, SpvCapabilityDescriptorHeapEXT) && is_block_type(m, type))
-        report_error(m, use, "native-heap-index-lost",
-                     "this buffer has no heap index, because DXC's native mode loses it in arrays, "
-                     "structs, statics and calls; compile without -fspv-use-descriptor-heap, and "
-                     "give spvmend --descriptor-heap");
+        report_error(
+            m, use, "native-heap-index-lost",
+            "this buffer has no heap index: it is never assigned, or DXC's native mode has "
+            "lost it, as it does in arrays and for counters; compile without "
+            "-fspv-use-descriptor-heap, and "
+            "give spvmend --descriptor-heap");
     else if (is_counter(m, use, type))
         report_error(m, use, "counter-lost",
                      "this buffer's counter is unknown, because DXC loses it in local arrays, "

@@ -98,11 +98,24 @@ static Flow *partner_of(Flows *f, const Inst *inst, uint32_t i)
     return holds_handle(m, inst->type) ? flow_of(f, inst->id) : NULL;
 }
 
+void mark_if_loop_is_left(Module *m, Id resource, const Inst *user)
+{
+    const Block *home = def(m, resource)->block;
+    if (!home || home == user->block || !is_pointer_type(m, type_of(m, resource)))
+        return;
+    for (const Block *loop = home->cfg.loop;
+         loop && loop->merge && !in_construct(loop, user->block); loop = outer_loop(loop))
+        if (loop_repeats(loop) && relies_on_uniform_index(m, resource))
+            decorate(m, resource, SpvDecorationNonUniform);
+}
+
 static void connect(Flows *f, const Inst *inst)
 {
     bool selects = is_access_chain(inst) || inst->op == SpvOpCompositeExtract;
     for_each_id_arg(inst, i) {
         Id used = arg(f->m, inst, i);
+        if (op_of(f->m, used) == OP_CAPTURE)
+            mark_if_loop_is_left(f->m, arg(f->m, def(f->m, used), 0), inst);
         Flow *partner = is_carrier(f->m, used) ? partner_of(f, inst, i) : NULL;
         if (partner)
             unite(f, part_of(f, used, inst, 1, selects ? inst->count : 1), partner);

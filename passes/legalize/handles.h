@@ -35,6 +35,10 @@ static inline Id handle_target(const Module *m, Id handle_type)
 /* A pointer of the type whose every use is an error. */
 Id build_lost(Builder *b, Id pointer_type);
 
+/* Invocations may leave a loop in different rounds, so an index that was uniform in it is not
+ * afterwards. This marks a captured resource NonUniform if `user` is outside its loop. */
+void mark_if_loop_is_left(Module *m, Id resource, const Inst *user);
+
 /* Afterwards no variable, parameter, result, phi or composite holds a resource. */
 void introduce_handles(Module *m);
 

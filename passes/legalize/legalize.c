@@ -7,6 +7,7 @@
 #include "legalize/handles.h"
 #include "legalize/non_uniform.h"
 #include "module/module.h"
+#include "optimize/steps.h"
 
 static bool has_nested_descriptors(const Module *m)
 {
@@ -88,6 +89,7 @@ void legalize(Module *m, uint32_t features)
     run_step(m, "check frozen functions", check_frozen_functions);
     run_step(m, "merge bindings", merge_repeated_bindings);
     run_step(m, "detach interpolants", detach_interpolants);
+    run_step(m, "qualify arguments", qualify_arguments);
     run_step(m, "introduce handles", introduce_handles);
     uint32_t shaping = features & ~(uint32_t)FEATURES_POLISH;
     optimize_functions(m, shaping);

@@ -26,7 +26,8 @@ static uint32_t offset_bit(const Module *m, const Inst *inst)
 uint32_t variable_offset_at(const Module *m, const Inst *inst)
 {
     uint32_t bit = offset_bit(m, inst);
-    if (!bit || (bit == SpvImageOperandsOffsetMask && is_gather(inst->op)))
+    bool may_vary = is_gather(inst->op) || m->settings.allows_variable_offsets;
+    if (!bit || (bit == SpvImageOperandsOffsetMask && may_vary))
         return 0;
     uint32_t position = image_operand_at(inst, bit);
     return is_global(arg_def(m, inst, position)) && bit != SpvImageOperandsOffsetMask ? 0

@@ -26,6 +26,10 @@ void repair_front_end(Module *m)
         repair_counters(m);
         return;
     }
+    /* The others must see the assignments that this one restores. */
+    repair_heap_indices(m);
+    check_queries_in_loops(m);
+    enqueue_empty_records(m);
     keep_supplied_statics(m);
     align_raw_accesses(m);
     complete_interlocks(m);

@@ -22,13 +22,16 @@ bool mend_per_vertex_access(Mender *mender, Inst *inst);
 bool mend_stored_bool(Mender *mender, Inst *inst);
 
 void align_raw_accesses(Module *m);
+void check_queries_in_loops(Module *m);
 void check_unnamed_counters(Module *m);
 void complete_interlocks(Module *m);
 void connect_mesh_outputs(Module *m);
+void enqueue_empty_records(Module *m);
 void initialize_library_statics(Module *m);
 void keep_supplied_statics(Module *m);
 void pass_ray_payloads(Module *m);
 void repair_counters(Module *m);
+void repair_heap_indices(Module *m);
 void repair_static_arguments(Module *m);
 void repair_task_payloads(Module *m);
 
