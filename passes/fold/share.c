@@ -104,7 +104,7 @@ static void move_up(Sharing *s, Inst *inst, Block *header)
 {
     const Inst *next = inst->next;
     move_inst(header, terminator(header), inst);
-    for (uint32_t seen = 0; next && next->op != SpvOpFunctionCall && seen < USERS_IN_REACH;
+    for (uint32_t seen = 0; next && !may_end_invocation(s->m, next) && seen < USERS_IN_REACH;
          next = next->next) {
         seen += !is_debug(next);
         if (is_free_to_move(s->m, next))
@@ -135,13 +135,13 @@ bool share_repeated_work(Module *m, Function *fn)
     bool changed = false;
     for (uint32_t n = 0; n < fn->order.count; n++) {
         Block *block = fn->order.items[n];
-        bool calls = false;
+        bool may_end = false;
         for_each_inst(block, inst) {
-            calls |= inst->op == SpvOpFunctionCall;
-            if (n && !calls && is_free_to_move(m, inst))
+            may_end |= may_end_invocation(m, inst);
+            if (n && !may_end && is_free_to_move(m, inst))
                 changed |= share(&s, inst);
         }
-        s.detours[n + 1] = s.detours[n] + (calls || may_skip_ahead(m, block));
+        s.detours[n + 1] = s.detours[n] + (may_end || may_skip_ahead(m, block));
     }
     return changed;
 }

@@ -1,4 +1,5 @@
 // flags: --ssa-rewrite --simplify-instructions
+// flags: --ssa-rewrite --simplify-instructions --float-math=fast
 // count 1: OpFAdd
 // count 1: OpFSub
 // runs
