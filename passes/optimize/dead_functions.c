@@ -8,18 +8,15 @@ static void add_named_functions(Module *m, const Inst *inst, FunctionVec *roots)
             vec_push(&m->scratch, *roots, named_function(m, inst, i));
 }
 
-FunctionVec root_functions(Module *m)
+/* Those that something other than code names. */
+static FunctionVec outer_functions(Module *m)
 {
     FunctionVec roots = {0};
     for (uint32_t i = 0; i < m->entry_points.count; i++)
         vec_push(&m->scratch, roots, function_of(m, m->entry_points.items[i].function));
-    for_each_function(m, fn) {
+    for_each_function(m, fn)
         if (is_pinned(m, fn->header.id) || (fn->first && has_linkage(m, fn->header.id)))
             vec_push(&m->scratch, roots, fn);
-        for (Block *block = m->code_names_functions ? fn->first : NULL; block; block = block->next)
-            for_each_inst(block, inst)
-                add_named_functions(m, inst, &roots);
-    }
     const InstList *lists[] = {&m->modes, &m->globals, &m->trailer};
     for (uint32_t n = 0; n < COUNT_OF(lists); n++)
         for_each_in(*lists[n], inst)
@@ -27,9 +24,19 @@ FunctionVec root_functions(Module *m)
     return roots;
 }
 
+FunctionVec root_functions(Module *m)
+{
+    FunctionVec roots = outer_functions(m);
+    for (Function *fn = m->code_names_functions ? m->first_function : NULL; fn; fn = fn->next)
+        for_each_block(fn, block)
+            for_each_inst(block, inst)
+                add_named_functions(m, inst, &roots);
+    return roots;
+}
+
 void remove_dead_functions(Module *m)
 {
-    FunctionVec roots = root_functions(m);
+    FunctionVec roots = outer_functions(m);
     uint32_t live = mark_functions_reached_from(m, roots.items, roots.count);
     for_each_function(m, fn)
         if (fn->header.mark != live)

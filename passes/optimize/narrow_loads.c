@@ -21,15 +21,15 @@ static uint32_t count_vectors(const Module *m, Id type, uint32_t enough)
 
 /* Each part costs a chain and a load where it cost an extract, so past two parts the code grows.
  * That is still worth it when most of a large value is not used. */
-static bool is_worth_narrowing(const Module *m, const Candidate *c, uint32_t percent)
+static bool is_worth_narrowing(const Module *m, const Candidate *c, const double *share)
 {
     enum { LARGE = 16, UNUSED_FACTOR = 4 };
     uint32_t used = c->extracts.count, wanted = LARGE + used * UNUSED_FACTOR;
+    uint32_t parts = element_count(m, c->load->type);
     if (c->is_used_whole || !used)
         return false;
-    if (percent)
-        return percent > 100
-               || (uint64_t)used * 100 < (uint64_t)element_count(m, c->load->type) * percent;
+    if (share)
+        return *share > 1 || (parts && (double)used / parts < *share);
     return used <= 2 || count_vectors(m, c->load->type, wanted) > wanted;
 }
 
@@ -51,7 +51,7 @@ static void narrow(Module *m, const Candidate *c)
     remove_inst(m, c->load);
 }
 
-bool narrow_loads(Module *m, Function *fn, uint32_t percent)
+bool narrow_loads(Module *m, Function *fn, const double *share)
 {
     Vec(Candidate) candidates = {0};
     uint32_t mark = new_mark(m);
@@ -80,7 +80,7 @@ bool narrow_loads(Module *m, Function *fn, uint32_t percent)
             }
     bool changed = false;
     for (uint32_t n = 0; n < candidates.count; n++)
-        if (is_worth_narrowing(m, &candidates.items[n], percent) && allow_rewrite(m)) {
+        if (is_worth_narrowing(m, &candidates.items[n], share) && allow_rewrite(m)) {
             narrow(m, &candidates.items[n]);
             changed = true;
         }

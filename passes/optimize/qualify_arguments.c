@@ -14,23 +14,31 @@ static bool can_be_qualified(const Module *m, const Inst *root)
     return is_bound_variable(m, root);
 }
 
-static void qualify_call(Module *m, const Inst *call, SpvDecoration qualifier)
+static void qualify_argument(Module *m, Id argument, const Inst *parameter)
+{
+    const DecorationSet *set = decoration_set(m, parameter->id);
+    const Inst *root =
+        set->count && holds_opaque(m, parameter->type) ? declaration_behind(m, argument) : NULL;
+    for (uint32_t i = 0; root && can_be_qualified(m, root) && i < set->count; i++) {
+        SpvDecoration kind = (SpvDecoration)set->items[i].kind;
+        if (!is_qualifier(kind))
+            continue;
+        decorate(m, root->id, kind);
+        if (kind == SpvDecorationAliased)
+            undecorate(m, root->id, SpvDecorationRestrict);
+    }
+}
+
+static void qualify_call(Module *m, const Inst *call)
 {
     const Function *callee = function_of(m, arg(m, call, 0));
-    for (uint32_t i = 0; i < callee->params.count; i++) {
-        const Inst *parameter = callee->params.items[i];
-        if (!has_decoration(m, parameter->id, qualifier) || !holds_opaque(m, parameter->type))
-            continue;
-        const Inst *root = declaration_behind(m, arg(m, call, i + 1));
-        if (root && can_be_qualified(m, root))
-            decorate(m, root->id, qualifier);
-    }
+    for (uint32_t i = 0; i < callee->params.count; i++)
+        qualify_argument(m, arg(m, call, i + 1), callee->params.items[i]);
 }
 
 void qualify_arguments(Module *m)
 {
-    if (!may_have_decoration(m, SpvDecorationCoherent)
-        && !may_have_decoration(m, SpvDecorationVolatile))
+    if (!m->settings.no_gating && !(blocked_by_any_decoration(m) & REWRITE_INLINE))
         return;
     FunctionVec roots = root_functions(m);
     FunctionVec order = functions_reached_from(m, roots.items, roots.count);
@@ -38,8 +46,6 @@ void qualify_arguments(Module *m)
     for (uint32_t n = 0; n < order.count; n++)
         for_each_block(order.items[n], block)
             for_each_inst(block, inst)
-                if (inst->op == SpvOpFunctionCall) {
-                    qualify_call(m, inst, SpvDecorationCoherent);
-                    qualify_call(m, inst, SpvDecorationVolatile);
-                }
+                if (inst->op == SpvOpFunctionCall)
+                    qualify_call(m, inst);
 }

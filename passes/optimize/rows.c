@@ -75,32 +75,26 @@ static const char *check_count(const char *value)
 
 static const char *check_fraction(const char *value)
 {
-    return *value && !value[strspn(value, "0123456789.")] ? NULL : "it must be a number";
+    char *end = NULL;
+    (void)strtod(value, &end);
+    bool is_number = *value && !*end && !value[strspn(value, "0123456789.")];
+    return is_number ? NULL : "it must be a number";
 }
 
 static void replace_scalars(Module *m, const char *limit)
 {
-    m->split_limit = limit ? (uint32_t)strtoul(limit, NULL, 10) : 0;
+    unsigned long long most = limit ? strtoull(limit, NULL, 10) : 0;
+    m->split_limit = most < UINT32_MAX ? (uint32_t)most : UINT32_MAX;
     run_engine(m, FEATURE_PROMOTE);
     m->split_limit = 0;
 }
 
 static void reduce_load_size(Module *m, const char *threshold)
 {
-    /* Parsed by hand, because strtod follows the locale of the host program. */
-    uint32_t percent = threshold ? 0 : 90, scale = 100;
-    for (const char *c = threshold; c && *c && percent < 1000; c++)
-        if (*c == '.')
-            scale = 10;
-        else if (scale == 100)
-            percent = percent * 10 + (uint32_t)(*c - '0') * 100;
-        else {
-            percent += (uint32_t)(*c - '0') * scale;
-            scale /= 10;
-        }
+    double share = threshold ? strtod(threshold, NULL) : 0.9;
     optimize_each(m, FEATURE_DEAD_CODE);
     for_each_editable_function(m, fn)
-        while (percent && narrow_loads(m, fn, percent))
+        while (narrow_loads(m, fn, &share))
             continue;
 }
 

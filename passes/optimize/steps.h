@@ -9,8 +9,8 @@ bool promote_variables(Module *m, Function *fn);
 bool remove_dead_code(Module *m, Function *fn);
 bool remove_dead_components(Module *m, Function *fn);
 
-/* Where less than `percent` of the parts are used, or with 0 where it pays. */
-bool narrow_loads(Module *m, Function *fn, uint32_t percent);
+/* Where less than `*share` of the parts are used, or with NULL where it pays. */
+bool narrow_loads(Module *m, Function *fn, const double *share);
 
 bool unroll_loops(Module *m, Function *fn, uint32_t features);
 

@@ -27,6 +27,9 @@ static const Row decorations[] = {
     {SpvDecorationCoherent,
      ALL_BUT(REWRITE_INLINE | REWRITE_FORWARD | REWRITE_MOVE | REWRITE_SKIP_STORE)},
 
+    /* The driver may take it that declarations without this do not overlap. */
+    {SpvDecorationAliased, ALL_BUT(REWRITE_INLINE)},
+
     /* Promises that hold only where the instruction stands. To break one is undefined behaviour. */
     {SpvDecorationNoSignedWrap, ALL_BUT(REWRITE_SPECULATE)},
     {SpvDecorationNoUnsignedWrap, ALL_BUT(REWRITE_SPECULATE)},
@@ -67,7 +70,6 @@ static const Row decorations[] = {
     /* All memory that can overlap is taken to, and no rewrite adds a read or a write to it. */
     {SpvDecorationRestrict, ALL},
     {SpvDecorationRestrictPointer, ALL},
-    {SpvDecorationAliased, ALL},
     {SpvDecorationAliasedPointer, ALL},
     {SpvDecorationConstant, ALL},
     {SpvDecorationNonWritable, ALL},

@@ -81,6 +81,13 @@ static inline bool is_plain_access(const Module *m, const Inst *access)
 /* The variable, parameter or OpBufferPointerEXT that a pointer or an image comes from, or NULL. */
 const Inst *declaration_behind(const Module *m, Id pointer_or_image);
 
+/* The decorations that a parameter can have in place of the resource that is passed to it. */
+static inline bool is_qualifier(uint32_t decoration)
+{
+    return decoration == SpvDecorationVolatile || decoration == SpvDecorationCoherent
+           || decoration == SpvDecorationAliased;
+}
+
 /* Whether nothing that the callee or its parameters declare is lost if this call is inlined. */
 bool call_allows_inlining(const Module *m, const Inst *call);
 

@@ -49,8 +49,8 @@ static uint32_t blocked_by_declaration(const Module *m, const Inst *declaration)
     /* A local copy may share its type with a buffer, but not what that says of the members. */
     if (storage_class(m, declaration->type) == SpvStorageClassFunction)
         return blocked;
-    Id type = is_variable(declaration) ? variable_type(m, declaration)
-                                       : pointee_type(m, declaration->type);
+    /* Each access through an untyped pointer may see the memory as another type. */
+    Id type = pointee_type(m, declaration->type);
     return blocked | (type ? blocked_by_members(m, type, &budget) : blocked_by_any_decoration(m));
 }
 
@@ -118,15 +118,19 @@ bool access_allows(const Module *m, const Inst *access, uint32_t rewrites)
            && memory_allows(m, arg(m, access, 0), rewrites);
 }
 
-/* Whether the argument is certain to have the decoration, as its variable or parameter does. */
-static bool carries(const Module *m, Id argument, SpvDecoration kind)
+/* Whether the memory behind the argument is as a parameter with the qualifier says. */
+static bool is_so_qualified(const Module *m, Id argument, SpvDecoration qualifier)
 {
-    /* No other invocation sees a local variable. */
+    /* A local variable overlaps nothing, and no other invocation sees it. */
     const Inst *root = declaration_behind(m, argument);
-    if (kind == SpvDecorationCoherent && root && is_variable(root) && is_local_memory(m, root->id))
+    if (qualifier != SpvDecorationVolatile && root && is_variable(root)
+        && is_local_memory(m, root->id))
+        return true;
+    /* An address may overlap any other unless it says otherwise. */
+    if (qualifier == SpvDecorationAliased && !holds_opaque(m, type_of(m, argument)))
         return true;
     for (const Inst *step = def(m, argument); step; step = step_back(m, step))
-        if (has_decoration(m, step->id, kind))
+        if (has_decoration(m, step->id, qualifier))
             return true;
     return false;
 }
@@ -136,9 +140,9 @@ static bool can_stand_for(const Module *m, Id argument, Id parameter)
     const DecorationSet *set = decoration_set(m, parameter);
     for (uint32_t i = 0; set->blocks & REWRITE_INLINE && i < set->count; i++) {
         const Decoration *item = &set->items[i];
-        bool qualifies = item->kind == SpvDecorationVolatile || item->kind == SpvDecorationCoherent;
         if (blocked_by_decoration(item) & REWRITE_INLINE
-            && !(qualifies && carries(m, argument, (SpvDecoration)item->kind)))
+            && !(is_qualifier(item->kind)
+                 && is_so_qualified(m, argument, (SpvDecoration)item->kind)))
             return false;
     }
     return true;
