@@ -41,6 +41,7 @@ static void note_declare(Splits *s, const Inst *declare)
         StoredPart *part = &s->parts.items[n];
         if (part->declare->count == declare->count && overlap(s->m, part->declare, declare)) {
             part->declare = declare;
+            part->is_hidden = false;
             return;
         }
     }
@@ -48,15 +49,22 @@ static void note_declare(Splits *s, const Inst *declare)
     vec_push(&s->m->scratch, s->parts, (StoredPart){.declare = declare, .next = first});
 }
 
+/* hide_removed_store makes its values without a type. In a later run they are an OpUndef for just
+ * that part. */
+static bool means_to_hide(const Module *m, const Inst *value, const Inst *declare)
+{
+    Id shown = arg(m, value, RECORD_VALUE);
+    return def(m, shown) ? is_undefined(m, shown) && value->count == declare->count
+                         : !type_of(m, shown);
+}
+
 static void note_value(Splits *s, const Inst *value)
 {
-    /* hide_removed_store makes its values without a type, and means to hide the part. */
-    if (!arg_def(s->m, value, RECORD_VALUE) && !type_of(s->m, value->args[RECORD_VALUE]))
-        return;
     uint32_t first = map_get(&s->first_parts, variable_key(s->m, value));
     for (uint32_t n = first; n; n = s->parts.items[n].next) {
         StoredPart *part = &s->parts.items[n];
-        if (!part->is_hidden && overlap(s->m, part->declare, value)) {
+        if (!part->is_hidden && overlap(s->m, part->declare, value)
+            && !means_to_hide(s->m, value, part->declare)) {
             part->is_hidden = true;
             vec_push(&s->m->scratch, s->hidden, n);
         }
@@ -67,7 +75,9 @@ static void declare_again(Splits *s, Inst *before)
 {
     for (uint32_t i = 0; i < s->hidden.count; i++) {
         StoredPart *part = &s->parts.items[s->hidden.items[i]];
-        insert_inst(before->block, before, clone_inst(s->m, part->declare));
+        /* An earlier run may have declared it again already. */
+        if (part->is_hidden)
+            insert_inst(before->block, before, clone_inst(s->m, part->declare));
         part->is_hidden = false;
     }
     s->hidden.count = 0;

@@ -48,7 +48,17 @@ class Invariants(kit.TestCase):
 
     @kit.for_each(MODULES)
     def test_a_second_run_does_not_grow_the_module(self, module):
-        binary = self.binary(module)
+        self.check_growth(self.binary(module))
+
+    @kit.for_each(sorted((kit.TEST / "debug/shaders").glob("*.comp")), lambda path: path.stem)
+    def test_a_second_run_adds_no_debug_records(self, source):
+        self.check_growth(self.compiled(source.read_text(), "-gVS"))
+
+    @kit.for_each(range(6))
+    def test_a_second_run_does_not_grow_a_random_program(self, seed):
+        self.check_growth(self.compiled(kit.random_shader(seed), "-gVS"))
+
+    def check_growth(self, binary: Path) -> None:
         for flags in (["-O"], corpus.LEGAL, ["--descriptor-heap"], corpus.NATIVE):
             status, output = self.outcome(binary, *flags)
             for run in (2, 3) if status == 0 else ():
