@@ -1,5 +1,6 @@
 /* Renumbers descriptor sets and bindings. */
-#include "interface/common.h"
+#include "interface/sharing.h"
+#include "ir/listing.h"
 
 #include <stdlib.h>
 
@@ -14,15 +15,38 @@ const char *check_set_pair(const char *sets)
     return parse_set_pair(sets, pair) ? NULL : "expected two set numbers, such as 0:3";
 }
 
+static const char *list_sets(Module *m)
+{
+    BoundVariables bound = find_bound_variables(m);
+    Listing sets = {0};
+    for (uint32_t i = 0; i < bound.count; i++)
+        if (i == 0 || bound.items[i].set != bound.items[i - 1].set)
+            add_to_listing(m, &sets, "%u", bound.items[i].set);
+    return listing_text(m, &sets);
+}
+
 void switch_descriptor_set(Module *m, const char *sets)
 {
     uint32_t pair[2];
     if (!parse_set_pair(sets, pair))
         return;
-    for_each_in(m->globals, inst)
+
+    Origins origins = note_origins(m);
+    bool moved = false;
+    for_each_in(m->globals, inst) {
         if (is_variable(inst) && has_decoration(m, inst->id, SpvDecorationDescriptorSet)
-            && decoration_value(m, inst->id, SpvDecorationDescriptorSet, 0) == pair[0])
+            && decoration_value(m, inst->id, SpvDecorationDescriptorSet, 0) == pair[0]) {
             decorate_with(m, inst->id, SpvDecorationDescriptorSet, pair[1]);
+            moved = true;
+        }
+    }
+    if (moved)
+        refuse_new_sharing(m, &origins, "--switch-descriptorset", "choose a set that is free");
+    else
+        report_warning(m, NULL, "no-such-set",
+                       "--switch-descriptorset names set %u, which the module does not have; its "
+                       "sets are: %s; its bindings are: %s",
+                       pair[0], list_sets(m), list_bindings(m));
 }
 
 /* One entry point's use of one variable. The fields are in the order of their weight. */

@@ -1,6 +1,7 @@
 /* Turns the image at a binding into a combined image sampler, which takes the place of the sampler
  * at the same binding. The sampler's variable stays, for dead-code removal to find. */
 #include "interface/common.h"
+#include "ir/listing.h"
 
 #include <ctype.h>
 
@@ -21,7 +22,14 @@ const char *check_binding_list(const char *bindings)
     return *rest || !*bindings ? "expected SET:BINDING pairs, such as \"0:1 0:2\"" : NULL;
 }
 
+/* HLSL's t, s and u registers may all share a binding. The image that suits best is the one. */
+typedef enum { SUITS_NOT_AT_ALL, SUITS_NO_SAMPLER, SUITS_AS_TEXEL_BUFFER, SUITS_WELL } Suitability;
+
 typedef struct {
+    uint32_t set, binding;
+    bool is_in_module;
+    Suitability best;
+    bool is_settled; /* it has an image that is combined already */
     Inst *image, *sampler;
     Id combined_type; /* once the image is found to be loaded */
 } Pair;
@@ -49,33 +57,90 @@ static void add_to_pair(Combiner *c, uint32_t number, Inst *variable, bool is_im
     map_set(&m->scratch, is_image ? &c->pair_of_image : &c->pair_of_sampler, variable->id, number);
 }
 
+static Suitability suitability(const Module *m, const Inst *variable)
+{
+    switch (bound_kind(m, variable)) {
+    case DESCRIPTOR_SAMPLED_IMAGE:
+    case DESCRIPTOR_COMBINED_IMAGE_SAMPLER:
+        return SUITS_WELL;
+    case DESCRIPTOR_UNIFORM_TEXEL_BUFFER:
+        return m->version < SPIRV_VERSION(1, 6) ? SUITS_AS_TEXEL_BUFFER : SUITS_NO_SAMPLER;
+    case DESCRIPTOR_STORAGE_IMAGE:
+    case DESCRIPTOR_STORAGE_TEXEL_BUFFER:
+    case DESCRIPTOR_INPUT_ATTACHMENT:
+        return SUITS_NO_SAMPLER;
+    default:
+        return SUITS_NOT_AT_ALL;
+    }
+}
+
+/* `variables` are all those at the pair's binding. */
+static void fill_pair(Combiner *c, uint32_t number, const BoundVariable *variables, uint32_t count)
+{
+    Module *m = c->m;
+    Pair *pair = &c->pairs.items[number - 1];
+    pair->is_in_module = true;
+    for (uint32_t i = 0; i < count; i++)
+        if (suitability(m, variables[i].variable) > pair->best)
+            pair->best = suitability(m, variables[i].variable);
+
+    for (uint32_t i = 0; i < count; i++) {
+        Inst *variable = variables[i].variable;
+        uint32_t op = op_of(m, target_type(m, variable->id));
+        if (op == SpvOpTypeSampler)
+            add_to_pair(c, number, variable, false);
+        else if (op == SpvOpTypeImage && suitability(m, variable) == pair->best)
+            add_to_pair(c, number, variable, true);
+        else if (op == SpvOpTypeSampledImage)
+            pair->is_settled = true;
+    }
+}
+
+static void check_pair(Module *m, const Pair *pair)
+{
+    if (!pair->is_in_module)
+        report_warning(m, NULL, "no-such-binding",
+                       "--convert-to-sampled-image names binding %u:%u, which the module does not "
+                       "have; its bindings are: %s",
+                       pair->set, pair->binding, list_bindings(m));
+    else if (pair->image || pair->is_settled)
+        return;
+    else if (pair->sampler)
+        report_error(m, pair->sampler, "sampled-image-no-image",
+                     "the sampler '%s' has no image at its binding to be combined with; bind "
+                     "both to the same place",
+                     display_name(m, pair->sampler->id));
+    else
+        report_warning(m, NULL, "sampled-image-nothing-to-combine",
+                       "binding %u:%u stays as it is, because it holds no single image; the "
+                       "module's bindings are: %s",
+                       pair->set, pair->binding, list_bindings(m));
+}
+
 static void find_pairs(Combiner *c, const char *bindings)
 {
     Module *m = c->m;
     Map numbers = {0};
     for (uint32_t place[2]; next_binding(&bindings, place);) {
-        vec_push(&m->scratch, c->pairs, (Pair){0});
+        if (map_get(&numbers, binding_key(place[0], place[1])))
+            continue;
+        vec_push(&m->scratch, c->pairs, (Pair){.set = place[0], .binding = place[1]});
         map_set(&m->scratch, &numbers, binding_key(place[0], place[1]), c->pairs.count);
     }
-
     if (!c->pairs.count)
         return;
 
-    for_each_in(m->globals, inst) {
-        uint32_t number = is_bound(m, inst) ? map_get(&numbers, binding_key_of(m, inst->id)) : 0;
-        uint32_t kind = number ? op_of(m, target_type(m, inst->id)) : SpvOpNop;
-        if (kind == SpvOpTypeImage || kind == SpvOpTypeSampler)
-            add_to_pair(c, number, inst, kind == SpvOpTypeImage);
+    BoundVariables bound = find_bound_variables(m);
+    for (uint32_t first = 0, end; first < bound.count; first = end) {
+        uint64_t place = binding_key_of(m, bound.items[first].variable->id);
+        end = first + 1;
+        while (end < bound.count && binding_key_of(m, bound.items[end].variable->id) == place)
+            end++;
+        if (map_get(&numbers, place))
+            fill_pair(c, map_get(&numbers, place), &bound.items[first], end - first);
     }
-
-    for (uint32_t i = 0; i < c->pairs.count; i++) {
-        const Pair *pair = &c->pairs.items[i];
-        if (pair->sampler && !pair->image)
-            report_error(m, pair->sampler, "sampled-image-no-image",
-                         "the sampler '%s' has no image at its binding to be combined with; bind "
-                         "both to the same place",
-                         display_name(m, pair->sampler->id));
-    }
+    for (uint32_t i = 0; i < c->pairs.count; i++)
+        check_pair(m, &c->pairs.items[i]);
     stop_if_errors(m);
 }
 
@@ -85,9 +150,7 @@ static Id combined_type(Module *m, Pair *pair)
         return pair->combined_type;
 
     const Inst *image = def(m, target_type(m, pair->image->id));
-    DescriptorKind kind = descriptor_kind(m, image->id);
-    if (kind != DESCRIPTOR_SAMPLED_IMAGE
-        && (kind != DESCRIPTOR_UNIFORM_TEXEL_BUFFER || m->version >= SPIRV_VERSION(1, 6)))
+    if (pair->best == SUITS_NO_SAMPLER)
         fail(m, pair->image, "sampled-image-not-sampled",
              "'%s' is a storage image or a texel buffer, which cannot have a sampler; take its "
              "binding off the list",
@@ -114,6 +177,8 @@ static void rewrite_sampled_image(Combiner *c, Inst *inst)
         return;
 
     Pair *pair = &c->pairs.items[number - 1];
+    if (!pair->image)
+        return;
     if (map_get(&c->pair_of_image, arg(m, inst, 0)) != number)
         fail(m, inst, "sampled-image-shared-sampler",
              "the sampler '%s' is combined with '%s', but samples another image here; use a "

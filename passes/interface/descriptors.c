@@ -1,4 +1,5 @@
 /* Takes apart the arrays and structs of resources that are bound as one variable. */
+#include "interface/sharing.h"
 #include "interface/split.h"
 
 static bool is_buffer_type(const Module *m, Id type)
@@ -44,12 +45,11 @@ static uint32_t bindings_taken(const Module *m, Id type)
     return !is_sized_array(m, type) || element_count(m, type) == 0;
 }
 
-static const SplitRules arrays = {is_sized_array, SpvDecorationBinding, bindings_taken};
-static const SplitRules composites = {is_composite, SpvDecorationBinding, bindings_taken};
-static const SplitRules aggregates = {is_array_or_composite, SpvDecorationBinding, bindings_taken};
-static const SplitRules resource_structs = {holds_resource_in_struct, SpvDecorationBinding,
-                                            bindings_taken};
-static const SplitRules dimensions = {never, SpvDecorationBinding, bindings_taken};
+static const SplitRules arrays = {is_sized_array, bindings_taken};
+static const SplitRules composites = {is_composite, bindings_taken};
+static const SplitRules aggregates = {is_array_or_composite, bindings_taken};
+static const SplitRules resource_structs = {holds_resource_in_struct, bindings_taken};
+static const SplitRules dimensions = {never, bindings_taken};
 
 /* The type of a typed variable with a set and a binding, or 0. */
 static Id splittable_type(const Module *m, const Inst *inst)
@@ -57,29 +57,121 @@ static Id splittable_type(const Module *m, const Inst *inst)
     return inst->op == SpvOpVariable && is_bound(m, inst) ? target_type(m, inst->id) : 0;
 }
 
-static Splitter find_dividing(Module *m, const SplitRules *rules)
+static bool is_storage_resource(const Module *m, Id variable)
 {
-    Splitter s = {.m = m, .rules = rules};
-    Map listed = listed_variables(m);
-    for_each_in(m->globals, inst) {
-        Id type = splittable_type(m, inst);
-        if (!type || !rules->divides(m, type))
-            continue;
-        if (divides_type(&s, type))
-            add_split(&s, inst, 0)->makes_unused_leaves = map_get(&listed, inst->id);
-        else if (is_sized_array(m, type))
-            report_warning(m, inst, "interface-specialized-length",
-                           "'%s' stays as it is, because a specialization constant gives its "
-                           "length; run --freeze-spec-const first",
-                           display_name(m, inst->id));
+    DescriptorKind kind = bound_kind(m, def(m, variable));
+    return kind == DESCRIPTOR_STORAGE_BUFFER || kind == DESCRIPTOR_STORAGE_IMAGE
+           || kind == DESCRIPTOR_STORAGE_TEXEL_BUFFER || kind == DESCRIPTOR_TENSOR;
+}
+
+static bool is_read_only(const Module *m, Id variable)
+{
+    if (has_decoration(m, variable, SpvDecorationNonWritable))
+        return true;
+    Id block = without_arrays(m, target_type(m, variable));
+    if (op_of(m, block) != SpvOpTypeStruct)
+        return false;
+    for (uint32_t i = 0; i < element_count(m, block); i++)
+        if (!find_member_decoration(m, block, i, SpvDecorationNonWritable))
+            return false;
+    return true;
+}
+
+/* One variable is one memory object, whose elements may be the same buffer or image. Separate
+ * variables are presumed not to overlap, unless they are Aliased (SPIR-V 2.18.2). */
+static void keep_aliasing(Module *m, const Words *parts)
+{
+    Words storage = {0};
+    bool is_written = false;
+    for (uint32_t i = 0; i < parts->count; i++) {
+        if (is_storage_resource(m, parts->items[i])) {
+            vec_push(&m->scratch, storage, parts->items[i]);
+            is_written = is_written || !is_read_only(m, parts->items[i]);
+        }
     }
-    return s;
+    if (storage.count < 2 || !is_written)
+        return;
+    Map unrestricted = {0};
+    for (uint32_t i = 0; i < storage.count; i++) {
+        undecorate(m, storage.items[i], SpvDecorationRestrict);
+        decorate(m, storage.items[i], SpvDecorationAliased);
+        remove_restrict_from_members(m, target_type(m, storage.items[i]), &unrestricted);
+    }
+}
+
+/* The sharing check needs a variable's origin to outlive its splitting. */
+static void pass_origins_on(const Splitter *s, Origins *origins, const Words *wholes)
+{
+    for (uint32_t i = 0; i < s->splits.count; i++) {
+        const Split *split = s->splits.items[i];
+        if (split->remainder)
+            inherit_origin(s->m, origins, split->remainder, wholes->items[i]);
+        for (uint32_t n = 0; n < split->leaf_variables.count; n++)
+            inherit_origin(s->m, origins, split->leaf_variables.items[n], wholes->items[i]);
+    }
+}
+
+/* Returns the origins of all bound variables afterwards. */
+static Origins split_resources(Splitter *s)
+{
+    Module *m = s->m;
+    Origins origins = note_origins(m);
+    Words wholes = {0};
+    for (uint32_t i = 0; i < s->splits.count; i++)
+        vec_push(&m->scratch, wholes, s->splits.items[i]->variable->id);
+    apply_splits(s);
+    pass_origins_on(s, &origins, &wholes);
+    for (uint32_t i = 0; i < s->splits.count; i++)
+        keep_aliasing(m, &s->splits.items[i]->leaf_variables);
+    return origins;
+}
+
+static void check_bindings(Module *m, const Origins *origins)
+{
+    refuse_new_sharing(m, origins, "splitting resources",
+                       "leave a binding free for each element and member");
+}
+
+static bool has_specialized_length(const Module *m, const SplitRules *rules, Id type)
+{
+    for (; is_sized_array(m, type) && rules->divides(m, type); type = element_type(m, type, 0))
+        if (element_count(m, type) == 0)
+            return true;
+    return false;
+}
+
+/* The application will bind the parts, so a variable that stayed whole would read others. */
+static void require_divisible(Module *m, const SplitRules *rules, const Inst *variable)
+{
+    if (has_specialized_length(m, rules, variable_type(m, variable)))
+        report_error(m, variable, "interface-specialized-length",
+                     "'%s' cannot be split, because a specialization constant gives its length; "
+                     "run --freeze-spec-const and --fold-spec-const-op-composite first",
+                     display_name(m, variable->id));
+    else if (variable->op != SpvOpVariable)
+        report_error(m, variable, "interface-untyped",
+                     "'%s' cannot be split, because it is an untyped variable; split before "
+                     "--convert-to-untyped, or compile without untyped pointers",
+                     display_name(m, variable->id));
 }
 
 static void replace_dividing(Module *m, const SplitRules *rules)
 {
-    Splitter s = find_dividing(m, rules);
-    apply_splits(&s);
+    Splitter s = {.m = m, .rules = rules};
+    Map listed = listed_variables(m);
+    for_each_in(m->globals, inst) {
+        Id type = is_bound(m, inst) ? variable_type(m, inst) : 0;
+        if (!type || !rules->divides(m, type))
+            continue;
+        require_divisible(m, rules, inst);
+        if (splittable_type(m, inst) && divides_type(&s, type))
+            add_split(&s, inst, 0)->makes_unused_leaves = map_get(&listed, inst->id);
+    }
+    stop_if_errors(m);
+    if (!s.splits.count)
+        return;
+    Origins origins = split_resources(&s);
+    check_bindings(m, &origins);
 }
 
 void replace_all_descriptor_aggregates(Module *m)
@@ -99,7 +191,19 @@ void replace_descriptor_composites(Module *m)
 
 void replace_variable_descriptor_indices(Module *m)
 {
-    Splitter s = find_dividing(m, &arrays);
+    Splitter s = {.m = m, .rules = &arrays};
+    for_each_in(m->globals, inst) {
+        Id type = splittable_type(m, inst);
+        if (!is_sized_array(m, type))
+            continue;
+        if (divides_type(&s, type))
+            add_split(&s, inst, 0);
+        else
+            report_warning(m, inst, "interface-specialized-length",
+                           "'%s' keeps its variable indices, because a specialization constant "
+                           "gives its length; run --freeze-spec-const first",
+                           display_name(m, inst->id));
+    }
     make_indices_constant(&s);
 }
 
@@ -213,12 +317,15 @@ void split_descriptor_structs(Module *m)
             split->remainder = add_remainder(&s, &data_types, inst);
     }
 
+    if (!s.splits.count)
+        return;
+
     /* The types of the splits do not outlive apply_splits. */
     Vec(const Split *) blocks = {0};
     for (uint32_t i = 0; i < s.splits.count; i++)
         if (is_block_variable(m, s.splits.items[i]))
             vec_push(&m->scratch, blocks, s.splits.items[i]);
-    apply_splits(&s);
+    Origins origins = split_resources(&s);
 
     Words hoisted = {0};
     for (uint32_t i = 0; i < blocks.count; i++)
@@ -230,4 +337,5 @@ void split_descriptor_structs(Module *m)
         }
     if (hoisted.count)
         bind_hoisted(m, &hoisted);
+    check_bindings(m, &origins);
 }

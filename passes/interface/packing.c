@@ -1,25 +1,31 @@
-/* Gives the members of one struct the offsets that a layout rule assigns.
+/* Lays a struct out by a rule: its offsets, its matrix strides, and the arrays and structs in it.
  *
- * Applications rely on the offsets that spirv-opt gives, so its reading of the rules holds here,
- * also where the standards differ: a matrix is measured as if it were row-major, and HLSL rules
- * align vectors as std140 does. Strides and nested structs keep their layout. So a member may be
- * larger than the rule has it, and the next one is then placed behind its true end. */
-#include "interface/common.h"
+ *     OpMemberDecorate %Camera 1 Offset 64     ->    OpMemberDecorate %Camera 1 Offset 16
+ *     OpMemberDecorate %Camera 2 Offset 256    ->    OpMemberDecorate %Camera 2 Offset 80
+ *
+ * The named struct changes in place. Other blocks may share the types in it, so those are replaced
+ * with copies, and follow_packing makes the code agree. */
+#include "interface/packing.h"
+#include "ir/listing.h"
 
 enum { REGISTER_BYTES = 16, POINTER_BYTES = 8 };
 
 typedef enum { RULE_STD140, RULE_STD430, RULE_HLSL, RULE_SCALAR, RULE_UNKNOWN } Rule;
 
 typedef struct {
+    Id type; /* with the rule's layout */
     uint64_t size, alignment;
-    uint64_t extent; /* by the decorations, apart from those of the member that holds a matrix */
-} Measure;
+    uint32_t matrix_stride; /* of a matrix, or of those in an array */
+    bool is_open;           /* its size is not known */
+} Packed;
 
 typedef struct {
     Module *m;
     Rule rule;
+    const char *name;
     Map struct_numbers;
-    Vec(Measure) structs;
+    Vec(Packed) structs;
+    Packing result;
 } Packer;
 
 static Rule rule_in(const char *name_and_rule)
@@ -57,205 +63,231 @@ static uint64_t aligned(uint64_t offset, uint64_t alignment)
     return (offset + alignment - 1) / alignment * alignment;
 }
 
-/* Larger than any offset, and small enough to be multiplied by a length. */
-static uint64_t capped(uint64_t size)
+static uint32_t checked(const Packer *p, uint64_t bytes)
 {
-    return size < UINT32_MAX ? size : UINT32_MAX;
+    if (bytes > UINT32_MAX)
+        fail(p->m, NULL, "interface-too-large", "'%s' would take more than 4 GB; make it smaller",
+             p->name);
+    return (uint32_t)bytes;
 }
 
-static uint64_t least_aggregate_alignment(const Packer *p)
+static uint64_t aggregate_alignment(const Packer *p, uint64_t of_parts)
 {
-    return p->rule == RULE_STD140 || p->rule == RULE_HLSL ? REGISTER_BYTES : 1;
+    return larger(of_parts, p->rule == RULE_STD140 || p->rule == RULE_HLSL ? REGISTER_BYTES : 1);
 }
 
-static Id column_of(const Module *m, Id type)
+static Packed pack_vector(const Packer *p, Id type, uint64_t bytes, uint64_t count)
 {
-    return op_of(m, type) == SpvOpTypeMatrix ? element_type(m, type, 0) : type;
+    bool aligns_components = p->rule == RULE_SCALAR || p->rule == RULE_HLSL;
+    uint64_t width = aligns_components ? 1 : count > 2 ? 4 : larger(count, 1);
+    return (Packed){.type = type, .size = checked(p, bytes * count), .alignment = bytes * width};
 }
 
-static uint64_t component_bytes(const Module *m, Id type)
+/* Turns one element into `count` of them, and returns their stride. In HLSL, what follows may use
+ * the rest of the last register. */
+static uint32_t repeat(const Packer *p, Packed *packed, uint64_t count)
 {
-    return is_pointer_type(m, type) ? POINTER_BYTES
-                                    : larger(scalar_width(m, column_of(m, type)) / 8, 1);
+    packed->alignment = aggregate_alignment(p, packed->alignment);
+    uint64_t stride = checked(p, aligned(packed->size, packed->alignment));
+    uint64_t last = p->rule == RULE_HLSL ? packed->size : stride;
+    packed->size = count ? checked(p, (count - 1) * stride + last) : 0;
+    return (uint32_t)stride;
 }
 
-/* In HLSL, what follows may use the rest of the last register. */
-static uint64_t unused_tail(const Packer *p, Id type)
-{
-    uint32_t used = component_count(p->m, column_of(p->m, type));
-    return p->rule == RULE_HLSL && used < 4 ? (4 - used) * component_bytes(p->m, type) : 0;
-}
-
-static Measure measure_numbers(const Packer *p, Id type)
+static Packed pack_matrix(const Packer *p, Id type, bool is_row_major)
 {
     const Module *m = p->m;
-    uint64_t bytes = component_bytes(m, type);
-    uint64_t size = capped(bytes * component_count(m, column_of(m, type)));
-    uint64_t width = larger(element_count(m, type), 1);
-    if (p->rule == RULE_SCALAR)
-        return (Measure){size, bytes, size};
-
-    bool is_matrix = op_of(m, type) == SpvOpTypeMatrix;
-    if (width == 3 || (is_matrix && least_aggregate_alignment(p) > 1))
-        width = 4;
-    return (Measure){is_matrix ? capped(size * width) - unused_tail(p, type) : size,
-                     capped(bytes * width), size};
+    Id column = element_type(m, type, 0);
+    uint32_t columns = element_count(m, type), rows = component_count(m, column);
+    uint64_t bytes = larger(scalar_width(m, column) / 8, 1);
+    Packed matrix = pack_vector(p, type, bytes, is_row_major ? columns : rows);
+    matrix.matrix_stride = repeat(p, &matrix, is_row_major ? rows : columns);
+    return matrix;
 }
 
-static Measure measure(Packer *p, Id type);
+static Packed pack_type(Packer *p, Id type, bool is_row_major);
 
-/* A specialization constant counts with its default, and a runtime array as empty. */
+/* A specialization constant counts with its default, as in GLSL. 0 if there is none. */
 static uint64_t array_length(const Module *m, Id type)
 {
     const Inst *length = op_of(m, type) == SpvOpTypeArray ? arg_def(m, def(m, type), 1) : NULL;
     return length && length->op == SpvOpSpecConstant ? length->args[0] : element_count(m, type);
 }
 
-static Measure measure_array(Packer *p, Id type)
+static Packed pack_array(Packer *p, Id type, bool is_row_major)
 {
-    const Module *m = p->m;
-    Id element = element_type(m, type, 0);
-    Measure one = measure(p, element);
-    uint64_t length = array_length(m, type);
-    if (length == 0)
-        return (Measure){0, one.alignment, 0};
+    Module *m = p->m;
+    const Inst *array = def(m, type);
+    Packed packed = pack_type(p, element_type(m, type, 0), is_row_major);
+    uint32_t stride = repeat(p, &packed, array_length(m, type));
+    packed.is_open |= array_length(m, type) == 0;
+    if (packed.type == element_type(m, type, 0)
+        && (!stride || stride == decoration_value(m, type, SpvDecorationArrayStride, 0))) {
+        packed.type = type;
+        return packed;
+    }
 
-    uint64_t alignment = larger(one.alignment, least_aggregate_alignment(p));
-    uint64_t size = capped(capped(aligned(one.size, alignment)) * length);
-    uint64_t tail = op_of(m, element) == SpvOpTypeStruct ? 0 : unused_tail(p, element);
-    uint64_t stride = decoration_value(m, type, SpvDecorationArrayStride, 0);
-    return (Measure){size > tail ? size - tail : size, alignment,
-                     capped(capped(stride * (length - 1)) + one.extent)};
+    uint32_t set = set_without(m, decorations(m, type), NO_MEMBER, SpvDecorationArrayStride);
+    set = set_with(m, set,
+                   (Decoration){NO_MEMBER, SpvDecorationArrayStride, FORM_LITERALS, 1, &stride});
+    Id args[] = {packed.type, arg(m, array, array->count - 1u)};
+    packed.type = intern_global(m, array->op, 0, args, array->count, set);
+    p->result.replaced_types = true;
+    return packed;
 }
 
-/* The bytes from a member's offset to the end of what it holds. */
-static uint64_t member_extent(const Module *m, Id type, uint32_t member, Measure of_type)
+/* The first offset from `start` on that a member may have. In HLSL none straddles two registers
+ * that it need not. */
+static uint64_t place(const Packer *p, uint64_t start, Packed member)
 {
-    Id matrix = without_arrays(m, element_type(m, type, member));
-    if (op_of(m, matrix) != SpvOpTypeMatrix || of_type.extent == 0)
-        return of_type.extent;
-
-    uint64_t stride = member_decoration_value(m, type, member, SpvDecorationMatrixStride, 0);
-    uint64_t columns = element_count(m, matrix), rows = component_count(m, column_of(m, matrix));
-    uint64_t bytes = component_bytes(m, matrix), before_last = of_type.extent - rows * bytes;
-    if (find_member_decoration(m, type, member, SpvDecorationRowMajor))
-        return capped(before_last + (rows - 1) * stride + columns * bytes);
-    return capped(before_last + columns * stride);
+    uint64_t offset = aligned(start, member.alignment);
+    bool straddles = offset % REGISTER_BYTES + member.size > REGISTER_BYTES;
+    return p->rule == RULE_HLSL && straddles ? aligned(offset, REGISTER_BYTES) : offset;
 }
 
-/* What follows a struct starts at that struct's alignment, or its own if that is larger. */
-static uint64_t trailing_alignment(const Module *m, Id type, Measure of_type)
+/* What a struct becomes. */
+typedef struct {
+    Packed whole;
+    Words members, offsets, matrix_strides;
+} Layout;
+
+static Layout lay_out(Packer *p, Id type)
 {
-    return op_of(m, type) == SpvOpTypeStruct ? of_type.alignment : 1;
+    Module *m = p->m;
+    Layout layout = {.whole = {.type = type, .alignment = aggregate_alignment(p, 1)}};
+    Packed *whole = &layout.whole;
+    for (uint32_t i = 0; i < element_count(m, type); i++) {
+        if (whole->is_open)
+            fail(m, NULL, "packing-unsupported",
+                 "'%s' cannot be packed, because member %u of '%s' follows an array whose length "
+                 "is not known; run --freeze-spec-const and --fold-spec-const-op-composite first",
+                 p->name, i, display_name(m, type));
+        bool is_row_major = find_member_decoration(m, type, i, SpvDecorationRowMajor);
+        Packed member = pack_type(p, element_type(m, type, i), is_row_major);
+        uint32_t offset = checked(p, place(p, whole->size, member));
+        vec_push(&m->scratch, layout.members, member.type);
+        vec_push(&m->scratch, layout.offsets, offset);
+        vec_push(&m->scratch, layout.matrix_strides, member.matrix_stride);
+        whole->size = offset + member.size;
+        whole->alignment = larger(whole->alignment, member.alignment);
+        whole->is_open = member.is_open;
+    }
+    if (p->rule != RULE_HLSL)
+        whole->size = aligned(whole->size, whole->alignment);
+    return layout;
 }
 
-static Measure measure_struct(Packer *p, Id type)
+static uint32_t decorations_for(Module *m, Id type, const Layout *layout)
+{
+    const DecorationSet *set = decoration_set(m, type);
+    Decoration *items = arena_copy(&m->scratch, set->items, sizeof *items * set->count);
+    for (Decoration *item = items; item < items + set->count; item++) {
+        if (item->member >= layout->members.count || item->count != 1)
+            continue;
+        if (item->kind == SpvDecorationOffset)
+            item->args = &layout->offsets.items[item->member];
+        if (item->kind == SpvDecorationMatrixStride && layout->matrix_strides.items[item->member])
+            item->args = &layout->matrix_strides.items[item->member];
+    }
+    return intern_decorations(m, items, set->count);
+}
+
+static bool has_layout(Module *m, Id type, const Layout *layout)
+{
+    for (uint32_t i = 0; i < layout->members.count; i++)
+        if (layout->members.items[i] != element_type(m, type, i))
+            return false;
+    return decorations_for(m, type, layout) == decorations(m, type);
+}
+
+static void apply_layout(Module *m, Inst *type, const Layout *layout)
+{
+    set_decorations(m, type->id, decorations_for(m, type->id, layout));
+    rewrite_inst(m, type, SpvOpTypeStruct, layout->members.items, layout->members.count);
+}
+
+static Packed pack_inner_struct(Packer *p, Id type)
 {
     Module *m = p->m;
     uint32_t number = map_get(&p->struct_numbers, type);
     if (number && p->structs.count)
         return p->structs.items[number - 1];
 
-    Measure whole = {0, least_aggregate_alignment(p), 0};
-    uint64_t trailing = 1;
-    for (uint32_t i = 0; i < element_count(m, type); i++) {
-        Measure one = measure(p, element_type(m, type, i));
-        uint64_t offset = member_decoration_value(m, type, i, SpvDecorationOffset, 0);
-        whole.size = capped(aligned(whole.size, larger(one.alignment, trailing)) + one.size);
-        whole.alignment = larger(whole.alignment, one.alignment);
-        whole.extent = capped(larger(whole.extent, offset + member_extent(m, type, i, one)));
-        trailing = trailing_alignment(m, element_type(m, type, i), one);
+    Layout layout = lay_out(p, type);
+    if (!has_layout(m, type, &layout)) {
+        Inst *copy = copy_struct(m, type, element_count(m, type));
+        apply_layout(m, copy, &layout);
+        layout.whole.type = copy->id;
+        p->result.replaced_types = true;
     }
-    vec_push(&m->scratch, p->structs, whole);
+    vec_push(&m->scratch, p->structs, layout.whole);
     map_set(&m->scratch, &p->struct_numbers, type, p->structs.count);
-    return whole;
+    return layout.whole;
 }
 
-static Measure measure(Packer *p, Id type)
-{
-    if (op_of(p->m, type) == SpvOpTypeStruct)
-        return measure_struct(p, type);
-    return is_array_type(p->m, type) ? measure_array(p, type) : measure_numbers(p, type);
-}
-
-/* The first offset from `start` on that a member may have. */
-static uint64_t place(const Packer *p, uint64_t start, uint64_t trailing, Measure member)
-{
-    bool straddles =
-        member.size && start / REGISTER_BYTES != (start + member.size - 1) / REGISTER_BYTES;
-    if (p->rule == RULE_HLSL && straddles)
-        trailing = larger(trailing, REGISTER_BYTES);
-    return aligned(start, larger(member.alignment, trailing));
-}
-
-/* spirv-opt packs one unbroken run of Offset instructions, so a member with another decoration
- * ends its work. glslang writes a member's Offset after such decorations, and other compilers
- * before. Returns how many members are packed. */
-static uint32_t members_in_first_run(const Module *m, Id type)
-{
-    bool offset_is_last = is_from_glslang(m);
-    const DecorationSet *set = decoration_set(m, type);
-    for (uint32_t i = 0; i < set->count; i++) {
-        const Decoration *item = &set->items[i];
-        if (item->member == NO_MEMBER || item->kind == SpvDecorationOffset
-            || item->form != FORM_LITERALS)
-            continue;
-        if (!offset_is_last || item->kind > SpvDecorationOffset)
-            return item->member + 1;
-        if (item->member > 0)
-            return item->member;
-    }
-    return element_count(m, type);
-}
-
-static void assign_offsets(Packer *p, Id type)
+static Packed pack_type(Packer *p, Id type, bool is_row_major)
 {
     Module *m = p->m;
-    const DecorationSet *set = decoration_set(m, type);
-    Decoration *items = arena_copy(&m->scratch, set->items, sizeof *items * set->count);
-    uint32_t packed = members_in_first_run(m, type);
-    uint64_t end = 0, true_end = 0, trailing = 1;
-    for (uint32_t i = 0; i < set->count; i++) {
-        Decoration *item = &items[i];
-        if (item->kind != SpvDecorationOffset || item->member >= element_count(m, type))
-            continue;
-
-        Id member_type = element_type(m, type, item->member);
-        Measure one = measure(p, member_type);
-        uint64_t offset = place(p, end, trailing, one);
-        if (offset < true_end)
-            offset = place(p, true_end, trailing, one);
-        if (item->member >= packed && offset != item->args[0]) {
-            report_warning(m, NULL, "packing-stops",
-                           "'%s' is packed only before member %u, as spirv-opt does; put matrices "
-                           "and members with qualifiers last",
-                           display_name(m, type), item->member);
-            break;
-        }
-        if (offset > item->args[0])
-            fail(m, NULL, "packing-grows",
-                 "member %u of '%s' would move from offset %u to %llu, but packing never makes a "
-                 "struct larger; choose a tighter rule",
-                 item->member, display_name(m, type), item->args[0], (unsigned long long)offset);
-
-        item->args = arena_copy(&m->scratch, &(uint32_t){(uint32_t)offset}, sizeof(uint32_t));
-        end = offset + one.size;
-        true_end = offset + member_extent(m, type, item->member, one);
-        trailing = trailing_alignment(m, member_type, one);
-    }
-    set_decorations(m, type, intern_decorations(m, items, set->count));
+    if (op_of(m, type) == SpvOpTypeStruct)
+        return pack_inner_struct(p, type);
+    if (is_array_type(m, type))
+        return pack_array(p, type, is_row_major);
+    if (op_of(m, type) == SpvOpTypeMatrix)
+        return pack_matrix(p, type, is_row_major);
+    if (is_pointer_type(m, type))
+        return pack_vector(p, type, POINTER_BYTES, 1);
+    if (scalar_width(m, type) < 8)
+        fail(m, NULL, "packing-unsupported",
+             "'%s' cannot be packed, because no rule gives a size to the %s in it; move that out",
+             p->name, opcode_name(op_of(m, type)));
+    return pack_vector(p, type, scalar_width(m, type) / 8, component_count(m, type));
 }
 
-/* A compiler declares a struct once for each layout. The one that was named first is meant. */
-static Id find_struct(const Module *m, const char *name)
+static void pack_in_place(Packer *p, Inst *type)
 {
-    Id found = 0;
+    Module *m = p->m;
+    Layout layout = lay_out(p, type->id);
+    for (uint32_t i = 0; i < layout.offsets.count; i++) {
+        uint32_t old = member_decoration_value(m, type->id, i, SpvDecorationOffset, UINT32_MAX);
+        if (layout.offsets.items[i] > old)
+            fail(m, NULL, "packing-grows",
+                 "member %u of '%s' would move from offset %u to %u, but packing never moves a "
+                 "member up; choose a tighter rule",
+                 i, p->name, old, layout.offsets.items[i]);
+    }
+    if (has_layout(m, type->id, &layout))
+        return;
+    require_editable(m, type);
+    apply_layout(m, type, &layout);
+    map_set(&m->scratch, &p->result.structs, type->id, true);
+}
+
+static bool has_offsets(const Module *m, const Inst *type)
+{
+    return find_member_decoration(m, type->id, 0, SpvDecorationOffset);
+}
+
+/* A compiler declares a struct once for each layout that it is used with. All of them are meant,
+ * but for one without a layout, which no application sees. */
+static InstVec find_structs(Module *m, const char *name)
+{
+    InstVec found = {0};
+    Listing others = {0};
+    bool exists = false;
     for_each_in(m->globals, inst) {
         const char *text = inst->op == SpvOpTypeStruct ? name_of(m, inst->id) : NULL;
-        if (text && strcmp(text, name) == 0
-            && (!found || names_of(m, inst->id) < names_of(m, found)))
-            found = inst->id;
+        bool matches = text && strcmp(text, name) == 0;
+        exists |= matches;
+        if (matches && has_offsets(m, inst))
+            vec_push(&m->scratch, found, inst);
+        else if (text && has_offsets(m, inst))
+            add_to_listing(m, &others, "'%s'", text);
     }
+    if (!exists)
+        fail(m, NULL, "packing-no-struct",
+             "no struct is named '%s'; use the name that OpName gives its type. The structs with a "
+             "layout are: %s",
+             name, listing_text(m, &others));
     return found;
 }
 
@@ -266,10 +298,10 @@ void pack_struct(Module *m, const char *name_and_rule)
         return;
 
     size_t length = (size_t)(strrchr(name_and_rule, ':') - name_and_rule);
-    const char *name = arena_text(&m->scratch, name_and_rule, length);
-    Id type = find_struct(m, name);
-    if (!type)
-        fail(m, NULL, "packing-no-struct",
-             "no struct is named '%s'; use the name that OpName gives its type", name);
-    assign_offsets(&p, type);
+    p.name = p.result.name = arena_text(&m->scratch, name_and_rule, length);
+    InstVec structs = find_structs(m, p.name);
+    for (uint32_t i = 0; i < structs.count; i++)
+        pack_in_place(&p, structs.items[i]);
+    if (p.result.structs.count)
+        follow_packing(m, &p.result);
 }

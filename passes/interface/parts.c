@@ -157,6 +157,25 @@ static void name_leaf(Module *m, const Part *leaf)
     set_name(m, leaf->variable, arena_format(&m->arena, "%s%s", name, suffix));
 }
 
+/* Each of these gives the number of a variable's first element, and the others count on. */
+static void number_leaf(Module *m, const Part *leaf)
+{
+    static const SpvDecoration counted[] = {SpvDecorationBinding, SpvDecorationLocation,
+                                            SpvDecorationInputAttachmentIndex};
+    const Inst *whole = leaf->split->variable;
+    for (uint32_t i = 0; leaf->first_slot && i < COUNT_OF(counted); i++) {
+        if (!has_decoration(m, whole->id, counted[i]))
+            continue;
+        uint64_t number = decoration_value(m, whole->id, counted[i], 0) + leaf->first_slot;
+        if (number >= UINT32_MAX)
+            fail(m, whole, "interface-too-large",
+                 "the parts of '%s' cannot be numbered; make it smaller, and freeze the "
+                 "specialization constants that give its lengths",
+                 display_name(m, whole->id));
+        decorate_with(m, leaf->variable, counted[i], (uint32_t)number);
+    }
+}
+
 Id leaf_variable(Splitter *s, Part *leaf)
 {
     if (leaf->variable)
@@ -164,9 +183,7 @@ Id leaf_variable(Splitter *s, Part *leaf)
 
     Module *m = s->m;
     Split *split = leaf->split;
-    SpvDecoration numbering = s->rules->numbering;
-    uint64_t number = decoration_value(m, split->variable->id, numbering, 0) + leaf->first_slot;
-    if (++s->leaf_count > LIMIT_GLOBAL_VARIABLES || (leaf->first_slot && number >= UINT32_MAX))
+    if (++s->leaf_count > LIMIT_GLOBAL_VARIABLES)
         fail(m, split->variable, "interface-too-large",
              "splitting '%s' needs more variables than a module may have; make it smaller",
              display_name(m, split->variable->id));
@@ -176,7 +193,7 @@ Id leaf_variable(Splitter *s, Part *leaf)
     variable->location = split->variable->location;
     leaf->variable = variable->id;
     set_decorations(m, leaf->variable, leaf_decorations(m, leaf));
-    decorate_with(m, leaf->variable, numbering, (uint32_t)number);
+    number_leaf(m, leaf);
     name_leaf(m, leaf);
     vec_push(&m->scratch, split->leaves, leaf);
     vec_push(&m->scratch, split->leaf_variables, leaf->variable);

@@ -11,9 +11,7 @@
 
 typedef struct {
     bool (*divides)(const Module *m, Id type);
-    /* Leaves are numbered in this decoration, counting on from the variable's own number. */
-    SpvDecoration numbering;
-    /* The numbers that a type takes, or 0 for the sum of what its parts take. */
+    /* The bindings or locations that a type takes, or 0 for the sum of what its parts take. */
     uint32_t (*slots)(const Module *m, Id type);
 } SplitRules;
 

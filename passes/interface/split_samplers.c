@@ -1,5 +1,5 @@
 /* Replaces each variable and parameter that is a combined image sampler, or an array of them, with
- * one for the image and one for the sampler. */
+ * one for the image and one for the sampler. Each copy of one becomes a copy of each half. */
 #include "interface/common.h"
 #include "optimize/engine.h"
 
@@ -7,7 +7,8 @@ typedef enum { HALF_IMAGE, HALF_SAMPLER, HALVES } Half;
 
 typedef struct {
     Module *m;
-    Map halves; /* from pair_key(id, half) */
+    Map halves;     /* from pair_key(id, half) */
+    Map recombined; /* the values that became an OpSampledImage */
     Vec(Words) added_variables;
     Map variable_numbers;
     InstVec obsolete;
@@ -21,7 +22,8 @@ static Id half_of(const Separator *s, Id id, Half half)
 static bool is_combined(const Module *m, Id type)
 {
     if (op_of(m, type) == SpvOpTypePointer
-        && storage_class(m, type) == SpvStorageClassUniformConstant)
+        && (storage_class(m, type) == SpvStorageClassUniformConstant
+            || is_local_storage(storage_class(m, type))))
         type = pointee_type(m, type);
     return op_of(m, without_arrays(m, type)) == SpvOpTypeSampledImage;
 }
@@ -51,14 +53,26 @@ static void adopt_half(Separator *s, const Inst *whole, Half half, Id id)
                  arena_format(&m->arena, "%s_%s", name, half == HALF_IMAGE ? "image" : "sampler"));
 }
 
+static _Noreturn void refuse(Module *m, const Inst *user, Id combined)
+{
+    fail(m, user, "combined-sampler-not-separable",
+         "%s takes the combined image sampler '%s' in a way that has no separate form; remove the "
+         "copies of it first, with --legalize-hlsl",
+         opcode_name(user->op), display_name(m, combined));
+}
+
 static void separate_variable(Separator *s, Inst *variable)
 {
     Module *m = s->m;
     require_editable(m, variable);
+    if (variable->count > 1 && !is_undefined(m, arg(m, variable, 1)))
+        refuse(m, variable, variable->id);
     Words added = {0};
     for (Half half = 0; half < HALVES; half++) {
         Id type = half_type(m, variable->type, half);
-        Id id = add_global(m, SpvOpVariable, type, variable->args, 1)->id;
+        Id id = is_global(variable)
+                    ? add_global(m, SpvOpVariable, type, variable->args, 1)->id
+                    : add_local_variable(m, variable->block->function, pointee_type(m, type))->id;
         adopt_half(s, variable, half, id);
         vec_push(&m->scratch, added, id);
     }
@@ -79,6 +93,7 @@ static void recombine(Separator *s, Inst *inst, InstVec *maybe_unused)
 {
     Id image = half_of(s, inst->id, HALF_IMAGE), sampler = half_of(s, inst->id, HALF_SAMPLER);
     rewrite_inst(s->m, inst, SpvOpSampledImage, WORDS(image, sampler));
+    map_set(&s->m->scratch, &s->recombined, inst->id, true);
     vec_push(&s->m->scratch, *maybe_unused, inst);
 }
 
@@ -123,17 +138,32 @@ static bool separate_params(Separator *s, Function *fn, InstVec *maybe_unused)
     return true;
 }
 
-/* For a chain, copy, load or extract of something combined. */
+/* A copy of `inst` that takes one half of each operand that is combined. */
+static Inst *build_half(const Separator *s, Inst *inst, Half half)
+{
+    Module *m = s->m;
+    require_editable(m, inst);
+    Builder b = builder_before(m, inst);
+    Id type = inst->type ? half_type(m, inst->type, half) : 0;
+    Inst *copy = build(&b, inst->op, type, inst->args, inst->count);
+    for_each_id_arg(copy, i) {
+        Id id = arg(m, copy, i);
+        if (half_of(s, id, half))
+            copy->args[i] = half_of(s, id, half);
+        else if (is_combined(m, type_of(m, id)) && is_undefined(m, id))
+            copy->args[i] = undefined_value(m, half_type(m, type_of(m, id), half));
+        else if (is_combined(m, type_of(m, id)))
+            refuse(m, inst, id);
+    }
+    return copy;
+}
+
+/* For an instruction that gives something combined, from operands that are. */
 static void separate_step(Separator *s, Inst *step, InstVec *maybe_unused)
 {
     Module *m = s->m;
-    if (!is_combined(m, step->type))
-        malformed(m, "%s of a combined image sampler has another type", opcode_name(step->op));
-
-    Builder b = builder_before(m, step);
     for (Half half = 0; half < HALVES; half++) {
-        Inst *copy = build(&b, step->op, half_type(m, step->type, half), step->args, step->count);
-        copy->args[0] = half_of(s, arg(m, step, 0), half);
+        Inst *copy = build_half(s, step, half);
         adopt_half(s, step, half, copy->id);
         vec_push(&m->scratch, *maybe_unused, copy);
     }
@@ -143,12 +173,11 @@ static void separate_step(Separator *s, Inst *step, InstVec *maybe_unused)
         vec_push(&m->scratch, s->obsolete, step);
 }
 
-static _Noreturn void refuse(Module *m, const Inst *user, Id combined)
+static void separate_store(const Separator *s, Inst *store)
 {
-    fail(m, user, "combined-sampler-not-separable",
-         "%s takes the combined image sampler '%s' in a way that has no separate form; inline "
-         "functions and remove copies first, with -O",
-         opcode_name(user->op), display_name(m, combined));
+    for (Half half = 0; half < HALVES; half++)
+        build_half(s, store, half);
+    remove_inst(s->m, store);
 }
 
 static void separate_arguments(const Separator *s, Inst *call)
@@ -171,25 +200,56 @@ static void separate_arguments(const Separator *s, Inst *call)
         rewrite_inst(m, call, call->op, args.items, args.count);
 }
 
+static bool writes_through_pointer(const Inst *inst)
+{
+    return inst->op == SpvOpStore || inst->op == SpvOpCopyMemory;
+}
+
+/* Whether the result holds or leads to what the operands do. */
+static bool passes_on(const Inst *inst)
+{
+    return is_access_chain(inst)
+           || contains_word(WORDS(SpvOpCopyObject, SpvOpLoad, SpvOpCompositeExtract,
+                                  SpvOpCompositeConstruct, SpvOpCompositeInsert),
+                            inst->op);
+}
+
+/* The first operand that is replaced by halves, or 0. An OpSampledImage of the input is not. */
+static Id separated_operand(const Separator *s, const Inst *inst)
+{
+    for_each_id_arg(inst, i) {
+        Id id = arg(s->m, inst, i);
+        if (half_of(s, id, HALF_IMAGE)
+            && (op_of(s->m, id) != SpvOpSampledImage || map_get(&s->recombined, id)))
+            return id;
+    }
+    return 0;
+}
+
+/* An OpSampledImage may only be consumed, and never be stored, merged or returned. */
+static bool consumes(const Inst *inst)
+{
+    return !passes_on(inst) && !writes_through_pointer(inst)
+           && !contains_word(WORDS(SpvOpPhi, SpvOpSelect, SpvOpReturnValue), inst->op);
+}
+
 static void rewrite_use(Separator *s, Inst *inst, InstVec *maybe_unused)
 {
     Module *m = s->m;
-    bool is_step = is_access_chain(inst) || inst->op == SpvOpCopyObject || inst->op == SpvOpLoad
-                   || inst->op == SpvOpCompositeExtract;
-    if (is_step && half_of(s, arg(m, inst, 0), HALF_IMAGE)) {
-        require_editable(m, inst);
-        separate_step(s, inst, maybe_unused);
+    Id separated = separated_operand(s, inst);
+    if (inst->op == SpvOpVariable && is_combined(m, inst->type)) {
+        separate_variable(s, inst);
     } else if (inst->op == SpvOpSampledImage) {
         for (Half half = 0; half < HALVES; half++)
             map_set(&m->scratch, &s->halves, pair_key(inst->id, half), arg(m, inst, half));
     } else if (inst->op == SpvOpFunctionCall) {
         separate_arguments(s, inst);
-    } else {
-        for_each_id_arg(inst, i) {
-            Id id = arg(m, inst, i);
-            if (half_of(s, id, HALF_IMAGE) && op_of(m, id) != SpvOpSampledImage)
-                refuse(m, inst, id);
-        }
+    } else if (separated && passes_on(inst) && is_combined(m, inst->type)) {
+        separate_step(s, inst, maybe_unused);
+    } else if (writes_through_pointer(inst) && half_of(s, arg(m, inst, 0), HALF_IMAGE)) {
+        separate_store(s, inst);
+    } else if (separated && (op_of(m, separated) != SpvOpSampledImage || !consumes(inst))) {
+        refuse(m, inst, separated);
     }
 }
 
@@ -216,13 +276,16 @@ void split_combined_image_samplers(Module *m)
         if (inst->op == SpvOpVariable && is_combined(m, inst->type))
             separate_variable(&s, inst);
 
-    bool changed = s.obsolete.count > 0;
+    uint32_t global_count = s.obsolete.count;
+    bool changed = global_count > 0;
     for_each_function(m, fn) {
         InstVec maybe_unused = {0};
         changed |= separate_params(&s, fn, &maybe_unused);
         InstVec code = code_in_order(m, fn);
         for (uint32_t i = 0; i < code.count; i++)
             rewrite_use(&s, code.items[i], &maybe_unused);
+        for (; s.obsolete.count > global_count; changed = true)
+            remove_inst(m, vec_pop(s.obsolete));
         remove_if_unused(m, fn, &maybe_unused);
         if (maybe_unused.count)
             place_descriptor_loads(m, fn);

@@ -44,6 +44,9 @@ static bool is_array_or_matrix(const Module *m, Id type)
 
 static uint32_t locations_taken(const Module *m, Id type)
 {
+    /* Nothing can be placed behind an array whose length is not known yet. */
+    if (is_array_type(m, type) && element_count(m, type) == 0)
+        return UINT32_MAX;
     if (is_aggregate_type(m, type) || op_of(m, type) == SpvOpTypeMatrix)
         return 0;
     return scalar_width(m, type) == 64 && component_count(m, type) > 2 ? 2 : 1;
@@ -72,7 +75,7 @@ static void add_stage_split(Splitter *s, Map *depths, SpvExecutionModel model, I
 
 void split_interface_variables(Module *m)
 {
-    static const SplitRules rules = {is_array_or_matrix, SpvDecorationLocation, locations_taken};
+    static const SplitRules rules = {is_array_or_matrix, locations_taken};
     Splitter s = {.m = m, .rules = &rules};
     Map depths = {0};
     for (uint32_t e = 0; e < m->entry_points.count; e++) {

@@ -83,6 +83,28 @@ static bool can_be_untyped(const Inst *inst)
     }
 }
 
+/* SPIR-V allows a rounding mode only on what is stored through a pointer to a 16-bit float. */
+static bool stores_rounded_value(const Module *m, const Inst *inst)
+{
+    return inst->op == SpvOpStore
+           && has_decoration(m, arg(m, inst, 1), SpvDecorationFPRoundingMode);
+}
+
+/* Only an access chain tells an untyped pointer the layout of the matrix that it points into. */
+static bool passes_on_matrix_pointer(const Module *m, const Inst *user, Id pointer)
+{
+    if (is_access_chain(user) || user->op == SpvOpLoad || user->op == SpvOpCopyMemory
+        || (user->op == SpvOpStore && pointer == arg(m, user, 0)))
+        return false;
+    const Inst *chain = def(m, pointer);
+    Id type = without_arrays(m, target_type(m, pointer));
+    if (op_of(m, type) == SpvOpTypeVector && is_access_chain(chain) && chain->count > 1) {
+        resolve_args(m, chain);
+        type = indexed_type(m, chain_base_type(m, chain), chain->args + 1, chain->count - 2u);
+    }
+    return op_of(m, type) == SpvOpTypeMatrix;
+}
+
 /* Pointers of one storage class mix freely, so they are converted all together or not at all. */
 static void check_operands(Converter *c, const Inst *inst)
 {
@@ -92,7 +114,8 @@ static void check_operands(Converter *c, const Inst *inst)
         if (!converts_type(c, type))
             continue;
         require_editable(m, inst);
-        if (can_be_untyped(inst))
+        if (can_be_untyped(inst) && !stores_rounded_value(m, inst)
+            && !passes_on_matrix_pointer(m, inst, arg(m, inst, i)))
             continue;
         *choice_for(c, type) = false;
         report_warning(

@@ -3,22 +3,42 @@
 #include "module/module.h"
 #include "module/walk.h"
 
+/* Applications find blocks and their members by name, so a struct's names are part of it. The
+ * result is a number that two instructions share just if they have the same such names. */
+static uint32_t number_names(Module *m, WordTable *table, const Inst *inst)
+{
+    Words words = {0};
+    if (inst->op == SpvOpTypeStruct && !m->omit_names) {
+        const Names *names = names_of(m, inst->id);
+        append_text(&m->scratch, &words, names->text ? names->text : "");
+        for (const MemberName *name = names->members; name; name = name->next) {
+            vec_push(&m->scratch, words, name->member);
+            append_text(&m->scratch, &words, name->text);
+        }
+    }
+    return intern_words(&m->scratch, table, words);
+}
+
 /* Replaces each instruction that `fits` with an earlier equal one. Returns whether there was any.
  */
 static bool merge_equal(Module *m, InstList *list, bool (*fits)(const Module *m, const Inst *inst))
 {
-    Map earlier = {0};
+    Map earlier = {0}, name_numbers = {0};
+    WordTable names = {0};
     bool merged = false;
     for_each_in(*list, inst) {
         if (!fits(m, inst))
             continue;
         resolve_args(m, inst);
-        uint32_t seed = hash_words(0, WORDS(inst->op, inst->type, decorations(m, inst->id)));
+        uint32_t named = number_names(m, &names, inst);
+        map_set(&m->scratch, &name_numbers, inst->id, named);
+        uint32_t seed = hash_words(named, WORDS(inst->op, inst->type, decorations(m, inst->id)));
         uint32_t hash = hash_words(seed, inst->args, inst->count);
         uint32_t probe = 1;
         Id found;
-        while ((found = map_get(&earlier, pair_key(probe, hash)))
-               && !are_equal_insts(m, def(m, found), inst))
+        while (
+            (found = map_get(&earlier, pair_key(probe, hash)))
+            && (!are_equal_insts(m, def(m, found), inst) || map_get(&name_numbers, found) != named))
             probe++;
         if (!found) {
             map_set(&m->scratch, &earlier, pair_key(probe, hash), inst->id);

@@ -2,18 +2,12 @@
  * memory coherent unasked. The Vulkan model says both on each access. */
 #include "module/module.h"
 #include "module/qualifiers.h"
-#include "module/stages.h"
+#include "module/semantics.h"
 #include "module/walk.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 
 #define FLAG "--upgrade-memory-model"
-
-enum {
-    ORDER_MASK = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask
-                 | SpvMemorySemanticsAcquireReleaseMask
-                 | SpvMemorySemanticsSequentiallyConsistentMask,
-};
 
 typedef enum { READ, WRITE } Direction;
 
@@ -141,66 +135,6 @@ static void upgrade_split_float(const Upgrade *u, Inst *inst)
     rewrite_inst(m, inst, SpvOpCompositeExtract, WORDS(pair, 0));
 }
 
-static void set_constant_arg(Module *m, Inst *inst, uint32_t at, uint32_t value)
-{
-    require_changeable(m, inst, FLAG);
-    inst->args[at] = uint_constant(m, value);
-}
-
-/* GLSL450's Device scope reaches as far as the Vulkan model's QueueFamily. */
-static void upgrade_scope(Module *m, Inst *inst, uint32_t at)
-{
-    uint32_t scope;
-    if (!constant_index(m, arg(m, inst, at), &scope))
-        add_capability(m, SpvCapabilityVulkanMemoryModelDeviceScope);
-    else if (scope == SpvScopeDevice)
-        set_constant_arg(m, inst, at, SpvScopeQueueFamily);
-}
-
-/* The Vulkan model has no SequentiallyConsistent, which Vulkan always read as `strongest`. */
-static void upgrade_semantics(Module *m, Inst *inst, uint32_t at, uint32_t strongest,
-                              uint32_t added)
-{
-    uint32_t old;
-    if (!constant_index(m, arg(m, inst, at), &old))
-        return;
-    uint32_t semantics = old | added;
-    if (old & SpvMemorySemanticsSequentiallyConsistentMask)
-        semantics = (semantics & ~(uint32_t)ORDER_MASK) | strongest;
-    if (semantics != old)
-        set_constant_arg(m, inst, at, semantics);
-}
-
-static void upgrade_atomic(const Upgrade *u, Inst *inst)
-{
-    Module *m = u->m;
-    uint32_t added =
-        u->qualifiers[arg(m, inst, 0)] & QUALIFIER_VOLATILE ? SpvMemorySemanticsVolatileMask : 0;
-    uint32_t strongest = SpvMemorySemanticsAcquireReleaseMask;
-    if (inst->op == SpvOpAtomicLoad)
-        strongest = SpvMemorySemanticsAcquireMask;
-    if (inst->op == SpvOpAtomicStore)
-        strongest = SpvMemorySemanticsReleaseMask;
-
-    upgrade_scope(m, inst, 1);
-    upgrade_semantics(m, inst, 2, strongest, added);
-    if (inst->op == SpvOpAtomicCompareExchange || inst->op == SpvOpAtomicCompareExchangeWeak)
-        upgrade_semantics(m, inst, 3, SpvMemorySemanticsAcquireMask, added);
-}
-
-/* `at` is the memory scope, which the semantics follow. */
-static void upgrade_barrier(const Upgrade *u, Inst *inst, uint32_t at)
-{
-    Module *m = u->m;
-    uint32_t semantics;
-    bool orders_outputs = inst->op == SpvOpControlBarrier && u->stages & STAGE_TESSELLATION_CONTROL
-                          && constant_index(m, arg(m, inst, at + 1), &semantics)
-                          && semantics & ORDER_MASK;
-    upgrade_scope(m, inst, at);
-    upgrade_semantics(m, inst, at + 1, SpvMemorySemanticsAcquireReleaseMask,
-                      orders_outputs ? SpvMemorySemanticsOutputMemoryMask : 0);
-}
-
 static void upgrade_memory_instruction(const Upgrade *u, Inst *inst)
 {
     static const struct {
@@ -244,10 +178,10 @@ static void upgrade_instruction(const Upgrade *u, Inst *inst)
         upgrade_sized_copy(u, inst);
         break;
     case SpvOpControlBarrier:
-        upgrade_barrier(u, inst, 1);
-        break;
+    case SpvOpControlBarrierArriveINTEL:
+    case SpvOpControlBarrierWaitINTEL:
     case SpvOpMemoryBarrier:
-        upgrade_barrier(u, inst, 0);
+        upgrade_barrier(u->m, inst, u->stages);
         break;
     case SpvOpExtInst:
         if (ext_set_of(u->m, inst) == SET_GLSL && inst->count == 4
@@ -256,7 +190,7 @@ static void upgrade_instruction(const Upgrade *u, Inst *inst)
         break;
     default:
         if (is_atomic(inst->op))
-            upgrade_atomic(u, inst);
+            upgrade_atomic(u->m, inst, u->qualifiers[arg(u->m, inst, 0)] & QUALIFIER_VOLATILE);
         else
             upgrade_memory_instruction(u, inst);
     }

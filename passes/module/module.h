@@ -34,6 +34,10 @@ void fold_spec_constants(Module *m);
 
 void upgrade_memory_model(Module *m);
 void clamp_indices(Module *m);
+
+/* The part of that which cannot wait: a sized array loses its length when it moves into a heap. */
+void clamp_descriptor_indices(Module *m);
+
 void replace_amd_extensions(Module *m);
 void relax_float_operations(Module *m);
 void convert_relaxed_to_half(Module *m);

@@ -13,15 +13,24 @@ typedef struct {
     /* By opcode, 1 + the first operand that can ask for something. */
     uint8_t *first_operand;
     Vec(uint8_t) kinds;
-    uint32_t width_mark;
-    bool has_16_bit_type;
 } Search;
+
+void require_capability(Module *m, Requirements *needs, SpvCapability capability)
+{
+    Words *found = &needs->capabilities;
+    if (!contains_word(found->items, found->count, capability))
+        vec_push(&m->scratch, *found, capability);
+}
 
 static void require(Search *s, SpvCapability capability)
 {
-    Words *found = &s->found.capabilities;
-    if (!contains_word(found->items, found->count, capability))
-        vec_push(&s->m->scratch, *found, capability);
+    require_capability(s->m, &s->found, capability);
+}
+
+static void require_all(Search *s, const uint32_t *capabilities, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        require(s, capabilities[i]);
 }
 
 static void note_entry(Search *s, const GrammarEntry *entry)
@@ -49,6 +58,20 @@ static void note_scope(Search *s, Id id)
         require(s, SpvCapabilityGroupNonUniform);
 }
 
+/* The grammar's alternatives for these hold in different stages, so none stands in for another. */
+static void note_built_in(Search *s, uint32_t built_in)
+{
+    if (built_in == SpvBuiltInLayer || built_in == SpvBuiltInPrimitiveId)
+        require(s, SpvCapabilityGeometry);
+    if (built_in == SpvBuiltInLayer)
+        require_all(s, WORDS(SpvCapabilityShaderLayer, SpvCapabilityShaderViewportIndexLayerEXT));
+    if (built_in == SpvBuiltInViewportIndex)
+        require_all(s, WORDS(SpvCapabilityMultiViewport, SpvCapabilityShaderViewportIndex,
+                             SpvCapabilityShaderViewportIndexLayerEXT));
+    if (built_in == SpvBuiltInPointSize)
+        require_all(s, WORDS(SpvCapabilityGeometryPointSize, SpvCapabilityTessellationPointSize));
+}
+
 static void note_operand(Search *s, OperandKind kind, uint32_t word)
 {
     if (category_of(kind) == CATEGORY_VALUE)
@@ -60,9 +83,9 @@ static void note_operand(Search *s, OperandKind kind, uint32_t word)
         note_scope(s, resolve(s->m, word));
     if (kind == KIND_ImageOperands && word & SpvImageOperandsOffsetsMask)
         require(s, SpvCapabilityImageGatherExtended);
-    /* In these two the grammar's alternatives hold for other stages and other operations. */
-    if (kind == KIND_BuiltIn && (word == SpvBuiltInLayer || word == SpvBuiltInPrimitiveId))
-        require(s, SpvCapabilityGeometry);
+    if (kind == KIND_BuiltIn)
+        note_built_in(s, word);
+    /* The grammar's alternatives hold for other operations. */
     if (kind == KIND_GroupOperation && word <= SpvGroupOperationExclusiveScan)
         require(s, SpvCapabilityGroupNonUniformArithmetic);
 }
@@ -124,68 +147,90 @@ static void note_ray_flags(Search *s, Id id)
         require(s, SpvCapabilityRayTraversalPrimitiveCullingKHR);
 }
 
-static void note_scalar_type(Search *s, const Inst *type)
+static void note_image_type(Search *s, const Inst *image)
 {
-    bool is_float = type->op == SpvOpTypeFloat;
-    if (type->args[0] == 64)
-        require(s, is_float ? SpvCapabilityFloat64 : SpvCapabilityInt64);
-    if (type->args[0] != 16)
-        return;
-    SpvCapability arithmetic = is_float ? SpvCapabilityFloat16 : SpvCapabilityInt16;
-    require(s, arithmetic);
-    s->has_16_bit_type = true;
+    bool may_be_storage = image->args[IMAGE_SAMPLED] != 1;
+    if (may_be_storage && image->args[IMAGE_MULTISAMPLED])
+        require(s, SpvCapabilityStorageImageMultisample);
+    if (may_be_storage && image->args[IMAGE_MULTISAMPLED] && image->args[IMAGE_ARRAYED])
+        require(s, SpvCapabilityImageMSArray);
+    if (image->args[IMAGE_DIM] == SpvDimCube && image->args[IMAGE_ARRAYED])
+        require_all(s, WORDS(SpvCapabilitySampledCubeArray, SpvCapabilityImageCubeArray));
+    if (scalar_width(s->m, arg(s->m, image, IMAGE_COMPONENT)) == 64)
+        require(s, SpvCapabilityInt64ImageEXT);
 }
 
-/* Memoized in the type's mark and slot. It does not look through pointers. */
-static bool holds_16_bits(Search *s, Id id)
+/* The grammar lets the capability for any width enable these opcodes. */
+static void note_atomic(Search *s, const Inst *inst)
 {
-    Inst *type = def(s->m, id);
-    if (!type || is_pointer_type(s->m, id))
-        return false;
-    if (type->mark != s->width_mark) {
-        type->mark = s->width_mark;
-        type->slot = scalar_width(s->m, id) == 16;
-        uint32_t parts = type->op == SpvOpTypeStruct ? type->count : type->count > 0;
-        for (uint32_t i = 0; i < parts && !type->slot; i++)
-            type->slot = is_id_arg(type, i) && holds_16_bits(s, arg(s->m, type, i));
-    }
-    return type->slot;
+    const Module *m = s->m;
+    Id type =
+        inst->op == SpvOpAtomicStore ? type_of(m, arg(m, inst, inst->count - 1u)) : inst->type;
+    uint32_t width = scalar_width(m, type);
+    if (inst->op == SpvOpAtomicFAddEXT)
+        require(s, width == 16   ? SpvCapabilityAtomicFloat16AddEXT
+                   : width == 32 ? SpvCapabilityAtomicFloat32AddEXT
+                                 : SpvCapabilityAtomicFloat64AddEXT);
+    else if (inst->op == SpvOpAtomicFMinEXT || inst->op == SpvOpAtomicFMaxEXT)
+        require(s, width == 16   ? SpvCapabilityAtomicFloat16MinMaxEXT
+                   : width == 32 ? SpvCapabilityAtomicFloat32MinMaxEXT
+                                 : SpvCapabilityAtomicFloat64MinMaxEXT);
+    else if (width == 64)
+        require(s, SpvCapabilityInt64Atomics);
 }
 
-static void note_16_bit_storage(Search *s, Id pointer)
+/* These change what an index may be, so any array of the kind keeps them. DESCRIPTOR_NONE stands
+ * for an array whose kind is not known. */
+static void note_descriptor_array(Search *s, DescriptorKind kind)
 {
-    Id pointee = pointee_type(s->m, pointer);
-    if (pointee && !holds_16_bits(s, pointee))
-        return;
-    switch (storage_class(s->m, pointer)) {
-    case SpvStorageClassInput:
-    case SpvStorageClassOutput:
-        require(s, SpvCapabilityStorageInputOutput16);
-        break;
-    case SpvStorageClassPushConstant:
-        require(s, SpvCapabilityStoragePushConstant16);
-        break;
-    case SpvStorageClassStorageBuffer:
-    case SpvStorageClassPhysicalStorageBuffer:
-    case SpvStorageClassShaderRecordBufferKHR:
-        require(s, SpvCapabilityStorageBuffer16BitAccess);
-        break;
-    case SpvStorageClassUniformConstant: /* plain data in a descriptor heap */
-    case SpvStorageClassUniform:
-        require(s, SpvCapabilityStorageBuffer16BitAccess);
-        if (!has_decoration(s->m, without_arrays(s->m, pointee), SpvDecorationBufferBlock))
-            require(s, SpvCapabilityUniformAndStorageBuffer16BitAccess);
-        break;
-    default:
-        break;
-    }
+    static const struct {
+        DescriptorKind kind;
+        uint32_t dynamic, non_uniform;
+    } indexing[] = {
+        {DESCRIPTOR_SAMPLED_IMAGE, SpvCapabilitySampledImageArrayDynamicIndexing,
+         SpvCapabilitySampledImageArrayNonUniformIndexing},
+        {DESCRIPTOR_STORAGE_IMAGE, SpvCapabilityStorageImageArrayDynamicIndexing,
+         SpvCapabilityStorageImageArrayNonUniformIndexing},
+        {DESCRIPTOR_UNIFORM_TEXEL_BUFFER, SpvCapabilityUniformTexelBufferArrayDynamicIndexing,
+         SpvCapabilityUniformTexelBufferArrayNonUniformIndexing},
+        {DESCRIPTOR_STORAGE_TEXEL_BUFFER, SpvCapabilityStorageTexelBufferArrayDynamicIndexing,
+         SpvCapabilityStorageTexelBufferArrayNonUniformIndexing},
+        {DESCRIPTOR_UNIFORM_BUFFER, SpvCapabilityUniformBufferArrayDynamicIndexing,
+         SpvCapabilityUniformBufferArrayNonUniformIndexing},
+        {DESCRIPTOR_STORAGE_BUFFER, SpvCapabilityStorageBufferArrayDynamicIndexing,
+         SpvCapabilityStorageBufferArrayNonUniformIndexing},
+        {DESCRIPTOR_INPUT_ATTACHMENT, SpvCapabilityInputAttachmentArrayDynamicIndexing,
+         SpvCapabilityInputAttachmentArrayNonUniformIndexing},
+    };
+    if (kind == DESCRIPTOR_SAMPLER || kind == DESCRIPTOR_COMBINED_IMAGE_SAMPLER)
+        kind = DESCRIPTOR_SAMPLED_IMAGE;
+    for (uint32_t i = 0; i < COUNT_OF(indexing); i++)
+        if (kind == DESCRIPTOR_NONE || kind == indexing[i].kind)
+            require_all(s, WORDS(indexing[i].dynamic, indexing[i].non_uniform));
 }
 
-/* DescriptorHeapEXT lets any index into a bound array be non-uniform without saying so. */
 static void note_variable(Search *s, const Inst *variable)
 {
-    if (has_decoration(s->m, variable->id, SpvDecorationBinding)
-        && is_array_type(s->m, pointee_type(s->m, variable->type)))
+    const Module *m = s->m;
+    Id type = variable_type(m, variable);
+    SpvStorageClass storage = storage_class(m, variable->type);
+    if (storage == SpvStorageClassWorkgroup && (!type || is_block_type(m, without_arrays(m, type))))
+        require(s, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
+    if (storage != SpvStorageClassUniformConstant && storage != SpvStorageClassUniform
+        && storage != SpvStorageClassStorageBuffer)
+        return;
+
+    /* A heap is an array of every kind, and a struct of resources may hold any. */
+    bool is_open = !type || has_decoration(m, variable->id, SpvDecorationBuiltIn)
+                   || (op_of(m, type) == SpvOpTypeStruct && holds_resource(m, type));
+    if (!is_open && !is_array_type(m, type))
+        return;
+    bool holds_structs = holds_resource(m, type) && !is_descriptor_type(m, without_arrays(m, type));
+    note_descriptor_array(s, is_open || holds_structs ? DESCRIPTOR_NONE : bound_kind(m, variable));
+    if (op_of(m, type) == SpvOpTypeRuntimeArray)
+        require(s, SpvCapabilityRuntimeDescriptorArray);
+    /* It lets any index into a bound array be non-uniform without saying so. */
+    if (has_decoration(m, variable->id, SpvDecorationBinding))
         require(s, SpvCapabilityDescriptorHeapEXT);
 }
 
@@ -208,14 +253,19 @@ static void note_instruction(Module *m, InstList *list, Inst *inst, void *contex
         break;
     case SpvOpTypeInt:
     case SpvOpTypeFloat:
-        note_scalar_type(s, inst);
+        if (inst->args[0] == 64)
+            require(s, inst->op == SpvOpTypeFloat ? SpvCapabilityFloat64 : SpvCapabilityInt64);
         break;
     case SpvOpTypeImage:
-        if (inst->args[IMAGE_ARRAYED] && inst->args[IMAGE_MULTISAMPLED]
-            && inst->args[IMAGE_SAMPLED] != 1)
-            require(s, SpvCapabilityImageMSArray);
+        note_image_type(s, inst);
+        break;
+    case SpvOpTypeRuntimeArray:
+        if (is_descriptor_type(m, without_arrays(m, inst->id))
+            || is_block_type(m, without_arrays(m, inst->id)))
+            require(s, SpvCapabilityRuntimeDescriptorArray);
         break;
     case SpvOpVariable:
+    case SpvOpUntypedVariableKHR:
         note_variable(s, inst);
         break;
     case SpvOpImageRead:
@@ -232,12 +282,22 @@ static void note_instruction(Module *m, InstList *list, Inst *inst, void *contex
     case SpvOpRayQueryInitializeKHR:
         note_ray_flags(s, arg(m, inst, 2));
         break;
+    case SpvOpSDot:
+    case SpvOpUDot:
+    case SpvOpSUDot:
+    case SpvOpSDotAccSat:
+    case SpvOpUDotAccSat:
+    case SpvOpSUDotAccSat:
+        require_all(s, WORDS(SpvCapabilityDotProductInputAll, SpvCapabilityDotProductInput4x8Bit,
+                             SpvCapabilityDotProductInput4x8BitPacked));
+        break;
     case SpvOpTypeHitObjectNV:
     case SpvOpTypeHitObjectEXT:
         require(s, SpvCapabilityRayTraversalPrimitiveCullingKHR);
         break;
     default:
-        break;
+        if (is_atomic(inst->op))
+            note_atomic(s, inst);
     }
 }
 
@@ -249,32 +309,9 @@ static void note_decoration(Search *s, const Decoration *decoration)
         note_operand(s, grammar_operands[entry->operands].kind, decoration->args[0]);
 }
 
-/* Without Int16 or Float16, only a storage capability lets the module declare the type. */
-static void note_16_bit_types(Search *s)
-{
-    static const SpvCapability storage[] = {
-        SpvCapabilityStorageBuffer16BitAccess, SpvCapabilityUniformAndStorageBuffer16BitAccess,
-        SpvCapabilityStoragePushConstant16, SpvCapabilityStorageInputOutput16};
-    Module *m = s->m;
-    bool lacks_arithmetic = false;
-    for_each_in(m->globals, inst) {
-        if (is_pointer_type(m, inst->id))
-            note_16_bit_storage(s, inst->id);
-        if ((inst->op == SpvOpTypeInt || inst->op == SpvOpTypeFloat) && inst->args[0] == 16)
-            lacks_arithmetic |= !has_capability(m, inst->op == SpvOpTypeInt ? SpvCapabilityInt16
-                                                                            : SpvCapabilityFloat16);
-    }
-    const Words *found = &s->found.capabilities;
-    for (uint32_t i = 0; i < COUNT_OF(storage); i++)
-        if (contains_word(found->items, found->count, storage[i]) && has_capability(m, storage[i]))
-            return;
-    for (uint32_t i = 0; lacks_arithmetic && i < COUNT_OF(storage); i++)
-        require(s, storage[i]);
-}
-
 Requirements find_requirements(Module *m)
 {
-    Search s = {.m = m, .width_mark = new_mark(m), .found.unknown = m->has_unknown};
+    Search s = {.m = m, .found.unknown = m->has_unknown};
     s.first_operand = arena_array(&m->scratch, uint8_t, OP_LIMIT);
     note_operand(&s, KIND_AddressingModel, m->addressing_model);
     note_operand(&s, KIND_MemoryModel, m->memory_model);
@@ -287,7 +324,7 @@ Requirements find_requirements(Module *m)
     Decorations used = decorations_in_use(m);
     for (uint32_t i = 0; i < used.count; i++)
         note_decoration(&s, used.items[i]);
-    if (s.has_16_bit_type)
-        note_16_bit_types(&s);
+    require_for_small_types(m, &s.found);
+    require_for_pointers(m, &s.found);
     return s.found;
 }

@@ -17,4 +17,12 @@ typedef struct {
 /* In scratch memory. Only the capabilities that trimming may remove are covered in full. */
 Requirements find_requirements(Module *m);
 
+/* The parts of that search that have files of their own. */
+void require_capability(Module *m, Requirements *needs, SpvCapability capability);
+void require_for_small_types(Module *m, Requirements *needs);
+void require_for_pointers(Module *m, Requirements *needs);
+
+/* Whether the module makes use of a variable-pointers capability that it declares. */
+bool has_variable_pointers(Module *m);
+
 #endif

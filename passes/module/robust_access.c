@@ -1,6 +1,12 @@
-/* --graphics-robust-access. Clamps each index of each access chain, so that an access stays
- * within the object that it starts from. Indices are signed, whatever their type says. */
+/* --graphics-robust-access. Clamps each index, so that an access stays within the object that it
+ * starts from, and refuses an access that nothing bounds. Indices are signed, whatever their type
+ * says.
+ *
+ *     %p = OpAccessChain %ptr %four %i    ->    %j = OpExtInst %uint %glsl SClamp %i %0 %3
+ *                                               %p = OpAccessChain %ptr %four %j */
+#include "module/index_bounds.h"
 #include "module/module.h"
+#include "module/requirements.h"
 #include "module/walk.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -70,8 +76,19 @@ static Id clamp_to_number(Builder *b, Id index, uint64_t count)
     uint64_t last = count - 1 < greatest ? count - 1 : greatest;
     if (constant_bits(m, index, &bits))
         return bits > greatest ? zero : scalar_constant(m, type, bits < last ? bits : last);
+    if (greatest_value(m, index) <= last)
+        return index;
     return last ? BUILD_GLSL(b, type, GLSLstd450SClamp, index, zero, scalar_constant(m, type, last))
                 : zero;
+}
+
+static bool is_clamped_to(const Module *m, Id index, Id last)
+{
+    enum { LOW = 3, HIGH };
+    const Inst *clamp = def(m, index);
+    return ext_set_of(m, clamp) == SET_GLSL && clamp->args[1] == GLSLstd450SClamp
+           && clamp->count > HIGH && greatest_value(m, arg(m, clamp, LOW)) == 0
+           && are_same_length(m, arg(m, clamp, HIGH), last);
 }
 
 static Id clamp_to_length(Builder *b, Id index, Id length)
@@ -91,14 +108,37 @@ static Id clamp_to_length(Builder *b, Id index, Id length)
     /* An empty array gets index 0, and the last index must not be negative. */
     length = BUILD_GLSL(b, type, GLSLstd450UClamp, length, one,
                         scalar_constant(m, type, greatest_signed(width) + 1));
-    return BUILD_GLSL(b, type, GLSLstd450SClamp, index, scalar_constant(m, type, 0),
-                      BUILD(b, SpvOpISub, type, length, one));
+    Id last = BUILD(b, SpvOpISub, type, length, one);
+    if (is_clamped_to(m, index, last))
+        return index;
+    return BUILD_GLSL(b, type, GLSLstd450SClamp, index, scalar_constant(m, type, 0), last);
 }
 
 static bool holds_descriptors(const Module *m, const Inst *chain, Id array)
 {
     return storage_class(m, chain->type) == SpvStorageClassUniformConstant
            || is_block_type(m, without_arrays(m, array));
+}
+
+/* Only the application knows how many descriptors a heap or an unbounded array has. An index with
+ * a fixed bound asks for a number of them, as the length of a sized array does. */
+static void require_own_bound(Module *m, const Inst *chain, Id index)
+{
+    if (greatest_value(m, index) == BOUND_NONE)
+        report_error(m, chain, "robust-access-unbounded",
+                     FLAG " cannot clamp the index into '%s', because no shader can ask how many "
+                          "descriptors it has; give the array a length, or bound the index with "
+                          "min(index, CONSTANT) and run -O first",
+                     display_name(m, root_of(m, chain->id)->id));
+}
+
+/* An index into a matrix, or into a vector, whose length may be an id. */
+static Id clamp_to_components(Builder *b, Id index, Id vector)
+{
+    Module *m = b->m;
+    return op_of(m, vector) == SpvOpTypeVectorIdEXT
+               ? clamp_to_length(b, index, arg(m, def(m, vector), 1))
+               : clamp_to_number(b, index, element_count(m, vector));
 }
 
 /* Operand `at` as an index into `type`, clamped if the type has a bound. */
@@ -109,17 +149,19 @@ static Id clamp_index(Builder *b, const Inst *chain, uint32_t at, Id type)
     uint64_t bits;
     if (op_of(m, type) == SpvOpTypeStruct || (constant_bits(m, index, &bits) && !bits))
         return index;
-    if (op_of(m, type) == SpvOpTypeVector || op_of(m, type) == SpvOpTypeMatrix)
-        return clamp_to_number(b, index, element_count(m, type));
-    if (op_of(m, type) == SpvOpTypeArray || op_of(m, type) == SpvOpTypeVectorIdEXT)
+    if (op_of(m, type) == SpvOpTypeVector || op_of(m, type) == SpvOpTypeVectorIdEXT
+        || op_of(m, type) == SpvOpTypeMatrix)
+        return clamp_to_components(b, index, type);
+    if (op_of(m, type) == SpvOpTypeArray)
         return clamp_to_length(b, index, arg(m, def(m, type), 1));
     if (op_of(m, type) == SpvOpTypeCooperativeMatrixKHR)
         return clamp_to_length(b, index,
                                BUILD(b, SpvOpCooperativeMatrixLengthKHR, uint_type(m), type));
 
-    /* Only the application knows how many descriptors a heap or an unbounded array has. */
-    if (op_of(m, type) == SpvOpTypeRuntimeArray && holds_descriptors(m, chain, type))
+    if (op_of(m, type) == SpvOpTypeRuntimeArray && holds_descriptors(m, chain, type)) {
+        require_own_bound(m, chain, index);
         return index;
+    }
     Id length = op_of(m, type) == SpvOpTypeRuntimeArray ? build_length(b, chain, at) : 0;
     if (!length)
         fail(m, chain, "robust-access-unbounded",
@@ -128,25 +170,65 @@ static Id clamp_index(Builder *b, const Inst *chain, uint32_t at, Id type)
     return clamp_to_length(b, index, length);
 }
 
-static void clamp_chain(Module *m, Inst *chain)
+static void replace_index(Module *m, Inst *user, uint32_t at, Id clamped)
+{
+    Id index = arg(m, user, at);
+    if (clamped == index)
+        return;
+    require_changeable(m, user, FLAG);
+    user->args[at] = clamped;
+    if (has_decoration(m, index, SpvDecorationNonUniform) && !is_constant(m, clamped))
+        decorate(m, clamped, SpvDecorationNonUniform);
+}
+
+/* An index that is clamped already leaves the length unused that was built to find that out. */
+static void remove_built_since(Module *m, const Inst *previous, const Inst *user)
+{
+    while (user->prev != previous)
+        remove_inst(m, user->prev);
+}
+
+static void clamp_chain(Module *m, Inst *chain, bool only_descriptors)
 {
     Builder b = builder_before(m, chain);
     Id type = chain_base_type(m, chain);
     for (uint32_t at = first_index_at(chain); type && at < chain->count; at++) {
-        Id index = arg(m, chain, at), clamped = clamp_index(&b, chain, at, type);
-        if (clamped != index) {
-            require_changeable(m, chain, FLAG);
-            chain->args[at] = clamped;
-            if (has_decoration(m, index, SpvDecorationNonUniform) && !is_constant(m, clamped))
-                decorate(m, clamped, SpvDecorationNonUniform);
-        }
+        Id index = arg(m, chain, at);
+        const Inst *previous = chain->prev;
+        if (!only_descriptors
+            || (op_of(m, type) == SpvOpTypeArray && holds_descriptors(m, chain, type)))
+            replace_index(m, chain, at, clamp_index(&b, chain, at, type));
+        if (arg(m, chain, at) == index)
+            remove_built_since(m, previous, chain);
         type = indexed_type(m, type, &index, 1);
     }
 }
 
+static void clamp_component(Module *m, Inst *access)
+{
+    Builder b = builder_before(m, access);
+    const Inst *previous = access->prev;
+    uint32_t at = access->count - 1u;
+    Id index = arg(m, access, at);
+    replace_index(m, access, at, clamp_to_components(&b, index, type_of(m, arg(m, access, 0))));
+    if (arg(m, access, at) == index)
+        remove_built_since(m, previous, access);
+}
+
+static void clamp_other(Module *m, Inst *inst)
+{
+    if (inst->op == SpvOpVectorExtractDynamic || inst->op == SpvOpVectorInsertDynamic)
+        clamp_component(m, inst);
+    else if (reaches_unbounded_memory(m, inst))
+        report_error(m, inst, "robust-access-unbounded",
+                     FLAG " cannot bound the memory that %s reaches; use the device's robustness "
+                          "features instead",
+                     opcode_name(inst->op));
+}
+
 /* In dominance order, so that a length is asked of a pointer that is clamped already. The chains
  * and copies that were passed get a mark. */
-static void clamp_function(Module *m, Function *fn)
+static void clamp_function(Module *m, Function *fn, bool only_descriptors)
 {
     analyze_cfg(m, fn);
     uint32_t mark = new_mark(m);
@@ -156,9 +238,17 @@ static void clamp_function(Module *m, Function *fn)
             if (is_chain || inst->op == SpvOpCopyObject)
                 inst->mark = mark;
             if (is_chain)
-                clamp_chain(m, inst);
+                clamp_chain(m, inst, only_descriptors);
+            else if (!only_descriptors)
+                clamp_other(m, inst);
         }
     }
+}
+
+void clamp_descriptor_indices(Module *m)
+{
+    for_each_editable_function(m, fn)
+        clamp_function(m, fn, true);
 }
 
 void clamp_indices(Module *m)
@@ -166,7 +256,7 @@ void clamp_indices(Module *m)
     const char *obstacle = NULL;
     if (!has_capability(m, SpvCapabilityShader))
         obstacle = "is not a shader";
-    else if (has_capability(m, SpvCapabilityVariablePointersStorageBuffer))
+    else if (has_variable_pointers(m))
         obstacle = "has variable pointers";
     else if (m->addressing_model != SpvAddressingModelLogical)
         obstacle = "has physical addresses";
@@ -175,8 +265,12 @@ void clamp_indices(Module *m)
              FLAG " cannot bound the accesses of a module that %s; use the device's robustness "
                   "features instead",
              obstacle);
+    if (m->has_unknown)
+        fail(m, NULL, "module-unknown-instruction",
+             FLAG " cannot tell what an instruction that spvmend does not know accesses; drop the "
+                  "flag or use a newer spvmend");
 
     for_each_function(m, fn)
         if (fn->first)
-            clamp_function(m, fn);
+            clamp_function(m, fn, false);
 }

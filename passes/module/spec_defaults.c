@@ -1,4 +1,5 @@
 /* --set-spec-const-default-value "ID:VALUE ...". A value is read as its constant's type. */
+#include "ir/listing.h"
 #include "module/module.h"
 
 #include <ctype.h>
@@ -73,18 +74,6 @@ static bool half_bits(float value, uint64_t *bits)
     return true;
 }
 
-/* strtod follows the locale of the program that hosts the library. So does printf, and unlike
- * localeconv it may be asked from any thread. */
-static const char *with_local_point(Module *m, const char *text)
-{
-    const char *point = strchr(text, '.');
-    if (!point)
-        return text;
-    const char *zero_and_point = arena_format(&m->scratch, "%#.0f", 0.0);
-    return arena_format(&m->scratch, "%.*s%s%s", (int)(point - text), text, zero_and_point + 1,
-                        point + 1);
-}
-
 static bool parse_float(const char *text, const Inst *type, uint64_t *bits)
 {
     char *end;
@@ -121,15 +110,38 @@ static bool set_default(Module *m, Inst *constant, const char *text)
         return false;
 
     uint64_t bits;
-    bool fits =
-        type->op == SpvOpTypeInt
-            ? parse_integer(text, type->args[0], type->args[1], &bits)
-            : type->op == SpvOpTypeFloat && parse_float(with_local_point(m, text), type, &bits);
+    bool fits = type->op == SpvOpTypeInt
+                    ? parse_integer(text, type->args[0], type->args[1], &bits)
+                    : type->op == SpvOpTypeFloat && parse_float(text, type, &bits);
     if (fits)
         rewrite_inst(m, constant, SpvOpSpecConstant,
                      (const uint32_t[]){(uint32_t)bits, (uint32_t)(bits >> 32)},
                      type->args[0] > 32 ? 2 : 1);
     return fits;
+}
+
+static const char *values_of_type(Module *m, const Inst *constant)
+{
+    const Inst *type = def(m, constant->type);
+    if (!type)
+        malformed(m, "%%%u has a SpecId, but is no constant", constant->id);
+    if (type->op == SpvOpTypeBool)
+        return "true or false";
+    if (type->op == SpvOpTypeInt)
+        return arena_format(&m->scratch, "%s integer that fits %u bits",
+                            type->args[1] ? "a signed" : "an unsigned", type->args[0]);
+    if (type->op == SpvOpTypeFloat && type->args[0] >= 16)
+        return arena_format(&m->scratch, "a number that a %u-bit float can hold", type->args[0]);
+    return "its value in the source, because this flag cannot spell one of its type";
+}
+
+static void list_constant(Module *m, Listing *listing, Id constant, uint32_t id)
+{
+    const char *name = name_of(m, constant);
+    if (name && *name)
+        add_to_listing(m, listing, "%u '%s'", id, name);
+    else
+        add_to_listing(m, listing, "%u", id);
 }
 
 void set_spec_defaults(Module *m, const char *pairs)
@@ -139,18 +151,28 @@ void set_spec_defaults(Module *m, const char *pairs)
     for (Pair pair; next_pair(&rest, &pair);)
         map_set(&m->scratch, &value_starts, pair_key(1, pair.id), (uint32_t)(pair.value - pairs));
 
+    Map present = {0};
+    Listing constants = {0};
     for_each_in(m->globals, inst) {
         if (!has_decoration(m, inst->id, SpvDecorationSpecId))
             continue;
         uint32_t id = decoration_value(m, inst->id, SpvDecorationSpecId, 0);
+        map_set(&m->scratch, &present, pair_key(1, id), true);
+        list_constant(m, &constants, inst->id, id);
         uint32_t start = map_get(&value_starts, pair_key(1, id));
         if (!start)
             continue;
         const char *value = arena_text(&m->scratch, pairs + start, strcspn(pairs + start, BLANKS));
         if (!set_default(m, inst, value))
-            report_warning(m, NULL, "spec-value-ignored",
-                           "specialization constant %u keeps its default, because '%s' is not a "
-                           "value of its type",
-                           id, value);
+            report_error(m, inst, "spec-value-wrong-type",
+                         "specialization constant %u ('%s') cannot be '%s'; give %s", id,
+                         display_name(m, inst->id), value, values_of_type(m, inst));
     }
+
+    for (Pair pair; next_pair(&pairs, &pair);)
+        if (!map_get(&present, pair_key(1, pair.id)))
+            report_warning(m, NULL, "no-such-constant",
+                           "--set-spec-const-default-value names specialization constant %u, which "
+                           "the module does not have; its constants are: %s",
+                           pair.id, listing_text(m, &constants));
 }

@@ -2,6 +2,7 @@
 
 #include "ir/decorations.h"
 #include "ir/edit.h"
+#include "ir/types.h"
 
 void carry_members(Module *m, Id from, Id to, const uint32_t *positions, uint32_t count)
 {
@@ -39,4 +40,23 @@ Inst *copy_struct(Module *m, Id type, uint32_t count)
         positions[i] = i;
     carry_members(m, type, copy->id, positions, count);
     return copy;
+}
+
+void remove_restrict_from_members(Module *m, Id type, Map *done)
+{
+    type = without_arrays(m, type);
+    if (!may_have_decoration(m, SpvDecorationRestrict) || op_of(m, type) != SpvOpTypeStruct
+        || map_get(done, type))
+        return;
+    map_set(&m->scratch, done, type, true);
+
+    const DecorationSet *set = decoration_set(m, type);
+    Decoration *kept = arena_array(&m->scratch, Decoration, set->count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < set->count; i++)
+        if (set->items[i].kind != SpvDecorationRestrict)
+            kept[count++] = set->items[i];
+    set_decorations(m, type, intern_decorations(m, kept, count));
+    for (uint32_t i = 0; i < element_count(m, type); i++)
+        remove_restrict_from_members(m, element_type(m, type, i), done);
 }

@@ -13,4 +13,8 @@ void carry_members(Module *m, Id from, Id to, const uint32_t *positions, uint32_
 /* A new struct that is like the first `count` members of `type`. */
 Inst *copy_struct(Module *m, Id type, uint32_t count);
 
+/* For the block of a buffer that becomes Aliased, with the structs in it. `done` starts empty and
+ * keeps a type from being visited again. */
+void remove_restrict_from_members(Module *m, Id type, Map *done);
+
 #endif

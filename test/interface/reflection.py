@@ -8,7 +8,13 @@ import kit
 
 HIDDEN_STORAGE = {"Function", "Private", "Workgroup"}
 # Hints to the driver, and ties that are compared through what they tie.
-IGNORED_DECORATIONS = {"RelaxedPrecision", "NonUniform", "AliasedPointer", "RestrictPointer"}
+IGNORED_DECORATIONS = {
+    "RelaxedPrecision",
+    "NonUniform",
+    "Aliased",
+    "AliasedPointer",
+    "RestrictPointer",
+}
 
 
 class Reflection:

@@ -10,7 +10,6 @@ import kit
 HERE = Path(__file__).parent
 PRESERVE = ["--preserve-bindings", "--preserve-interface", "--preserve-spec-constants"]
 OPTIMIZING = [["-O"], *(["-O", option] for option in PRESERVE), ["-O", *PRESERVE]]
-RULES = ["std140", "std430", "hlslCbuffer", "scalar"]
 
 # Each of these is run on the shaders in ./shaders, and must change the interface of one.
 CHANGING = [
@@ -24,7 +23,7 @@ CHANGING = [
     ["--split-combined-image-sampler", "--resolve-binding-conflicts"],
     ["--resolve-binding-conflicts"],
     ["--switch-descriptorset=0:3"],
-    *([f"--struct-packing=Loose:{rule}", "--scalar-block-layout"] for rule in RULES),
+    ["--struct-packing=Loose:scalar", "--scalar-block-layout"],
     ["--eliminate-dead-input-components"],
     ["--remove-unused-interface-variables"],
     ["--eliminate-dead-members"],
@@ -46,11 +45,8 @@ KEEPING = [
 ENVIRONMENTS = ["spv1.3", "spv1.6"]
 
 # The shader on which spirv-opt is wrong: it moves bindings by removing members from a struct of
-# resources, and lets members overlap a matrix.
-DEPARTURES = {
-    "--eliminate-dead-members": "two-entry-points",
-    "--struct-packing=Loose:scalar": "matrices",
-}
+# resources.
+DEPARTURES = {"--eliminate-dead-members": "two-entry-points"}
 
 
 class SameAsSpirvOpt(kit.TestCase):

@@ -1,7 +1,7 @@
 // Input arrays with unused tails, a built-in block, and a resource array with a variable index.
 #version 460
 layout(set = 0, binding = 0, row_major) uniform Bones { mat3x4 unused; mat4 bone; } bones[3];
-layout(set = 0, binding = 1) uniform sampler2D heights;
+layout(set = 0, binding = 9) uniform sampler2D heights;
 layout(set = 0, binding = 2) uniform sampler2D waves[2];
 layout(location = 0) in vec4 position;
 layout(location = 1) in vec4 weights[4];

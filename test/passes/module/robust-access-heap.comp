@@ -1,4 +1,4 @@
-// A heap has no length, but each buffer in it has one.
+// A heap has no length, so the shader bounds that index. Each buffer in it has one.
 // flags: --graphics-robust-access
 // has: ArrayLength
 // writes: 0 0 512
@@ -11,5 +11,5 @@ layout(set = 1, binding = 0) buffer Results { uint results[]; };
 layout(descriptor_heap, descriptor_stride = 64) buffer Source { float at[]; } sources[];
 
 void main() {
-  results[0] = uint(sources[pc.n1].at[pc.n7 * 1000]);
+  results[0] = uint(sources[min(pc.n1, 7)].at[pc.n7 * 1000]);
 }

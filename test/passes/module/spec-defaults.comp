@@ -1,5 +1,4 @@
-// flags: --set-spec-const-default-value "1:-4 2:true  3:0.5 4:-1 77:0"
-// warning: constant 4 keeps its default, because '-1'
+// flags: --set-spec-const-default-value "1:-4 2:true  3:0.5"
 // count 4: SpecId
 // writes: 0 0 -8
 // writes: 0 1 10

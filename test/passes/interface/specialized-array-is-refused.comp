@@ -1,6 +1,5 @@
 // flags: --descriptor-scalar-replacement
-// warning: 'cells' stays as it is
-// runs
+// error: 'cells' cannot be split, because a specialization constant
 #version 460
 layout(local_size_x = 4) in;
 layout(set = 1, binding = 0) buffer Results { uint results[]; };
