@@ -59,7 +59,8 @@ static bool may_shrink(const Liveness *l, const Inst *pointer)
     case SpvStorageClassPrivate:
         return true;
     case SpvStorageClassWorkgroup:
-        return !l->private_only || !is_block_type(m, object);
+        /* Blocks overlap, so what one writes or zeroes may be read through another. */
+        return !is_block_type(m, object);
     case SpvStorageClassUniform:
         return !l->private_only && !has_decoration(m, object, SpvDecorationBufferBlock);
     case SpvStorageClassPushConstant:
@@ -149,8 +150,7 @@ static bool accesses_untyped_memory(const Module *m, const Inst *inst)
 static void scan_instruction(Liveness *l, const Inst *inst)
 {
     Module *m = l->m;
-    bool is_plain_store = inst->op == SpvOpStore
-                          && (inst->count == 2 || !(inst->args[2] & SpvMemoryAccessVolatileMask));
+    bool is_plain_store = inst->op == SpvOpStore && access_allows(m, inst, REWRITE_REMOVE);
     if (!is_access_chain(inst))
         note_reads(l, inst, is_plain_store);
     if (accesses_untyped_memory(m, inst))

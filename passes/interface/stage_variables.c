@@ -10,10 +10,27 @@ static bool is_stage_variable(const Module *m, const Inst *inst)
     return storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
 }
 
+/* An output that nothing writes is what the flag is there to remove. An initializer writes one,
+ * and transform feedback takes its place in the buffer from the declaration. */
+static bool must_stay_listed(const Module *m, const Inst *variable)
+{
+    if (!variable || !is_variable(variable) || !matters_unused(m, variable))
+        return false;
+    return storage_class(m, variable->type) != SpvStorageClassOutput
+           || (variable->op == SpvOpVariable && variable->count > 1)
+           || has_decoration(m, variable->id, SpvDecorationXfbStride);
+}
+
 void remove_unused_interface_variables(Module *m)
 {
-    for (uint32_t e = 0; e < m->entry_points.count; e++)
-        m->entry_points.items[e].interface.count = 0;
+    for (uint32_t e = 0; e < m->entry_points.count; e++) {
+        Words *interface = &m->entry_points.items[e].interface;
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < interface->count; i++)
+            if (must_stay_listed(m, def(m, resolve(m, interface->items[i]))))
+                interface->items[kept++] = interface->items[i];
+        interface->count = kept;
+    }
     complete_interfaces(m);
 }
 
@@ -44,8 +61,9 @@ static bool is_array_or_matrix(const Module *m, Id type)
 
 static uint32_t locations_taken(const Module *m, Id type)
 {
-    /* Nothing can be placed behind an array whose length is not known yet. */
-    if (is_array_type(m, type) && element_count(m, type) == 0)
+    /* Nothing can be placed behind an array or vector whose length is not known yet. */
+    if ((is_array_type(m, type) && element_count(m, type) == 0)
+        || op_of(m, type) == SpvOpTypeVectorIdEXT)
         return UINT32_MAX;
     if (is_aggregate_type(m, type) || op_of(m, type) == SpvOpTypeMatrix)
         return 0;

@@ -83,6 +83,14 @@ static bool can_be_untyped(const Inst *inst)
     }
 }
 
+/* The stride of a cooperative matrix must be restated in bytes, which takes a known size. */
+static bool strides_by_unknown_size(const Module *m, const Inst *inst)
+{
+    bool strides =
+        inst->op == SpvOpCooperativeMatrixLoadKHR || inst->op == SpvOpCooperativeMatrixStoreKHR;
+    return strides && !scalar_width(m, target_type(m, arg(m, inst, 0)));
+}
+
 /* SPIR-V allows a rounding mode only on what is stored through a pointer to a 16-bit float. */
 static bool stores_rounded_value(const Module *m, const Inst *inst)
 {
@@ -115,6 +123,7 @@ static void check_operands(Converter *c, const Inst *inst)
             continue;
         require_editable(m, inst);
         if (can_be_untyped(inst) && !stores_rounded_value(m, inst)
+            && !strides_by_unknown_size(m, inst)
             && !passes_on_matrix_pointer(m, inst, arg(m, inst, i)))
             continue;
         *choice_for(c, type) = false;

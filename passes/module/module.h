@@ -20,6 +20,7 @@ void replace_invalid_opcodes(Module *m);
 /* Reports each instruction that a calling stage cannot run. It runs after dead code is gone, and
  * leaves stop_if_errors to the caller. */
 void check_stage_instructions(Module *m);
+bool has_invalid_stage_instructions(Module *m); /* the same search, without a report */
 
 /* Leaves one critical section in each entry point, around all that were there. */
 void place_interlocks(Module *m);

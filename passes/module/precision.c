@@ -41,6 +41,8 @@ static bool is_float_function(uint32_t number)
 
 static bool has_half_form(const Module *m, const Inst *inst)
 {
+    if (involves_id_sized_vector(m, inst))
+        return false;
     if (is_comparison(inst->op))
         return is_single_precision(m, type_of(m, arg(m, inst, 0)));
     if (!is_single_precision(m, inst->type))
@@ -79,8 +81,8 @@ typedef struct {
 static Id half_type(Module *m, Id type)
 {
     if (op_of(m, type) != SpvOpTypeMatrix)
-        return vector_type(m, float_type(m, 16), component_count(m, type));
-    Id column = vector_type(m, float_type(m, 16), component_count(m, element_type(m, type, 0)));
+        return with_component_type(m, type, float_type(m, 16));
+    Id column = with_component_type(m, element_type(m, type, 0), float_type(m, 16));
     return intern_global(m, SpvOpTypeMatrix, 0, WORDS(column, element_count(m, type)), 0);
 }
 

@@ -53,6 +53,8 @@ static Id insert(Module *m, Id value, Id composite, const uint32_t *indices, uin
 
 static Id shuffle(Module *m, const Inst *inst)
 {
+    if (involves_id_sized_vector(m, inst))
+        return 0;
     Id first = arg(m, inst, 0), second = arg(m, inst, 1);
     uint32_t length = component_count(m, type_of(m, first)), count = inst->count - 2u;
     Id *elements = arena_array(&m->scratch, Id, count);

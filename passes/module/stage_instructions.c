@@ -86,25 +86,44 @@ static Rule rule_for(const Module *m, const Inst *inst)
                   "keep it out of the code that this stage's entry point reaches"};
 }
 
-static void check_function(Module *m, const Function *fn, Stages callers)
+/* Returns whether it found any. Without `reports` it stops at the first. */
+static bool find_invalid(Module *m, const Function *fn, Stages callers, bool reports)
 {
+    bool found = false;
     for_each_block(fn, block) {
         for_each_inst(block, inst) {
             Rule rule = rule_for(m, inst);
             Stages unable = callers & ~(rule.stages | STAGE_OTHER);
-            if (unable)
-                report_error(m, inst, "invalid-in-stage", "%s cannot run in the %s stage: %s",
-                             opcode_name(inst->op), stage_name(unable), rule.remedy);
+            if (!unable)
+                continue;
+            if (!reports)
+                return true;
+            report_error(m, inst, "invalid-in-stage", "%s cannot run in the %s stage: %s",
+                         opcode_name(inst->op), stage_name(unable), rule.remedy);
+            found = true;
         }
     }
+    return found;
+}
+
+static bool find_all_invalid(Module *m, bool reports)
+{
+    const Stages *callers = find_calling_stages(m);
+    bool found = false;
+    for_each_function(m, fn)
+        if (callers[fn->header.id])
+            found |= find_invalid(m, fn, callers[fn->header.id], reports);
+    return found;
 }
 
 void check_stage_instructions(Module *m)
 {
-    const Stages *callers = find_calling_stages(m);
-    for_each_function(m, fn)
-        if (callers[fn->header.id])
-            check_function(m, fn, callers[fn->header.id]);
+    (void)find_all_invalid(m, true);
+}
+
+bool has_invalid_stage_instructions(Module *m)
+{
+    return find_all_invalid(m, false);
 }
 
 /* The value that spirv-opt leaves, which stands out in a debugger. */
