@@ -4,6 +4,7 @@
  * finally consumes the element, and every case repeats the steps from the array to it. */
 #include "interface/split.h"
 #include "legalize/dispatch.h"
+#include "legalize/quads.h"
 #include "optimize/engine.h"
 
 #include <stdlib.h>
@@ -27,6 +28,7 @@ typedef struct {
     Vec(Trail) trails; /* each after those that it derives from */
     InstVec steps;     /* of the current function: those with an `index` */
     InstVec consumers;
+    Map harmless_callees; /* those that invocations need not run together */
 } Tracker;
 
 static const Trail *find_trail(const Tracker *t, Id id)
@@ -151,6 +153,61 @@ static void repeat_steps(Tracker *t, const InstVec *steps, Inst *consumer, Id in
     track(t, consumer);
 }
 
+/* A switch would part the pixels of a quad, so each element is used by all four or by none. */
+static void repeat_for_quads(Tracker *t, const InstVec *steps, Inst *consumer, Trail trail)
+{
+    Module *m = t->m;
+    Builder b = builder_before(m, consumer);
+    Id index = build_word_index(&b, trail.index), result = 0;
+    for (uint32_t i = 0; i < trail.length; i++) {
+        b = builder_before(m, consumer);
+        Id is_chosen = BUILD(&b, SpvOpIEqual, bool_type(m), index, uint_constant(m, i));
+        QuadChoice quad = share_in_quad(&b, is_chosen, uint_constant(m, 0));
+        Inst *copy = build_copy(&b, consumer);
+        Id value = run_only_if(m, copy, quad.is_wanted);
+        repeat_steps(t, steps, copy, trail.index, i);
+        b = builder_before(m, consumer);
+        result = result ? select_result(&b, is_chosen, value, result) : value;
+    }
+    replace_inst(m, consumer, result);
+}
+
+static bool may_differ_between_invocations(const Module *m, const InstVec *steps, Id index)
+{
+    bool may_differ = has_decoration(m, index, SpvDecorationNonUniform)
+                      || has_capability(m, SpvCapabilityDescriptorHeapEXT);
+    for (uint32_t i = 0; i < steps->count; i++)
+        may_differ |= has_decoration(m, steps->items[i]->id, SpvDecorationNonUniform);
+    return may_differ;
+}
+
+static bool needs_company(const Module *m, const Inst *inst)
+{
+    uint32_t effects = effects_of(m, inst);
+    return inst->op == SpvOpControlBarrier
+           || (effects & EFFECT_CONVERGENT && !(effects & EFFECT_WRITES));
+}
+
+/* Nothing can be taken out of a callee ahead of the switch. */
+static void require_harmless_callee(Tracker *t, const Inst *call, const Trail *trail)
+{
+    Module *m = t->m;
+    Function *callee = function_of(m, arg(m, call, 0));
+    if (map_get(&t->harmless_callees, callee->header.id))
+        return;
+    FunctionVec reached = functions_reached_from(m, &callee, 1);
+    for (uint32_t i = 0; i < reached.count; i++)
+        for_each_block(reached.items[i], block)
+            for_each_inst(block, inst)
+                if (!is_debug(inst) && needs_company(m, inst))
+                    fail(m, call, "interface-divergent-call",
+                         "a switch on the non-uniform index into '%s' would part the invocations "
+                         "that run %s in '%s'; inline that function first, with -O",
+                         display_name(m, trail->split->variable->id), opcode_name(inst->op),
+                         display_name(m, callee->header.id));
+    map_set(&m->scratch, &t->harmless_callees, callee->header.id, true);
+}
+
 static void expand(Tracker *t, Inst *consumer)
 {
     Module *m = t->m;
@@ -162,6 +219,13 @@ static void expand(Tracker *t, Inst *consumer)
              display_name(m, trail.split->variable->id));
 
     InstVec steps = steps_to(t, consumer);
+    if (needs_whole_quad(m, consumer)) {
+        repeat_for_quads(t, &steps, consumer, trail);
+        return;
+    }
+    if (consumer->op == SpvOpFunctionCall && may_differ_between_invocations(m, &steps, trail.index))
+        require_harmless_callee(t, consumer, &trail);
+
     uint32_t *values = arena_array(&m->scratch, uint32_t, trail.length);
     for (uint32_t i = 0; i < trail.length; i++)
         values[i] = i;
