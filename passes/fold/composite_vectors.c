@@ -162,11 +162,21 @@ static bool choose_shuffle(Vector *v)
     return first != 0;
 }
 
+static bool has_undefined_operand(const Module *m, const Inst *inst)
+{
+    for_each_id_arg(inst, i)
+        if (is_undefined(m, arg(m, inst, i)))
+            return true;
+    return false;
+}
+
+/* A component is often undefined only because this shader does not read it. The vector must not
+ * become a constant for that, or floats would be folded here and not in other shaders. */
 Id fold_vector(Module *m, Inst *inst)
 {
     Vector v = {.m = m, .type = inst->type, .width = component_count(m, inst->type)};
     if (v.width < 2 || v.width > WIDEST)
-        return fold_constant_composite(m, inst);
+        return has_undefined_operand(m, inst) ? 0 : fold_constant_composite(m, inst);
     Id some_vector = 0;
     uint32_t constants = 0, undefined = 0;
     for (uint32_t i = 0; i < v.width; i++) {
@@ -177,8 +187,6 @@ Id fold_vector(Module *m, Inst *inst)
         constants += !source.vector && is_constant(m, source.scalar);
         undefined += !source.vector && !source.scalar;
     }
-    /* A component is often undefined only because this shader does not read it. The vector must
-     * not become a constant for that, or floats would be folded here and not in other shaders. */
     if (constants == v.width)
         return gather_constants(&v);
     if (undefined == v.width)

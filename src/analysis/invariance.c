@@ -60,9 +60,11 @@ static bool is_pointer(const Module *m, Id id)
     return is_pointer_type(m, type_of(m, id));
 }
 
+/* The root decides, since DXC's access chains often declare the wrong storage class. */
 static bool is_output(const Module *m, Id pointer)
 {
-    return storage_class(m, type_of(m, pointer)) == SpvStorageClassOutput;
+    Id type = root_of(m, pointer)->type;
+    return is_pointer_type(m, type) && storage_class(m, type) == SpvStorageClassOutput;
 }
 
 static Node memory_at(const Module *m, Id pointer)

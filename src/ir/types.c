@@ -154,7 +154,7 @@ bool involves_id_sized_vector(const Module *m, const Inst *inst)
 
 bool fits_phi(const Module *m, Id type)
 {
-    if (op_of(m, type) == SpvOpTypeMatrix)
+    if (op_of(m, type) == SpvOpTypeMatrix || op_of(m, type) == SpvOpTypeVectorIdEXT)
         type = element_type(m, type, 0);
     uint32_t width = scalar_width(m, type);
     if (!width || width >= 32)

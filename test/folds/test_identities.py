@@ -3,6 +3,8 @@
 from expressions import FoldTest, Node, Type, node
 from reference import number
 
+import kit
+
 U, S, F, V = Type("u", 32), Type("i", 32), Type("f", 32), Type("f", 32, 3)
 BOOL = Type("b", 1)
 u, w, z = (node("Input", U, n) for n in range(3))
@@ -114,6 +116,19 @@ class Identities(FoldTest):
 
     def test_the_default_finds_none_of_those(self) -> None:
         self.check([(case, case) for case, _ in FAST_IDENTITIES], "-O")
+
+    @kit.for_each(["NoSignedWrap", "NoUnsignedWrap"])
+    def test_regrouping_drops_a_promise_not_to_wrap(self, promise: str) -> None:
+        """Each of these may wrap in its new form where no step of the old one did."""
+        cases = [
+            op("ISub", op("IAdd", s, 2**31 - 1), -5),
+            op("IAdd", op("IMul", u, w), op("IMul", z, u)),
+            op("IMul", op("ISub", u, 1), 4),
+            op("IMul", op("ShiftLeftLogical", s, 30), 2),
+        ]
+        for case, result in zip(cases, self.folded(cases, "-O", decoration=promise), strict=True):
+            self.assertNotEqual(case, result)
+        self.assertNotIn(promise, kit.disassemble(self.scratch / "out.spv"))
 
     def test_idioms_stay(self) -> None:
         self.check([(case, case) for case in IDIOMS], "-O", "--float-math=fast")

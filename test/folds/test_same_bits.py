@@ -121,13 +121,17 @@ def shader(seed: int, setting: Setting) -> str:
 
 
 def as_written(module: Path) -> Path:
-    """Marks all float arithmetic NoContraction, or lavapipe would regroup it by itself."""
+    """Keeps lavapipe from regrouping float arithmetic and dropping signs of zero by itself."""
     decorate, no_contraction, types = 71, 42, range(19, 40)
+    entry_point, mode, preserve_mode, capability, preserve_capability = 15, 16, 4461, 17, 4466
     # OpExtInst, OpFNegate, OpFAdd, OpFSub, OpFMul, OpFDiv, and OpFRem to OpDot.
     arithmetic = {12, 127, 129, 131, 133, 136, *range(140, 149)}
     code = kit.instructions(module)
     at = next(n for n, inst in enumerate(code) if inst[0] in types)
     code[at:at] = [(decorate, inst[2], no_contraction) for inst in code if inst[0] in arithmetic]
+    at = next(n for n, inst in enumerate(code) if inst[0] == entry_point)
+    code.insert(at + 1, (mode, code[at][2], preserve_mode, 32))
+    code.insert(0, (capability, preserve_capability))
     words = [word for inst in code for word in (len(inst) << 16 | inst[0], *inst[1:])]
     module.write_bytes(module.read_bytes()[:20] + struct.pack(f"<{len(words)}I", *words))
     return module
