@@ -61,10 +61,12 @@ static void note_scope(Search *s, Id id)
 /* The grammar's alternatives for these hold in different stages, so none stands in for another. */
 static void note_built_in(Search *s, uint32_t built_in)
 {
-    if (built_in == SpvBuiltInLayer || built_in == SpvBuiltInPrimitiveId)
-        require(s, SpvCapabilityGeometry);
+    if (built_in == SpvBuiltInPrimitiveId)
+        require_all(s, WORDS(SpvCapabilityGeometry, SpvCapabilityTessellation, SpvCapabilityMeshShadingEXT));
+    if (built_in == SpvBuiltInDrawIndex)
+        require(s, SpvCapabilityDrawParameters);
     if (built_in == SpvBuiltInLayer)
-        require_all(s, WORDS(SpvCapabilityShaderLayer, SpvCapabilityShaderViewportIndexLayerEXT));
+        require_all(s, WORDS(SpvCapabilityGeometry, SpvCapabilityShaderLayer, SpvCapabilityShaderViewportIndexLayerEXT));
     if (built_in == SpvBuiltInViewportIndex)
         require_all(s, WORDS(SpvCapabilityMultiViewport, SpvCapabilityShaderViewportIndex,
                              SpvCapabilityShaderViewportIndexLayerEXT));
@@ -214,8 +216,6 @@ static void note_variable(Search *s, const Inst *variable)
     const Module *m = s->m;
     Id type = variable_type(m, variable);
     SpvStorageClass storage = storage_class(m, variable->type);
-    if (storage == SpvStorageClassWorkgroup && (!type || is_block_type(m, without_arrays(m, type))))
-        require(s, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
     if (storage != SpvStorageClassUniformConstant && storage != SpvStorageClassUniform
         && storage != SpvStorageClassStorageBuffer)
         return;
@@ -258,6 +258,13 @@ static void note_instruction(Module *m, InstList *list, Inst *inst, void *contex
         break;
     case SpvOpTypeImage:
         note_image_type(s, inst);
+        break;
+    case SpvOpTypePointer:
+    case SpvOpTypeUntypedPointerKHR:
+        /* Any aggregate there may have offsets or strides, block or not. */
+        if (storage_class(m, inst->id) == SpvStorageClassWorkgroup
+            && (!pointee_type(m, inst->id) || is_aggregate_type(m, pointee_type(m, inst->id))))
+            require(s, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
         break;
     case SpvOpTypeRuntimeArray:
         if (is_descriptor_type(m, without_arrays(m, inst->id))
