@@ -145,6 +145,22 @@ static bool is_relaxed(const Narrowing *n, const Inst *inst)
     return operands_are_relaxed || has_decoration(m, inst->id, SpvDecorationRelaxedPrecision);
 }
 
+/* Whether it takes apart or builds a matrix at the border of 16-bit code, as build_conversion does.
+ * Narrowing it would only add conversions. */
+static bool is_at_border(const Narrowing *n, const Inst *inst)
+{
+    const Module *m = n->m;
+    if (inst->op == SpvOpCompositeExtract)
+        return op_of(m, type_of(m, arg(m, inst, 0))) == SpvOpTypeMatrix
+               && !map_get(&n->halves, arg(m, inst, 0));
+    if (inst->op != SpvOpCompositeConstruct || op_of(m, inst->type) != SpvOpTypeMatrix)
+        return false;
+    for_each_id_arg(inst, i)
+        if (op_of(m, arg(m, inst, i)) != SpvOpFConvert || map_get(&n->halves, arg(m, inst, i)))
+            return false;
+    return true;
+}
+
 static void narrow_instruction(Narrowing *n, Inst *inst)
 {
     Module *m = n->m;
@@ -180,7 +196,7 @@ static bool narrow_function(Module *m, Function *fn)
 
     Narrowing n = {.m = m, .fn = fn};
     for (uint32_t i = 0; i < candidates.count; i++)
-        if (is_relaxed(&n, candidates.items[i]))
+        if (is_relaxed(&n, candidates.items[i]) && !is_at_border(&n, candidates.items[i]))
             narrow_instruction(&n, candidates.items[i]);
     for (uint32_t i = 0; i < n.phis.count; i++)
         narrow_operands(&n, n.phis.items[i]);
