@@ -27,6 +27,9 @@ static uint32_t extended_effects(const Module *m, const Inst *inst)
 /* An input that changes is volatile only so that each read is fresh, and an unused one may go. */
 static uint32_t read_effects(const Module *m, const Inst *read)
 {
+    /* The reducer asks this of modules whose types were not checked. */
+    if (read->op == SpvOpLoad && !is_pointer_type(m, type_of(m, arg(m, read, 0))))
+        return EFFECT_ALL;
     bool may_go = access_allows(m, read, REWRITE_REMOVE)
                   || (read->op == SpvOpLoad && operands_allow(read, REWRITE_REMOVE)
                       && storage_class(m, type_of(m, arg(m, read, 0))) == SpvStorageClassInput);
