@@ -70,6 +70,8 @@ static void shape_bindings(Module *m)
         optimize_each(m, clean_up);
     run_step(m, "mark non-uniform", mark_non_uniform);
     if (m->settings.heap.native) {
+        if (m->settings.clamps_indices_later)
+            run_step(m, "clamp descriptor indices", clamp_descriptor_indices);
         run_step(m, "dead globals", remove_dead_globals);
         for_each_function(m, fn)
             place_descriptor_loads(m, fn);

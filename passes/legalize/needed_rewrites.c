@@ -32,5 +32,5 @@ bool needs_rewrites(Module *m)
             for_each_inst(block, inst)
                 if (is_unfinished(m, inst))
                     return true;
-    return !can_lower_handles(m);
+    return !can_lower_handles(m) || has_invalid_stage_instructions(m);
 }
