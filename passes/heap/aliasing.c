@@ -45,9 +45,9 @@ static void group_bound_view(Aliasing *a, const View *view)
     /* The complement keeps set 0, binding 0 from being the key that a map cannot hold. */
     uint64_t key = ~pair_key(view->set, view->binding);
     Map *numbers = &a->by_binding[is_image];
-    if (!map_get(numbers, key))
-        map_set(&m->scratch, numbers, key, a->groups.count + 1);
-    join(a, map_get(numbers, key), view->variable)->holds_images = is_image;
+    uint32_t number = map_get(numbers, key) ? map_get(numbers, key) : a->groups.count + 1;
+    map_set(&m->scratch, numbers, key, number);
+    join(a, number, view->variable)->holds_images = is_image;
 }
 
 static void group_buffer_pointers(Aliasing *a, Function *fn)
@@ -103,34 +103,14 @@ static void find_writes(Aliasing *a)
         a->groups.items[i].is_written |= a->groups.items[i].holds_images && images_are_written;
 }
 
-/* A bound buffer may share the struct. It only loses a promise, which is always safe. */
-static void drop_restrict_members(Aliasing *a, Id type)
-{
-    Module *m = a->m;
-    type = without_arrays(m, type);
-    if (op_of(m, type) != SpvOpTypeStruct || map_get(&a->cleaned, type))
-        return;
-    map_set(&m->scratch, &a->cleaned, type, true);
-    const DecorationSet *set = decoration_set(m, type);
-    Decoration *kept = arena_array(&m->scratch, Decoration, set->count);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < set->count; i++)
-        if (set->items[i].kind != SpvDecorationRestrict)
-            kept[count++] = set->items[i];
-    set_decorations(m, type, intern_decorations(m, kept, count));
-    for (uint32_t i = 0; i < element_count(m, type); i++)
-        drop_restrict_members(a, element_type(m, type, i));
-}
-
 static void allow_overlap(Aliasing *a, const Group *group)
 {
     Module *m = a->m;
     for (uint32_t i = 0; i < group->objects.count; i++) {
         const Inst *object = group->objects.items[i];
-        if (may_have_decoration(m, SpvDecorationRestrict)) {
-            undecorate(m, object->id, SpvDecorationRestrict);
-            drop_restrict_members(a, pointee_type(m, object->type));
-        }
+        undecorate(m, object->id, SpvDecorationRestrict);
+        /* A bound buffer that shares the struct only loses a promise, which is safe. */
+        remove_restrict_from_members(m, pointee_type(m, object->type), &a->cleaned);
         if (group->is_written)
             decorate(m, object->id, SpvDecorationAliased);
     }

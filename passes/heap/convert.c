@@ -255,27 +255,52 @@ static void convert_inst(Converter *c, Inst *inst)
     }
 }
 
-/* A variable pointer may choose among heap buffers, but not between the heap and a binding. */
-static void check_merge(Converter *c, const Inst *merge)
+/* What a variable pointer chooses among, through any number of other such pointers. */
+typedef struct {
+    Source *heap;
+    bool has_binding, has_bad_place;
+} Choices;
+
+/* `numbers` leads from a merge to its place in `all`, counted from 1. Returns whether there is
+ * anything new. */
+static bool gather_choices(const Converter *c, const Map *numbers, Choices *all, uint32_t n)
 {
-    Module *m = c->m;
-    Source *source = NULL;
-    bool is_legal = true;
+    const Module *m = c->m;
+    const Inst *merge = c->merges.items[n];
+    Choices *own = &all[n], before = *own;
     for_each_id_arg(merge, i) {
         Id operand = arg(m, merge, i);
         Place place;
         if (find_place(c, operand, &place)) {
-            source = place.source;
-            is_legal &= place.stage == STAGE_BUFFER && !place.retyped;
+            own->heap = place.source;
+            own->has_bad_place |= place.stage != STAGE_BUFFER || place.retyped;
         } else if (type_of(m, operand) == merge->type && def(m, operand)) {
-            const Inst *other = def(m, operand);
-            if (is_access_chain(other) && arg_def(m, other, 0))
-                other = arg_def(m, other, 0);
-            is_legal &= !is_variable(other);
+            const Inst *root = root_of(m, operand);
+            uint32_t number = map_get(numbers, root->id);
+            own->has_binding |= number ? all[number - 1].has_binding : is_variable(root);
+            own->heap = number && !own->heap ? all[number - 1].heap : own->heap;
         }
     }
-    if (source && !is_legal)
-        refuse_use(c, merge, source);
+    return own->has_binding != before.has_binding || (own->heap && !before.heap);
+}
+
+/* A variable pointer may choose among heap buffers, but not between the heap and a binding. */
+static void check_merges(Converter *c)
+{
+    Arena *scratch = &c->m->scratch;
+    Choices *all = arena_array(scratch, Choices, c->merges.count);
+    Map numbers = {0};
+    for (uint32_t n = 0; n < c->merges.count; n++)
+        map_set(scratch, &numbers, c->merges.items[n]->id, n + 1);
+    /* The merges are in dominance order, so only loops take further rounds. */
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t n = 0; n < c->merges.count; n++)
+            changed |= gather_choices(c, &numbers, all, n);
+    }
+    for (uint32_t n = 0; n < c->merges.count; n++)
+        if (all[n].heap && (all[n].has_binding || all[n].has_bad_place))
+            refuse_use(c, c->merges.items[n], all[n].heap);
 }
 
 static void convert_block(Converter *c, Block *block)
@@ -345,8 +370,7 @@ void convert_views(Module *m, const View *views, uint32_t count)
         else if (fn->first)
             convert_function(&c, fn);
     }
-    for (uint32_t i = 0; i < c.merges.count; i++)
-        check_merge(&c, c.merges.items[i]);
+    check_merges(&c);
     stop_if_errors(m);
 
     for (uint32_t i = 0; i < c.absorbed.count; i++)

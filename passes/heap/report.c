@@ -89,11 +89,27 @@ static void add_counters(Report *report, Needs *needs, CounterPlace place)
         report->mixes_counters = true;
 }
 
+/* A callee's load does not show which array its descriptor comes from, but the call does. */
+static void add_passed_descriptors(Report *report, Needs *needs, const Inst *call)
+{
+    Module *m = report->m;
+    for (uint32_t i = 1; i < call->count; i++) {
+        const Inst *chain = arg_def(m, call, i);
+        DescriptorKind kind = chain && is_untyped_chain(chain)
+                                  ? descriptor_kind(m, chain_target_type(m, chain))
+                                  : DESCRIPTOR_NONE;
+        if (kind)
+            add_descriptor(report, needs, chain->id, kind);
+    }
+}
+
 static void add_access(Report *report, Needs *needs, const Inst *inst)
 {
     Module *m = report->m;
     if (inst->op == SpvOpLoad) {
         add_descriptor(report, needs, arg(m, inst, 0), descriptor_kind(m, inst->type));
+    } else if (inst->op == SpvOpFunctionCall) {
+        add_passed_descriptors(report, needs, inst);
     } else if (inst->op == SpvOpUntypedImageTexelPointerEXT) {
         add_descriptor(report, needs, arg(m, inst, 1), descriptor_kind(m, arg(m, inst, 0)));
     } else if (inst->op == SpvOpBufferPointerEXT) {

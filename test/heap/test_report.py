@@ -84,6 +84,42 @@ class Report(Reporting):
             all(item["structured"] for item in report["entry_points"][0]["descriptors"])
         )
 
+    def test_a_descriptor_that_a_callee_loads(self) -> None:
+        module = self.assembled(
+            """OpCapability Shader
+            OpCapability DescriptorHeapEXT
+            OpExtension "SPV_EXT_descriptor_heap"
+            OpExtension "SPV_KHR_untyped_pointers"
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint GLCompute %main "main" %heap
+            OpExecutionMode %main LocalSize 1 1 1
+            OpDecorate %heap BuiltIn SamplerHeapEXT
+            OpDecorate %slots ArrayStride 32
+            %void = OpTypeVoid
+            %uint = OpTypeInt 32 0
+            %one = OpConstant %uint 1
+            %sampler = OpTypeSampler
+            %slots = OpTypeRuntimeArray %sampler
+            %pointer = OpTypeUntypedPointerKHR UniformConstant
+            %heap = OpUntypedVariableKHR %pointer UniformConstant
+            %action = OpTypeFunction %void
+            %taker = OpTypeFunction %void %pointer
+            %take = OpFunction %void None %taker
+            %given = OpFunctionParameter %pointer
+            %start = OpLabel
+            %loaded = OpLoad %sampler %given
+            OpReturn
+            OpFunctionEnd
+            %main = OpFunction %void None %action
+            %entry = OpLabel
+            %slot = OpUntypedAccessChainKHR %pointer %slots %heap %one
+            %call = OpFunctionCall %void %take %slot
+            OpReturn
+            OpFunctionEnd"""
+        )
+        report = self.report(module, "--relax-logical-pointer")
+        self.assertEqual(report["strides"]["sampler"], [{"bytes": 32, "formula": "32"}])
+
     def test_names_may_hold_any_bytes(self) -> None:
         name = b'"\\\n\xc3\xa4\xff\xed\xa0\x80\xc0\xaf\xf0\x9f\x99\x82\xe2\x82'
         module = (BUILT / "heap/sampler-local.spv").read_bytes()
