@@ -13,10 +13,12 @@ static bool mend_misfit(void *mender, Inst *inst)
 
 void mend_and_check_types(Module *m)
 {
-    if (is_from_dxc(m))
-        check_types_mending(m, mend_misfit, &(Mender){.m = m});
-    else
+    if (!is_from_dxc(m)) {
         check_types(m);
+        return;
+    }
+    retype_node_helpers(m);
+    check_types_mending(m, mend_misfit, &(Mender){.m = m});
 }
 
 void repair_front_end(Module *m)

@@ -34,5 +34,6 @@ void repair_counters(Module *m);
 void repair_heap_indices(Module *m);
 void repair_static_arguments(Module *m);
 void repair_task_payloads(Module *m);
+void retype_node_helpers(Module *m);
 
 #endif
