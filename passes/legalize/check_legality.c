@@ -68,7 +68,8 @@ void report_missing_resource(Module *m, const Inst *use, const Inst *lost)
             "give spvmend --descriptor-heap");
     else if (is_counter(m, use, type))
         report_error(m, use, "counter-lost",
-                     "this buffer's counter is unknown, because DXC loses it in local arrays, "
+                     "this buffer's counter is unknown: the buffer is never assigned, or DXC has "
+                     "lost the counter, as it does in local arrays, "
                      "temporaries, initializer lists and out and inout parameters; assign or "
                      "return the buffer, or pass its index");
     else if (lost)

@@ -23,7 +23,7 @@ bool copies_resource(Module *m, const Inst *inst)
            && !has_capability(m, SpvCapabilityKernel);
 }
 
-static bool is_made_by_dxc(const Module *m)
+bool is_made_by_dxc(const Module *m)
 {
     /* From the Khronos registry. */
     enum { SPIREGG = 14 };

@@ -10,6 +10,9 @@ bool copies_resource(Module *m, const Inst *inst);
 /* The first such instruction, or NULL. */
 const Inst *find_resource_copy(Module *m);
 
+/* By the generator word alone. */
+bool is_made_by_dxc(const Module *m);
+
 /* Whether the module is plainly as DXC's front end left it. The types need not be checked yet. */
 bool is_raw_dxc_output(Module *m);
 

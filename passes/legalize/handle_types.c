@@ -1,5 +1,7 @@
 #include "legalize/handle_types.h"
 
+#include "legalize/copies.h"
+
 enum { NOT_A_RESOURCE = UINT32_MAX };
 
 bool is_object_type(const Module *m, Id type)
@@ -46,11 +48,23 @@ static void survey_pointer_type(HandleTypes *types, const Inst *pointer)
         map_set(&m->scratch, &types->copied_blocks, block, storage + 1);
 }
 
+/* DXC binds every real buffer, so this is a local TextureBuffer even if nothing assigns it. */
+static void survey_variable(HandleTypes *types, const Inst *variable)
+{
+    Module *m = types->m;
+    Id block = without_arrays(m, pointee_type(m, variable->type));
+    if (is_made_by_dxc(m) && is_bound_storage(variable->args[0]) && is_block_type(m, block)
+        && !is_bound_variable(m, variable))
+        map_set(&m->scratch, &types->unbound_blocks, block, true);
+}
+
 static void survey_global(HandleTypes *types, const Inst *inst)
 {
     Module *m = types->m;
     if (inst->op == SpvOpTypePointer)
         survey_pointer_type(types, inst);
+    else if (inst->op == SpvOpVariable)
+        survey_variable(types, inst);
     else if (inst->op == SpvOpConstantComposite)
         rule_out(types, inst->type);
     for (uint32_t i = 0; inst->op == SpvOpTypeStruct && i < inst->count; i++)

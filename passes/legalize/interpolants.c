@@ -4,9 +4,9 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-enum { INTERPOLANT = 2, DEEPEST_TRACE = 32, MOST_STEPS = 4096 };
+enum { DEEPEST_TRACE = 32, MOST_STEPS = 4096 };
 
-static bool is_interpolation(const Module *m, const Inst *inst)
+bool is_interpolation(const Module *m, const Inst *inst)
 {
     return ext_set_of(m, inst) == SET_GLSL && inst->args[1] >= GLSLstd450InterpolateAtCentroid
            && inst->args[1] <= GLSLstd450InterpolateAtOffset;

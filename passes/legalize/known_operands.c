@@ -103,7 +103,7 @@ uint32_t unknown_operand_at(const Module *m, const Inst *inst)
     uint32_t at = constant_operand_at(m, inst);
     if (at && !is_global(arg_def(m, inst, at)))
         return at;
-    return is_detached_interpolation(m, inst) ? 2 : variable_offset_at(m, inst);
+    return is_detached_interpolation(m, inst) ? INTERPOLANT : variable_offset_at(m, inst);
 }
 
 /* Whether the value varies with a buffer or an input whatever is unrolled or inlined. */

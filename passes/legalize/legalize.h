@@ -27,6 +27,10 @@ void mark_read_only_buffers(Module *m);
 bool specialize_calls(Module *m, uint32_t features);
 bool has_illegal_argument(const Module *m, const Inst *call);
 
+/* InterpolateAtCentroid or a relative, and the position of what it interpolates. */
+bool is_interpolation(const Module *m, const Inst *inst);
+enum { INTERPOLANT = 2 };
+
 /* The first makes interpolation functions take a value, so that the engine follows it through
  * copies. The second traces each such value to its input, as far as it can, and returns whether
  * it changed anything. */

@@ -8,7 +8,7 @@ static bool mend_misfit(void *mender, Inst *inst)
 {
     return mend_listed_resource(mender, inst) || mend_stored_bool(mender, inst)
            || mend_matrix_operation(mender, inst) || mend_per_vertex_access(mender, inst)
-           || mend_bitfield_stage_variable(mender, inst);
+           || mend_bitfield_stage_variable(mender, inst) || mend_interpolation(mender, inst);
 }
 
 void mend_and_check_types(Module *m)

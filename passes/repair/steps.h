@@ -16,6 +16,7 @@ typedef struct {
 /* Each of these is given an instruction whose types do not fit, and returns whether it changed or
  * replaced it. Its operands may be as ill-typed as it is. */
 bool mend_bitfield_stage_variable(Mender *mender, Inst *inst);
+bool mend_interpolation(Mender *mender, Inst *inst);
 bool mend_listed_resource(Mender *mender, Inst *inst);
 bool mend_matrix_operation(Mender *mender, Inst *inst);
 bool mend_per_vertex_access(Mender *mender, Inst *inst);
