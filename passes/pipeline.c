@@ -76,10 +76,11 @@ static PassCall legalization(void)
     return (PassCall){find_pass(flag, sizeof flag - 1), NULL};
 }
 
-static void legalize_coherently(Module *m, uint32_t features)
+static void legalize_repaired(Module *m, uint32_t features)
 {
     bool upgrades_again = restore_coherence(m);
     legalize(m, features);
+    run_step(m, "report misfits", report_misfits);
     if (upgrades_again)
         run_step(m, "upgrade memory model", upgrade_memory_model);
 }
@@ -93,7 +94,7 @@ static void run_pass(Module *m, PassCall call, uint32_t features, bool leaves_sp
     else if (pass->run_with)
         pass->run_with(m, call.value);
     else if (features & FEATURE_LEGALIZE)
-        legalize_coherently(m, features);
+        legalize_repaired(m, features);
     else
         run_engine(m, features);
     /* Otherwise this waits until the end, and is done once. */
@@ -147,8 +148,8 @@ static void look_ahead(Module *m, const PassCall *later, uint32_t count)
 /* Returns whether the last pass was legalization, which trims the capabilities itself. */
 static bool run_passes(Module *m, const PassCall *calls, uint32_t count)
 {
-    /* The repairs mark a lost counter with an opcode of ours, which legalization removes. */
-    bool is_spirv = !has_held(m, OP_LOST), is_trimmed = false;
+    /* The repairs leave opcodes of ours, which legalization removes. */
+    bool is_spirv = !has_held(m, OP_LOST) && !has_held(m, OP_MISFIT), is_trimmed = false;
     for (uint32_t i = 0; i < count; i++) {
         PassCall call = calls[i];
         uint32_t features = call.pass->features;
@@ -184,6 +185,8 @@ void run_pipeline(Module *m, const PassCall *calls, uint32_t count)
     run_step(m, "check types", mend_and_check_types);
     if (order.legalizes)
         run_step(m, "repair", repair_front_end);
+    else
+        run_step(m, "report misfits", report_misfits);
     bool is_trimmed = run_passes(m, order.calls.items, order.calls.count);
     if (!order.legalizes)
         finish_without_legalizing(m, &order);

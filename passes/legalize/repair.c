@@ -21,6 +21,7 @@ Id pointed_type(const Module *m, const Inst *pointer)
 Id resolve_use(Builder *b, const Inst *use, Id resource)
 {
     Module *m = b->m;
+    mark_if_loop_is_left(m, resource, use);
     bool is_pointer = is_pointer_type(m, type_of(m, resource));
     if (is_pointer == is_pointer_type(m, use->type))
         return resource;

@@ -45,8 +45,10 @@ static void survey_access(Survey *s, Inst *access)
     note(s, pointer, is_marked ? SEEN_COHERENT : SEEN_PLAIN, access);
     bool is_handle = is_local_memory(m, pointer)
                      || storage_class(m, type_of(m, pointer)) == SpvStorageClassUniformConstant;
-    if (is_marked && is_handle)
+    if (is_marked && is_handle) {
+        require_unfrozen(m, access);
         remove_args(m, access, mask_at, access->count - mask_at);
+    }
 }
 
 static void survey_copy(Survey *s, Inst *inst, const Inst *value)
@@ -110,7 +112,7 @@ bool restore_coherence(Module *m)
     if (m->memory_model != SpvMemoryModelVulkan || !is_raw_dxc_output(m))
         return false;
     Survey s = {.m = m};
-    for_each_editable_function(m, fn)
+    for_each_function(m, fn)
         for_each_block(fn, block)
             for_each_inst(block, inst)
                 survey_inst(&s, inst);

@@ -1,5 +1,6 @@
 #include "repair/dxc.h"
 
+#include "legalize/legalize.h"
 #include "optimize/steps.h"
 #include "support/text.h"
 
@@ -21,11 +22,9 @@ Inst *source_call(const Module *m, const EntryPoint *entry)
 {
     const Function *wrapper = function_of(m, resolve(m, entry->function));
     Inst *found = NULL;
-    if (!is_editable(wrapper))
-        return NULL;
     for_each_block(wrapper, block)
         for_each_inst(block, inst) {
-            if (inst->op != SpvOpFunctionCall || !is_editable(callee_of(m, inst)))
+            if (inst->op != SpvOpFunctionCall || !callee_of(m, inst)->first)
                 continue;
             const char *name = name_of(m, callee_of(m, inst)->header.id);
             if (starts_with(name, "src."))
@@ -45,6 +44,12 @@ FunctionVec reachable_functions(Module *m)
             order.items[kept++] = order.items[n];
     order.count = kept;
     return order;
+}
+
+void require_unfrozen(Module *m, const Inst *at)
+{
+    if (at->block->function->frozen)
+        refuse_frozen(m, at);
 }
 
 Inst *next_code(const Inst *inst)

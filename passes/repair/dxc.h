@@ -15,6 +15,10 @@ Inst *source_call(const Module *m, const EntryPoint *entry);
 /* The functions with a body that can run, callees first, in scratch memory. */
 FunctionVec reachable_functions(Module *m);
 
+/* For a repair that must change the code at `at`. Fails the run if its function holds an
+ * instruction that we do not know. */
+void require_unfrozen(Module *m, const Inst *at);
+
 /* The next or previous instruction that is no debug record, or NULL. */
 Inst *next_code(const Inst *inst);
 Inst *previous_code(const Inst *inst);

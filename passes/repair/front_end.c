@@ -4,11 +4,14 @@
 #include "ir/check_types.h"
 #include "repair/steps.h"
 
-static bool mend_misfit(void *mender, Inst *inst)
+static bool mend_misfit(void *context, Inst *inst)
 {
+    Mender *mender = context;
+    require_unfrozen(mender->m, inst);
     return mend_listed_resource(mender, inst) || mend_stored_bool(mender, inst)
            || mend_matrix_operation(mender, inst) || mend_per_vertex_access(mender, inst)
-           || mend_bitfield_stage_variable(mender, inst) || mend_interpolation(mender, inst);
+           || mend_bitfield_stage_variable(mender, inst) || mend_interpolation(mender, inst)
+           || defer_misfit(mender, inst);
 }
 
 void mend_and_check_types(Module *m)
@@ -32,6 +35,8 @@ void repair_front_end(Module *m)
     repair_heap_indices(m);
     check_queries_in_loops(m);
     enqueue_empty_records(m);
+    repair_listed_buffers(m);
+    repair_per_vertex_inputs(m);
     keep_supplied_statics(m);
     align_raw_accesses(m);
     complete_interlocks(m);

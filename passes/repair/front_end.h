@@ -8,6 +8,10 @@
 /* check_types, which first mends what DXC is known to type wrongly. */
 void mend_and_check_types(Module *m);
 
+/* Reports each value that this could not mend, and that is still in the module. Unless legalization
+ * runs first, to remove the dead ones, it must follow at once. */
+void report_misfits(Module *m);
+
 /* The faults that leave a module well typed. Legalization must follow. */
 void repair_front_end(Module *m);
 

@@ -40,6 +40,7 @@ static void lock_accesses(Module *m, const Function *fn)
         for_each_inst(block, inst) {
             if (!accesses_ordered_view(m, inst))
                 continue;
+            require_unfrozen(m, inst);
             Builder before = builder_before(m, inst), after = builder_after(m, inst);
             build(&before, SpvOpBeginInvocationInterlockEXT, 0, NULL, 0);
             build(&after, SpvOpEndInvocationInterlockEXT, 0, NULL, 0);
@@ -109,8 +110,7 @@ void complete_interlocks(Module *m)
         Function *wrapper = function_of(m, resolve(m, entry->function));
         FunctionVec reached = functions_reached_from(m, &wrapper, 1);
         for (uint32_t n = 0; has_buffers && source_call(m, entry) && n < reached.count; n++)
-            if (is_editable(reached.items[n]))
-                lock_accesses(m, reached.items[n]);
+            lock_accesses(m, reached.items[n]);
         if (!has_interlock_mode(m, wrapper->header.id) && locks(reached))
             add_interlock_mode(m, entry, wrapper->header.id);
     }

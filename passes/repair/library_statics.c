@@ -11,7 +11,7 @@
 
 static bool is_exported(const Module *m, const Function *fn)
 {
-    return is_editable(fn) && has_linkage(m, fn->header.id);
+    return fn->first && has_linkage(m, fn->header.id);
 }
 
 static bool is_unset_static(const Inst *inst)
@@ -143,16 +143,17 @@ static void initialize_on_first_call(Module *m, const Inst *call, FunctionVec ex
         add_global(m, SpvOpVariable, type, WORDS(SpvStorageClassPrivate, bool_constant(m, false)))
             ->id;
     set_name(m, done, "init.done");
+    require_unfrozen(m, call);
     Id initializer = add_initializer(m, call, done);
     for (uint32_t n = 0; n < exports.count; n++) {
         Builder b = builder_at_start(m, exports.items[n]->first);
+        require_unfrozen(m, b.before);
         build(&b, SpvOpFunctionCall, void_type(m), &initializer, 1);
     }
     for (uint32_t i = 0; i < m->entry_points.count; i++) {
         const Function *wrapper = function_of(m, resolve(m, m->entry_points.items[i].function));
-        if (!is_editable(wrapper))
-            continue;
         Builder b = builder_at_start(m, wrapper->first);
+        require_unfrozen(m, b.before);
         build_store(&b, done, bool_constant(m, true));
     }
 }

@@ -3,8 +3,13 @@
  *
  *     %buffer = OpLoad %Block %sun
  *     %handle = OpCompositeExtract %uint %buffer 0
- *     %copy   = OpCompositeConstruct %Block %handle   ->   %buffer */
+ *     %copy   = OpCompositeConstruct %Block %handle   ->   %buffer
+ *
+ * It takes the elements out of an array of resources without loading the array:
+ *
+ *     OpCompositeExtract %Texture %pointer 1   ->   OpLoad %Texture (OpAccessChain %pointer 1) */
 #include "repair/steps.h"
+#include "support/text.h"
 
 static bool takes_handle(const Module *m, const Inst *inst)
 {
@@ -12,9 +17,20 @@ static bool takes_handle(const Module *m, const Inst *inst)
            && op_of(m, inst->type) == SpvOpTypeInt;
 }
 
-bool mend_listed_resource(Mender *mender, Inst *inst)
+static bool load_element(Module *m, Inst *extract)
 {
-    Module *m = mender->m;
+    Id array = target_type(m, arg(m, extract, 0));
+    if (extract->count != 2 || op_of(m, array) != SpvOpTypeArray
+        || element_type(m, array, 0) != extract->type)
+        return false;
+    Builder b = builder_before(m, extract);
+    Id element = build_chain(&b, arg(m, extract, 0), WORDS(uint_constant(m, extract->args[1])));
+    rewrite_inst(m, extract, SpvOpLoad, &element, 1);
+    return true;
+}
+
+static bool take_buffer(Module *m, Inst *inst)
+{
     bool is_rebuilt = inst->op == SpvOpCompositeConstruct && inst->count == 1
                       && op_of(m, inst->type) == SpvOpTypeStruct;
     if (!is_rebuilt && !takes_handle(m, inst))
@@ -25,6 +41,28 @@ bool mend_listed_resource(Mender *mender, Inst *inst)
         source = arg_def(m, source, 0);
     if (!is_block_type(m, source->type))
         return false;
+    require_unfrozen(m, inst);
     replace_inst(m, inst, source->id);
     return true;
+}
+
+bool mend_listed_resource(Mender *mender, Inst *inst)
+{
+    return take_buffer(mender->m, inst)
+           || (inst->op == SpvOpCompositeExtract && load_element(mender->m, inst));
+}
+
+/* A buffer that really is one integer is rebuilt without a fault in the types. */
+void repair_listed_buffers(Module *m)
+{
+    bool has_one = false;
+    for_each_in(m->globals, inst)
+        has_one |= is_counter_block(m, inst->id) && is_block_type(m, inst->id)
+                   && !starts_with(name_of(m, inst->id), "type.ACSBuffer");
+    for (Function *fn = has_one ? m->first_function : NULL; fn; fn = fn->next)
+        for_each_block(fn, block)
+            for_each_inst(block, inst)
+                if (inst->op == SpvOpCompositeConstruct && is_block_type(m, inst->type)
+                    && inst->count == 1 && takes_handle(m, arg_def(m, inst, 0)))
+                    take_buffer(m, inst);
 }

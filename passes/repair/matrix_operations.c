@@ -18,7 +18,7 @@ static uint32_t row_count(const Module *m, Id type)
     return has_rows && element_count(m, type) <= MOST_ROWS ? element_count(m, type) : 0;
 }
 
-static Id build_row(Builder *b, const Inst *inst, uint32_t row)
+static Id build_row(Builder *b, const Inst *inst, uint32_t row, Id type)
 {
     Module *m = b->m;
     Words args = {0};
@@ -26,14 +26,31 @@ static Id build_row(Builder *b, const Inst *inst, uint32_t row)
     for_each_id_arg(inst, i)
         if (row_count(m, type_of(m, arg(m, inst, i))))
             args.items[i] = build_extract(b, arg(m, inst, i), row);
-    Id part = build(b, inst->op, element_type(m, inst->type, row), args.items, args.count)->id;
+    Id part = build(b, inst->op, type, args.items, args.count)->id;
     set_decorations(m, part, decorations(m, inst->id));
     return part;
+}
+
+/* WaveMatch gives the lanes that agree in every row. */
+static bool mend_match(Module *m, Inst *match)
+{
+    uint32_t rows = row_count(m, type_of(m, arg(m, match, 0)));
+    if (!rows)
+        return false;
+    Builder b = builder_before(m, match);
+    Id lanes = build_row(&b, match, 0, match->type);
+    for (uint32_t row = 1; row < rows; row++)
+        lanes =
+            BUILD(&b, SpvOpBitwiseAnd, match->type, lanes, build_row(&b, match, row, match->type));
+    replace_inst(m, match, lanes);
+    return true;
 }
 
 bool mend_matrix_operation(Mender *mender, Inst *inst)
 {
     Module *m = mender->m;
+    if (inst->op == SpvOpGroupNonUniformPartitionEXT)
+        return mend_match(m, inst);
     uint32_t rows = row_count(m, inst->type);
     if (!rows || !works_by_component(m, inst))
         return false;
@@ -45,7 +62,7 @@ bool mend_matrix_operation(Mender *mender, Inst *inst)
     Builder b = builder_before(m, inst);
     Id parts[MOST_ROWS];
     for (uint32_t row = 0; row < rows; row++)
-        parts[row] = build_row(&b, inst, row);
+        parts[row] = build_row(&b, inst, row, element_type(m, inst->type, row));
     rewrite_inst(m, inst, SpvOpCompositeConstruct, parts, rows);
     set_decorations(m, inst->id, 0);
     return true;

@@ -322,6 +322,7 @@ void connect_mesh_outputs(Module *m)
         const Inst *call = is_mesh ? source_call(m, entry) : NULL;
         if (!call || !writes_stand_in(m, call, &assigned))
             continue;
+        require_unfrozen(m, call);
         Mesh mesh = {.m = m, .wrapper = call->block->function};
         find_outputs(&mesh, entry);
         add_stand_ins(&mesh, call, true);

@@ -1,80 +1,144 @@
-/* GetAttributeAtVertex makes DXC widen a `nointerpolation` value to an array of three vertices. It
- * widens a struct's member in the type, so for every variable of that type, and it adds the index
- * only to the accesses that it knows of. Any other access means the first vertex.
+/* GetAttributeAtVertex makes DXC widen each `nointerpolation` value to an array of three vertices.
+ * It widens a struct's member in the type, so for every variable of that type, and it adds the
+ * index only to the accesses that it knows of. Any other access means the first vertex:
  *
- *     OpAccessChain %float_pointer %blended %member   ->   ... %blended %member %zero
+ *     OpAccessChain %pointer %paint %member %layer           ->   ... %member %zero %layer
  *
- * For a part of such a value, DXC first goes to vertex 0, and puts the vertex that was asked for
- * last:
+ * For a part of such a value, DXC puts the vertex that was asked for last, behind a vertex 0 or
+ * not:
  *
- *     %first = OpAccessChain %pointer %paint %member %zero
- *              OpAccessChain %pointer %first %layer %vertex   ->   ... %paint %member %vertex
- * %layer
- */
+ *     OpAccessChain %pointer %paint %member %zero %layer %v  ->   ... %member %v %layer
+ *     OpAccessChain %pointer %parameter %layer %v            ->   ... %v %layer */
+#include "legalize/copies.h"
 #include "repair/steps.h"
 
 enum { VERTICES = 3 };
 
-static bool is_widened(const Module *m, Id type, Id plain)
+static bool has_vertices(const Module *m, Id type)
 {
-    return op_of(m, type) == SpvOpTypeArray && element_count(m, type) == VERTICES
-           && element_type(m, type, 0) == plain;
+    return op_of(m, type) == SpvOpTypeArray && element_count(m, type) == VERTICES;
 }
 
-static Id for_each_vertex(Builder *b, Id type, Id value)
+static bool is_widened(const Module *m, Id type, Id plain)
 {
-    return BUILD(b, SpvOpCompositeConstruct, type, value, value, value);
+    return has_vertices(m, type) && element_type(m, type, 0) == plain;
+}
+
+static bool widen_operand(Module *m, Inst *inst, uint32_t i, Id wanted)
+{
+    Id value = arg(m, inst, i);
+    if (!is_widened(m, wanted, type_of(m, value)))
+        return false;
+    Builder b = builder_before(m, inst);
+    Id widened = BUILD(&b, SpvOpCompositeConstruct, wanted, value, value, value);
+    inst->args[i] = widened;
+    return true;
 }
 
 static bool widen_members(Module *m, Inst *construct)
 {
-    Builder b = builder_before(m, construct);
     bool changed = false;
-    for (uint32_t i = 0; op_of(m, construct->type) == SpvOpTypeStruct && i < construct->count;
-         i++) {
-        Id member = element_type(m, construct->type, i), value = arg(m, construct, i);
-        if (is_widened(m, member, type_of(m, value))) {
-            Id widened = for_each_vertex(&b, member, value);
-            construct->args[i] = widened;
-            changed = true;
-        }
-    }
+    for (uint32_t i = 0; op_of(m, construct->type) == SpvOpTypeStruct && i < construct->count; i++)
+        changed |= widen_operand(m, construct, i, element_type(m, construct->type, i));
     return changed;
 }
 
-/* The chain's last index is the vertex, and belongs where its base chose vertex 0. */
-static bool move_vertex_outward(Module *m, Inst *chain)
+/* A bool input is converted from an integer as if it had not been widened. */
+static bool convert_first_vertex(Module *m, Inst *test)
 {
-    Words inner = {0};
-    append_words(&m->scratch, &inner, chain->args + 1, chain->count - 2u);
-    const Inst *first = arg_def(m, chain, 0);
-    uint32_t vertex = 1;
-    if (!is_access_chain(first) || first->count < 2
-        || !constant_index(m, arg(m, first, first->count - 1u), &vertex) || vertex)
+    if (!is_widened(m, type_of(m, arg(m, test, 0)), type_of(m, arg(m, test, 1))))
         return false;
-    Id all = indexed_type(m, chain_base_type(m, first), first->args + 1, first->count - 2u);
-    if (!is_widened(m, all, target_type(m, first->id)))
+    Builder b = builder_before(m, test);
+    Id first = build_extract(&b, arg(m, test, 0), 0);
+    test->args[0] = first;
+    return true;
+}
+
+static void report_buffer(Module *m, const Inst *at)
+{
+    report_error(
+        m, at, "per-vertex-input",
+        "DXC widens each 'nointerpolation' member of this struct for GetAttributeAtVertex, "
+        "which changes the layout of a buffer that has the same type; give the input a "
+        "struct type of its own");
+}
+
+/* All the indices that lead from a variable or a parameter to the end of a chain. */
+typedef struct {
+    Id root;
+    Words indices;
+    uint32_t vertex_at; /* where the vertex belongs, which is right behind the last member */
+    Id vertices;        /* the type that is indexed there */
+} Path;
+
+static Path path_of(Module *m, const Inst *chain)
+{
+    Path path = {0};
+    const Inst *root = chain;
+    /* No type is deep enough to need more steps, and the chains may be a circle. */
+    for (uint32_t n = 0; is_access_chain(root) && n < LIMIT_TYPE_NESTING; n++) {
+        Words longer = {0};
+        resolve_args(m, root);
+        append_words(&m->scratch, &longer, root->args + 1, root->count - 1u);
+        append_words(&m->scratch, &longer, path.indices.items, path.indices.count);
+        path.indices = longer;
+        root = arg_def(m, root, 0);
+    }
+    path.root = root->id;
+    Id type = path.vertices = target_type(m, path.root);
+    for (uint32_t i = 0; type && i < path.indices.count; i++) {
+        bool is_member = op_of(m, type) == SpvOpTypeStruct;
+        type = indexed_type(m, type, path.indices.items + i, 1);
+        path.vertex_at = is_member ? i + 1 : path.vertex_at;
+        path.vertices = is_member ? type : path.vertices;
+    }
+    return path;
+}
+
+/* The vertex gets a chain of its own, so that none that is mended looks like one of DXC's. */
+static bool rebuild_chain(Module *m, Inst *chain, const Path *path, Id vertex, const Id *inner,
+                          uint32_t count)
+{
+    if (indexed_type(m, element_type(m, path->vertices, 0), inner, count)
+        != target_type(m, chain->id))
         return false;
-    Words args = {0};
-    append_words(&m->scratch, &args, first->args, first->count - 1u);
-    vec_push(&m->scratch, args, arg(m, chain, chain->count - 1u));
-    append_words(&m->scratch, &args, inner.items, inner.count);
-    rewrite_inst(m, chain, chain->op, args.items, args.count);
+    Builder b = builder_before(m, chain);
+    Id vertices = build_chain(&b, build_chain(&b, path->root, path->indices.items, path->vertex_at),
+                              &vertex, 1);
+    replace_inst(m, chain, build_chain(&b, vertices, inner, count));
     return true;
 }
 
 static bool mend_chain(Module *m, Inst *chain)
 {
-    Id declared = target_type(m, chain->id);
-    if (chain->count < 2 || !declared)
+    Path path = path_of(m, chain);
+    if (!has_vertices(m, path.vertices) || !target_type(m, chain->id))
         return false;
-    if (is_widened(m, chain_target_type(m, chain), declared)) {
-        append_args(m, chain, WORDS(uint_constant(m, 0)));
+    if (!is_local_memory(m, path.root))
+        report_buffer(m, chain);
+    const Id *rest = path.indices.items + path.vertex_at;
+    uint32_t count = path.indices.count - path.vertex_at;
+    if (rebuild_chain(m, chain, &path, uint_constant(m, 0), rest, count))
         return true;
-    }
-    return indexed_type(m, chain_base_type(m, chain), chain->args + 1, chain->count - 2u)
-               == declared
-           && move_vertex_outward(m, chain);
+    return count >= 2 && rest[0] == uint_constant(m, 0)
+           && rebuild_chain(m, chain, &path, rest[count - 1], rest + 1, count - 2);
+}
+
+/* An extract from a struct lacks the vertex right behind its last member, as a chain does. */
+static bool mend_extract(Module *m, Inst *extract)
+{
+    Id type = type_of(m, arg(m, extract, 0));
+    uint32_t at = 1;
+    for (; at < extract->count && op_of(m, type) == SpvOpTypeStruct; at++)
+        type = element_type(m, type, extract->args[at]);
+    if (!has_vertices(m, type))
+        return false;
+    Words args = {0};
+    append_words(&m->scratch, &args, extract->args, at);
+    vec_push(&m->scratch, args, 0);
+    append_words(&m->scratch, &args, extract->args + at, extract->count - at);
+    rewrite_inst(m, extract, SpvOpCompositeExtract, args.items, args.count);
+    return true;
 }
 
 bool mend_per_vertex_access(Mender *mender, Inst *inst)
@@ -82,12 +146,95 @@ bool mend_per_vertex_access(Mender *mender, Inst *inst)
     Module *m = mender->m;
     if (!has_any_decoration(m, SpvDecorationPerVertexKHR))
         return false;
-    if (inst->op == SpvOpCompositeConstruct)
+    switch (inst->op) {
+    case SpvOpCompositeConstruct:
         return widen_members(m, inst);
-    if (inst->op == SpvOpAccessChain)
+    case SpvOpStore:
+        return widen_operand(m, inst, 1, target_type(m, accessed_pointer(m, inst)));
+    case SpvOpINotEqual:
+        return convert_first_vertex(m, inst);
+    case SpvOpAccessChain:
         return mend_chain(m, inst);
-    if (inst->op != SpvOpCompositeExtract || !is_widened(m, extracted_type(m, inst), inst->type))
+    case SpvOpCompositeExtract:
+        return mend_extract(m, inst);
+    default:
         return false;
-    append_args(m, inst, WORDS(0));
-    return true;
+    }
+}
+
+/* DXC starts a function by copying vertex 0 of each widened parameter to a local of this name. */
+static Id copied_parameter(Module *m, const Inst *store)
+{
+    const Inst *load = stored_value(m, store);
+    const Inst *chain = load->op == SpvOpLoad ? def(m, accessed_pointer(m, load)) : NULL;
+    const char *name = name_of(m, accessed_pointer(m, store));
+    if (!chain || !is_access_chain(chain) || chain->count != 2
+        || (name && !strstr(name, "_perVertexParam0")))
+        return 0;
+    const Inst *base = arg_def(m, chain, 0);
+    bool is_first = arg(m, chain, 1) == uint_constant(m, 0);
+    return is_first && base->op == SpvOpFunctionParameter
+                   && has_vertices(m, target_type(m, base->id))
+               ? base->id
+               : 0;
+}
+
+/* These chains are well typed, and read another vertex's part. The vertex 0 that DXC adds to the
+ * others is unsigned, and it adds none for an array's element. */
+static void move_vertex_first(Module *m, Inst *chain)
+{
+    bool is_element =
+        chain->count == 3 && is_array_type(m, element_type(m, chain_base_type(m, chain), 0));
+    if (chain->count < 3 || (!is_element && arg(m, chain, 1) == uint_constant(m, 0)))
+        return;
+    require_unfrozen(m, chain);
+    Words args = {0};
+    append_words(&m->scratch, &args, WORDS(arg(m, chain, 0), arg(m, chain, chain->count - 1u)));
+    append_words(&m->scratch, &args, chain->args + 1, chain->count - 2u);
+    rewrite_inst(m, chain, chain->op, args.items, args.count);
+}
+
+static bool ends_in_name(const char *name, const char *end)
+{
+    size_t length = name ? strlen(name) : 0, tail = strlen(end);
+    return length >= tail && strcmp(name + length - tail, end) == 0
+           && (length == tail || name[length - tail - 1] == '.');
+}
+
+/* DXC declares a struct once more for each layout, and as "type.ConstantBuffer.NAME". */
+static void check_other_layouts(Module *m, const Inst *construct)
+{
+    const char *name = name_of(m, construct->type);
+    bool is_widened_struct = false;
+    for_each_id_arg(construct, i) {
+        const Inst *part = arg_def(m, construct, i);
+        is_widened_struct |=
+            part->op == SpvOpLoad
+            && has_decoration(m, accessed_pointer(m, part), SpvDecorationPerVertexKHR);
+    }
+    for (const Inst *type = is_widened_struct && name ? m->globals.first : NULL; type;
+         type = type->next)
+        if (type->op == SpvOpTypeStruct && type->count == construct->count
+            && find_member_decoration(m, type->id, 0, SpvDecorationOffset)
+            && ends_in_name(name_of(m, type->id), name)) {
+            report_buffer(m, construct);
+            return;
+        }
+}
+
+void repair_per_vertex_inputs(Module *m)
+{
+    if (!has_any_decoration(m, SpvDecorationPerVertexKHR) || !is_raw_dxc_output(m))
+        return;
+    Map widened = {0};
+    for_each_function(m, fn)
+        for_each_block(fn, block)
+            for_each_inst(block, inst) {
+                if (inst->op == SpvOpStore && block == fn->first && copied_parameter(m, inst))
+                    map_set(&m->scratch, &widened, copied_parameter(m, inst), true);
+                else if (is_access_chain(inst) && map_get(&widened, arg(m, inst, 0)))
+                    move_vertex_first(m, inst);
+                else if (inst->op == SpvOpCompositeConstruct)
+                    check_other_layouts(m, inst);
+            }
 }

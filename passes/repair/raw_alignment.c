@@ -19,6 +19,7 @@ static void align_access(Module *m, Inst *access)
     uint32_t needed = largest_scalar_bytes(m, pointee_type(m, pointer));
     if (*alignment >= needed)
         return;
+    require_unfrozen(m, access);
     if (*alignment == DEFAULT_ALIGNMENT)
         *alignment = needed;
     else
@@ -33,7 +34,7 @@ void align_raw_accesses(Module *m)
 {
     if (m->addressing_model != SpvAddressingModelPhysicalStorageBuffer64)
         return;
-    for_each_editable_function(m, fn)
+    for_each_function(m, fn)
         for_each_block(fn, block)
             for_each_inst(block, inst)
                 if (inst->op == SpvOpLoad || inst->op == SpvOpStore)

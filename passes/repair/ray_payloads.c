@@ -45,6 +45,7 @@ static void pass_payload(Module *m, Inst *call)
     const Inst *payload = def(m, accessed_pointer(m, copy_out));
     if (!is_variable_in(payload, SpvStorageClassIncomingRayPayloadKHR))
         return;
+    require_unfrozen(m, call);
     /* The copy in is dead after this. */
     call->args[1] = payload->id;
     remove_inst(m, copy_out);

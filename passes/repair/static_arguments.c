@@ -123,6 +123,7 @@ static bool has_static_resources(const Module *m)
 
 static void copy_back(Module *m, const StaticArgument *argument)
 {
+    require_unfrozen(m, argument->call);
     Builder b = builder_after(m, argument->call);
     build_store(&b, argument->variable, build_load(&b, argument->temporary));
     /* The repair of counters finds the static's counter by the name of the argument. */
@@ -134,7 +135,7 @@ void repair_static_arguments(Module *m)
     if (!has_static_resources(m))
         return;
     Survey s = {.m = m, .assigned = assigned_parameters(m)};
-    for_each_editable_function(m, fn)
+    for_each_function(m, fn)
         survey_function(&s, fn);
     Words doubtful = {0};
     for (uint32_t n = 0; n < s.arguments.count; n++) {

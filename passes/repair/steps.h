@@ -22,6 +22,9 @@ bool mend_matrix_operation(Mender *mender, Inst *inst);
 bool mend_per_vertex_access(Mender *mender, Inst *inst);
 bool mend_stored_bool(Mender *mender, Inst *inst);
 
+/* The last resort, for what none of those knows. */
+bool defer_misfit(Mender *mender, Inst *inst);
+
 void align_raw_accesses(Module *m);
 void check_queries_in_loops(Module *m);
 void check_unnamed_counters(Module *m);
@@ -33,6 +36,8 @@ void keep_supplied_statics(Module *m);
 void pass_ray_payloads(Module *m);
 void repair_counters(Module *m);
 void repair_heap_indices(Module *m);
+void repair_listed_buffers(Module *m);
+void repair_per_vertex_inputs(Module *m);
 void repair_static_arguments(Module *m);
 void repair_task_payloads(Module *m);
 void retype_node_helpers(Module *m);

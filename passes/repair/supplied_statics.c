@@ -41,8 +41,10 @@ static void remove_zeroing(Module *m, const Inst *call)
                 continue;
             const Inst *variable = def(m, accessed_pointer(m, inst));
             if (variable->op == SpvOpVariable
-                && (is_certain ? is_supplied : is_read_only)(variable->args[0]))
+                && (is_certain ? is_supplied : is_read_only)(variable->args[0])) {
+                require_unfrozen(m, inst);
                 remove_inst(m, inst);
+            }
         }
 }
 

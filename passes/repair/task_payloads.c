@@ -34,8 +34,10 @@ static void remove_whole_copy(Module *m, const Inst *emit, Id payload)
         return;
     Inst *store = next_code(load);
     if (store->op == SpvOpStore && stored_value(m, store) == load
-        && is_payload(def(m, accessed_pointer(m, store))))
+        && is_payload(def(m, accessed_pointer(m, store)))) {
+        require_unfrozen(m, store);
         remove_inst(m, store);
+    }
 }
 
 enum { EMIT_PAYLOAD = 3 };
@@ -44,7 +46,7 @@ enum { EMIT_PAYLOAD = 3 };
 static Map repair_dispatches(Module *m)
 {
     Map dispatched = {0};
-    for_each_editable_function(m, fn)
+    for_each_function(m, fn)
         for_each_block(fn, block) {
             const Inst *emit = terminator(block);
             if (emit->op != SpvOpEmitMeshTasksEXT || emit->count <= EMIT_PAYLOAD)

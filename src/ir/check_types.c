@@ -16,6 +16,7 @@ typedef struct {
     MendMisfit *mend;
     void *context;
     bool has_mended;
+    bool has_unknown_global; /* which may be a type, or continue one */
 } Check;
 
 static Id arg_type(const Module *m, const Inst *inst, uint32_t i)
@@ -192,7 +193,7 @@ static bool path_fits(Check *c, const Inst *inst, uint32_t first, Id type, Id pa
     for (uint32_t i = first; i < inst->count; i++) {
         uint32_t count = element_count(m, type);
         if (!type || op_of(m, type) == OP_UNKNOWN || op_of(m, type) == SpvOpTypeTensorARM
-            || m->has_unknown)
+            || c->has_unknown_global)
             return true;
         if (count && inst->args[i] >= count)
             return false;
@@ -235,7 +236,7 @@ static bool chain_fits(Check *c, const Inst *inst)
     for (uint32_t i = base + 1; i < inst->count; i++)
         if (!is_integer(m, arg(m, inst, i)) || !is_value(m, arg(m, inst, i)))
             return false;
-    if (m->has_unknown)
+    if (c->has_unknown_global)
         return true;
     Id whole = chain_base_type(m, inst);
     if (!whole || !is_type(m, whole) || first_index_at(inst) > inst->count)
@@ -368,7 +369,7 @@ static void check_inst(Check *c, Inst *inst)
 {
     if (is_debug(inst) || inst_fits(c, inst))
         return;
-    if (c->mend && inst->block && !inst->block->function->frozen && c->mend(c->context, inst)) {
+    if (c->mend && inst->block && c->mend(c->context, inst)) {
         c->has_mended = true;
         return;
     }
@@ -393,6 +394,8 @@ static bool header_fits(Check *c, const Function *fn)
 static void check_instructions(Check *c)
 {
     Module *m = c->m;
+    for (const Inst *inst = m->has_unknown ? m->globals.first : NULL; inst; inst = inst->next)
+        c->has_unknown_global |= inst->op == OP_UNKNOWN;
     for_each_in(m->globals, inst)
         check_inst(c, inst);
     for_each_function(m, fn) {

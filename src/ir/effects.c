@@ -119,6 +119,8 @@ static uint32_t opcode_effects(const Module *m, const Inst *inst)
     case SpvOpGroupNonUniformPartitionEXT:
     case SpvOpGroupNonUniformQuadAllKHR:
     case SpvOpGroupNonUniformQuadAnyKHR:
+    /* Like those, two of these are never the same value. */
+    case OP_MISFIT:
         return EFFECT_READS | EFFECT_CONVERGENT | EFFECT_GUARDED;
 
     case SpvOpIsHelperInvocationEXT:

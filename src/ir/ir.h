@@ -31,6 +31,7 @@ enum {
     OP_CAPTURE,
     OP_USE,
     OP_LOST,
+    OP_MISFIT, /* passes/repair/misfits.c */
     OP_LIMIT,
 };
 

@@ -93,6 +93,7 @@ static const Signature core_signatures[] = {
     {SpvOpBufferPointerEXT, SpvOpBufferPointerEXT, "pp"},
     {SpvOpUntypedImageTexelPointerEXT, SpvOpUntypedImageTexelPointerEXT, "p-pjI"},
     {SpvOpConstantSizeOfEXT, SpvOpConstantSizeOfEXT, "I-"},
+    {SpvOpGroupNonUniformPartitionEXT, SpvOpGroupNonUniformPartitionEXT, "vu"},
 };
 
 static const Signature glsl_signatures[] = {

@@ -25,4 +25,11 @@ static inline uint32_t below(Random *random, uint32_t limit)
     return (uint32_t)((mixed >> 32) * limit >> 32);
 }
 
+/* Half of these name DXC, whose modules alone go through the repairs. */
+static inline uint32_t random_generator(Random *random)
+{
+    enum { DXC = 14 };
+    return below(random, 2) ? DXC << 16 | below(random, 1 << 16) : below(random, UINT32_MAX);
+}
+
 #endif

@@ -151,7 +151,7 @@ static void duplicate_inst(Mutant *m, uint32_t *inst)
 static void replace_flags(Mutant *m, uint32_t *inst)
 {
     (void)inst;
-    m->words[GENERATOR_OFFSET / 4] = below(&m->random, UINT32_MAX);
+    m->words[GENERATOR_OFFSET / 4] = random_generator(&m->random);
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)

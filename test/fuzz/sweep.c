@@ -27,7 +27,7 @@ static bool run_mutant(const char *original, size_t size, Random *random, const 
     static uint8_t mutant[LARGEST_INPUT];
     memcpy(mutant, original, size);
     byte_choices = (Random){below(random, UINT32_MAX)};
-    uint32_t flags = below(random, UINT32_MAX);
+    uint32_t flags = random_generator(random);
     memcpy(mutant + GENERATOR_OFFSET, &flags, sizeof flags);
     for (uint32_t steps = below(random, 4); steps; steps--)
         size = LLVMFuzzerCustomMutator(mutant, size, sizeof mutant, below(random, UINT32_MAX));
