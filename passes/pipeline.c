@@ -5,6 +5,7 @@
 #include "legalize/copies.h"
 #include "legalize/legalize.h"
 #include "module/module.h"
+#include "optimize/steps.h"
 #include "repair/front_end.h"
 
 bool pipeline_legalizes(const Settings *settings, const PassCall *calls, uint32_t count)
@@ -151,6 +152,8 @@ static bool run_passes(Module *m, const PassCall *calls, uint32_t count)
     /* The repairs leave opcodes of ours, which legalization removes. */
     bool is_spirv = !has_held(m, OP_LOST) && !has_held(m, OP_MISFIT), is_trimmed = false;
     for (uint32_t i = 0; i < count; i++) {
+        if (i)
+            forget_folds(m);
         PassCall call = calls[i];
         uint32_t features = call.pass->features;
         is_trimmed = is_legalization(call.pass);
@@ -183,6 +186,7 @@ void run_pipeline(Module *m, const PassCall *calls, uint32_t count)
     if (!order.calls.count && !has_heap_options(&m->settings.heap))
         return;
     run_step(m, "check types", mend_and_check_types);
+    note_execution_modes(m);
     if (order.legalizes)
         run_step(m, "repair", repair_front_end);
     else

@@ -14,7 +14,14 @@ import kit
 
 SEEDS = range(*map(int, os.environ.get("SEEDS", "0:16").split(":")))
 
-OPTION_GROUPS = {"Files and jobs", "Descriptor heaps", "Output", "Validation", "Looking inside"}
+OPTION_GROUPS = {
+    "Files and jobs",
+    "Descriptor heaps",
+    "What the input means",
+    "Output",
+    "Validation",
+    "Looking inside",
+}
 
 # For the flags that need a value. The runner knows its resources by set, binding and layout, so
 # these leave the interface as it is.
