@@ -79,7 +79,8 @@ static FieldCount fields_in(const Mender *mender, Id type, uint32_t member)
     Id held = element_type(m, type, member);
     if (op_of(m, held) != SpvOpTypeInt)
         return (FieldCount){1, 1};
-    if (scalar_width(m, held) > WORD_BITS)
+    /* DXC reaches the fields of other widths by shifts, which tell nothing. */
+    if (scalar_width(m, held) != WORD_BITS)
         return (FieldCount){1, MOST_FIELDS};
     if (!starts)
         return (FieldCount){1, map_get(&mender->accessed_members, key) ? 1 : WORD_BITS};

@@ -11,7 +11,7 @@ static bool mend_misfit(void *context, Inst *inst)
     return mend_listed_resource(mender, inst) || mend_stored_bool(mender, inst)
            || mend_matrix_operation(mender, inst) || mend_per_vertex_access(mender, inst)
            || mend_bitfield_stage_variable(mender, inst) || mend_interpolation(mender, inst)
-           || defer_misfit(mender, inst);
+           || mend_output_patch(mender, inst) || defer_misfit(mender, inst);
 }
 
 void mend_and_check_types(Module *m)
@@ -21,7 +21,9 @@ void mend_and_check_types(Module *m)
         return;
     }
     retype_node_helpers(m);
-    check_types_mending(m, mend_misfit, &(Mender){.m = m});
+    do
+        check_types_mending(m, mend_misfit, &(Mender){.m = m});
+    while (retype_stage_bools(m));
 }
 
 void repair_front_end(Module *m)
@@ -37,6 +39,7 @@ void repair_front_end(Module *m)
     enqueue_empty_records(m);
     repair_listed_buffers(m);
     repair_per_vertex_inputs(m);
+    complete_output_patches(m);
     keep_supplied_statics(m);
     align_raw_accesses(m);
     complete_interlocks(m);

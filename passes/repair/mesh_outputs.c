@@ -231,6 +231,25 @@ static void write_element(Write *w, uint32_t leaf, Id type, Words indices, Id va
     write_part(w, leaf, type, value);
 }
 
+/* DXC assigns a swizzle by storing the whole vector, with the other components loaded from the
+ * stand-in. The output may have newer ones, so only the assigned components go there. */
+static bool write_swizzle(Write *w, uint32_t leaf, Id type, Words indices, const Inst *store)
+{
+    Module *m = w->mesh->m;
+    const Inst *shuffle = stored_value(m, store);
+    const Inst *old = shuffle->op == SpvOpVectorShuffle ? arg_def(m, shuffle, 0) : NULL;
+    if (!old || old->op != SpvOpLoad || accessed_pointer(m, old) != accessed_pointer(m, store))
+        return false;
+    vec_push(&m->scratch, indices, 0);
+    for (uint32_t i = 0; i < component_count(m, shuffle->type); i++) {
+        if (shuffle->args[2 + i] == i)
+            continue;
+        vec_last(indices) = uint_constant(m, i);
+        write_element(w, leaf, type, indices, build_extract(&w->b, shuffle->id, i));
+    }
+    return true;
+}
+
 static void repeat_store(Mesh *mesh, Inst *store)
 {
     Module *m = mesh->m;
@@ -245,7 +264,7 @@ static void repeat_store(Mesh *mesh, Inst *store)
     Write w = {.mesh = mesh, .b = builder_before(m, store)};
     Id array = target_type(m, place.root->id), type = element_type(m, array, 0),
        value = stored_value(m, store)->id;
-    if (indices.count)
+    if (indices.count && !write_swizzle(&w, first_leaf, type, indices, store))
         write_element(&w, first_leaf, type, indices, value);
     for (uint32_t i = 0, count = indices.count ? 0 : parts_to_spell_out(m, store, array); i < count;
          i++) {

@@ -19,16 +19,21 @@ bool mend_bitfield_stage_variable(Mender *mender, Inst *inst);
 bool mend_interpolation(Mender *mender, Inst *inst);
 bool mend_listed_resource(Mender *mender, Inst *inst);
 bool mend_matrix_operation(Mender *mender, Inst *inst);
+bool mend_output_patch(Mender *mender, Inst *inst);
 bool mend_per_vertex_access(Mender *mender, Inst *inst);
 bool mend_stored_bool(Mender *mender, Inst *inst);
 
 /* The last resort, for what none of those knows. */
 bool defer_misfit(Mender *mender, Inst *inst);
 
+/* Returns whether it changed any. Their accesses are then ill typed, for mend_stored_bool. */
+bool retype_stage_bools(Module *m);
+
 void align_raw_accesses(Module *m);
 void check_queries_in_loops(Module *m);
 void check_unnamed_counters(Module *m);
 void complete_interlocks(Module *m);
+void complete_output_patches(Module *m);
 void connect_mesh_outputs(Module *m);
 void enqueue_empty_records(Module *m);
 void initialize_library_statics(Module *m);

@@ -1,5 +1,6 @@
 /* In a buffer or a stage variable, a bool is an integer. DXC forgets the conversion when it reads a
- * hull shader's outputs back, and when it takes a struct apart for an initializer list.
+ * hull shader's outputs back, and when it takes a struct apart for an initializer list. It also
+ * declares an array or a matrix of bools between stages as it is.
  *
  *     %b = OpLoad %bool %integer   ->   %i = OpLoad %uint %integer
  *                                       %b = OpINotEqual %bool %i %zero */
@@ -68,4 +69,43 @@ bool mend_stored_bool(Mender *mender, Inst *inst)
     default:
         return false;
     }
+}
+
+/* The type with an integer for each bool, if it is an array of bools or of their vectors. */
+static Id as_stored(Module *m, Id type)
+{
+    if (op_of(m, type) == SpvOpTypeArray)
+        return array_type(m, as_stored(m, element_type(m, type, 0)), arg(m, def(m, type), 1));
+    return with_component_type(m, type, uint_type(m));
+}
+
+static bool is_fragment_input(const Module *m, const Inst *variable)
+{
+    for (uint32_t i = 0;
+         is_variable_in(variable, SpvStorageClassInput) && i < m->entry_points.count; i++) {
+        const EntryPoint *entry = &m->entry_points.items[i];
+        if (entry->model == SpvExecutionModelFragment
+            && contains_word(entry->interface.items, entry->interface.count, variable->id))
+            return true;
+    }
+    return false;
+}
+
+bool retype_stage_bools(Module *m)
+{
+    bool changed = false;
+    for_each_in(m->globals, inst) {
+        if (!is_variable_in(inst, SpvStorageClassInput)
+            && !is_variable_in(inst, SpvStorageClassOutput))
+            continue;
+        Id type = target_type(m, inst->id);
+        if (op_of(m, component_type(m, without_arrays(m, type))) != SpvOpTypeBool
+            || !has_decoration(m, inst->id, SpvDecorationLocation))
+            continue;
+        set_type(m, inst, pointer_type(m, storage_class(m, inst->type), as_stored(m, type)));
+        if (is_fragment_input(m, inst))
+            decorate(m, inst->id, SpvDecorationFlat);
+        changed = true;
+    }
+    return changed;
 }
