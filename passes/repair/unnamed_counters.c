@@ -90,8 +90,15 @@ static bool stores_listed_buffer(Module *m, const Inst *store)
     return value->op == SpvOpCompositeConstruct && any_leaf(m, value->type, is_writable_buffer);
 }
 
+static bool may_be_method_of_buffers(Module *m, const Function *fn)
+{
+    Id object = fn->params.count ? target_type(m, fn->params.items[0]->id) : 0;
+    return op_of(m, object) == SpvOpTypeStruct && any_leaf(m, object, is_writable_buffer);
+}
+
 /* DXC sets a parameter's counter ahead of each call that passes by value. `sent` counts for each
- * counter the stores that no call has taken. A second one has overwritten the first. */
+ * counter the stores that no call has taken. A second one has overwritten the first, and for a
+ * temporary's method there is none. */
 static bool is_badly_sent(Check *c, const Inst *call, Map *sent)
 {
     bool is_bad = false;
@@ -99,7 +106,8 @@ static bool is_badly_sent(Check *c, const Inst *call, Map *sent)
         Id counter = c->counters.items[i];
         if (!is_read_on_entry(c->liveness, callee_of(c->m, call), counter))
             continue;
-        is_bad |= map_get(sent, counter) > 1;
+        uint32_t stores = map_get(sent, counter);
+        is_bad |= stores > 1 || (!stores && may_be_method_of_buffers(c->m, callee_of(c->m, call)));
         map_set(&c->m->scratch, sent, counter, 0);
     }
     return is_bad;

@@ -1,0 +1,16 @@
+// dxc: -T cs_6_6 -E main -fspv-target-env=vulkan1.3
+// The callee assigns the buffer, and the caller counts.
+// flags: --legalize-hlsl -O
+// flags: --strip-debug --legalize-hlsl -O
+// writes: 34 0 11
+#include "world.hlsli"
+[[vk::binding(1, 1), vk::counter_binding(33)]] RWStructuredBuffer<uint> first;
+[[vk::binding(2, 1), vk::counter_binding(34)]] RWStructuredBuffer<uint> second;
+
+void advance(inout RWStructuredBuffer<uint> next) { next = second; }
+
+[numthreads(1, 1, 1)] void main() {
+  RWStructuredBuffer<uint> list = first;
+  advance(list);
+  list.IncrementCounter();
+}
