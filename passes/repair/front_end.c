@@ -6,12 +6,19 @@
 
 static bool mend_misfit(void *context, Inst *inst)
 {
+    static bool (*const mends[])(Mender *, Inst *) = {
+        mend_listed_buffer,     mend_missing_load,
+        mend_stored_bool,       mend_matrix_operation,
+        mend_single_element,    mend_truncated_row,
+        mend_per_vertex_access, mend_bitfield_stage_variable,
+        mend_interpolation,     mend_output_patch,
+    };
     Mender *mender = context;
     require_unfrozen(mender->m, inst);
-    return mend_listed_resource(mender, inst) || mend_stored_bool(mender, inst)
-           || mend_matrix_operation(mender, inst) || mend_per_vertex_access(mender, inst)
-           || mend_bitfield_stage_variable(mender, inst) || mend_interpolation(mender, inst)
-           || mend_output_patch(mender, inst) || defer_misfit(mender, inst);
+    for (uint32_t i = 0; i < COUNT_OF(mends); i++)
+        if (mends[i](mender, inst))
+            return true;
+    return defer_misfit(mender, inst);
 }
 
 void mend_and_check_types(Module *m)

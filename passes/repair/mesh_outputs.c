@@ -158,6 +158,14 @@ static bool stores_flipped_position(const Module *m, const Inst *inst)
     return y && y->op == SpvOpCompositeExtract && arg(m, y, 0) == arg(m, insert, 1);
 }
 
+static bool records_flipping(const Module *m)
+{
+    for_each_in(m->processes, process)
+        if (strstr(arg_text(process, 0), "-fvk-invert-y"))
+            return true;
+    return false;
+}
+
 /* `path` selects a component of the position, or is empty. */
 static Id flip_y(Builder *b, Id value, Words path)
 {
@@ -342,7 +350,7 @@ void connect_mesh_outputs(Module *m)
         if (!call || !writes_stand_in(m, call, &assigned))
             continue;
         require_unfrozen(m, call);
-        Mesh mesh = {.m = m, .wrapper = call->block->function};
+        Mesh mesh = {.m = m, .wrapper = call->block->function, .flips_y = records_flipping(m)};
         find_outputs(&mesh, entry);
         add_stand_ins(&mesh, call, true);
         assign_outputs(&mesh);

@@ -17,11 +17,14 @@ typedef struct {
  * replaced it. Its operands may be as ill-typed as it is. */
 bool mend_bitfield_stage_variable(Mender *mender, Inst *inst);
 bool mend_interpolation(Mender *mender, Inst *inst);
-bool mend_listed_resource(Mender *mender, Inst *inst);
+bool mend_listed_buffer(Mender *mender, Inst *inst);
 bool mend_matrix_operation(Mender *mender, Inst *inst);
+bool mend_missing_load(Mender *mender, Inst *inst);
 bool mend_output_patch(Mender *mender, Inst *inst);
 bool mend_per_vertex_access(Mender *mender, Inst *inst);
+bool mend_single_element(Mender *mender, Inst *inst);
 bool mend_stored_bool(Mender *mender, Inst *inst);
+bool mend_truncated_row(Mender *mender, Inst *inst);
 
 /* The last resort, for what none of those knows. */
 bool defer_misfit(Mender *mender, Inst *inst);

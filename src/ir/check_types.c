@@ -326,7 +326,8 @@ static bool inst_fits(Check *c, const Inst *inst)
     case SpvOpCompositeConstructReplicateEXT:
         return !is_scalar_type(m, type) && arg_is(c, inst, 0, element_type(m, type, 0));
     case SpvOpCompositeExtract:
-        return arg_is(c, inst, 0, 0) && path_fits(c, inst, 1, arg_type(m, inst, 0), type);
+        return inst->count > 1 && arg_is(c, inst, 0, 0)
+               && path_fits(c, inst, 1, arg_type(m, inst, 0), type);
     case SpvOpCompositeInsert:
         return arg_is(c, inst, 0, 0) && arg_is(c, inst, 1, type)
                && path_fits(c, inst, 2, type, arg_type(m, inst, 0));

@@ -3,11 +3,7 @@
  *
  *     %buffer = OpLoad %Block %sun
  *     %handle = OpCompositeExtract %uint %buffer 0
- *     %copy   = OpCompositeConstruct %Block %handle   ->   %buffer
- *
- * It takes the elements out of an array of resources without loading the array:
- *
- *     OpCompositeExtract %Texture %pointer 1   ->   OpLoad %Texture (OpAccessChain %pointer 1) */
+ *     %copy   = OpCompositeConstruct %Block %handle   ->   %buffer */
 #include "repair/steps.h"
 #include "support/text.h"
 
@@ -15,18 +11,6 @@ static bool takes_handle(const Module *m, const Inst *inst)
 {
     return inst->op == SpvOpCompositeExtract && inst->count == 2 && inst->args[1] == 0
            && op_of(m, inst->type) == SpvOpTypeInt;
-}
-
-static bool load_element(Module *m, Inst *extract)
-{
-    Id array = target_type(m, arg(m, extract, 0));
-    if (extract->count != 2 || op_of(m, array) != SpvOpTypeArray
-        || element_type(m, array, 0) != extract->type)
-        return false;
-    Builder b = builder_before(m, extract);
-    Id element = build_chain(&b, arg(m, extract, 0), WORDS(uint_constant(m, extract->args[1])));
-    rewrite_inst(m, extract, SpvOpLoad, &element, 1);
-    return true;
 }
 
 static bool take_buffer(Module *m, Inst *inst)
@@ -46,10 +30,9 @@ static bool take_buffer(Module *m, Inst *inst)
     return true;
 }
 
-bool mend_listed_resource(Mender *mender, Inst *inst)
+bool mend_listed_buffer(Mender *mender, Inst *inst)
 {
-    return take_buffer(mender->m, inst)
-           || (inst->op == SpvOpCompositeExtract && load_element(mender->m, inst));
+    return take_buffer(mender->m, inst);
 }
 
 /* A buffer that really is one integer is rebuilt without a fault in the types. */
