@@ -34,7 +34,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SPVMEND_VERSION "1.0.0"
+#define SPVMEND_VERSION "1.1.0"
 
 #ifndef SPVMEND_API
 #if defined(__GNUC__) && !defined(_WIN32)

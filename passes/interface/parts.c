@@ -138,7 +138,11 @@ static uint32_t leaf_decorations(Module *m, const Part *leaf)
         const DecorationSet *set = decoration_set(m, part->parent->type);
         for (uint32_t i = 0; i < set->count; i++) {
             Decoration item = set->items[i];
-            if (item.member == part->index && !describes_layout(item.kind)) {
+            /* DXC marks all members of a tbuffer so, which says nothing of a texture among them. */
+            bool is_of_buffer = item.kind == SpvDecorationNonWritable
+                                && is_block_type(m, part->parent->type)
+                                && is_descriptor_type(m, without_arrays(m, leaf->type));
+            if (item.member == part->index && !describes_layout(item.kind) && !is_of_buffer) {
                 item.member = NO_MEMBER;
                 result = set_with(m, result, item);
             }
