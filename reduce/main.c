@@ -39,6 +39,21 @@ static Words read_input(Program *program)
     return words;
 }
 
+static const char *function_ids(Arena *arena, const Listing *listing)
+{
+    enum { MOST_SHOWN = 20 };
+    const char *text = "";
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < listing->statements.count; i++) {
+        const Statement *s = &listing->statements.items[i];
+        if (s->op == SpvOpFunction && count++ < MOST_SHOWN)
+            text = arena_format(arena, "%s%s %u", text, *text ? "," : "", s->id);
+    }
+    if (count > MOST_SHOWN)
+        return arena_format(arena, "%s and %u more", text, count - MOST_SHOWN);
+    return count ? text : " none";
+}
+
 static void check_target_function(Program *program)
 {
     Id target = program->options.target_function;
@@ -48,8 +63,9 @@ static void check_target_function(Program *program)
     const Statement *definition = definition_of(&listing, target);
     if (!definition || definition->op != SpvOpFunction)
         runtime_fail(&program->runtime, FAILURE_INPUT, "no-such-function",
-                     "the input has no function with id %u; spirv-dis --raw-id shows the ids",
-                     target);
+                     "the input has no function with id %u; its functions are:%s. spirv-dis "
+                     "--raw-id shows which is which",
+                     target, function_ids(&program->arena, &listing));
 }
 
 /* Chooses the rules for the candidates, and returns what the input breaks of them. */

@@ -85,6 +85,31 @@ static void add_instruction_needs(Search *s, const Inst *inst)
     }
 }
 
+/* A capability needs one of its features even if no instruction is left to say which. */
+static void add_idle_capability_needs(Search *s)
+{
+    static const struct {
+        SpvCapability capability;
+        const char *family, *first; /* what the names of its features share, and one of them */
+    } choices[] = {
+        {SpvCapabilityInt64Atomics, "Int64Atomics", "shaderBufferInt64Atomics"},
+        {SpvCapabilityAtomicFloat16AddEXT, "16AtomicAdd", "shaderBufferFloat16AtomicAdd"},
+        {SpvCapabilityAtomicFloat32AddEXT, "32AtomicAdd", "shaderBufferFloat32AtomicAdd"},
+        {SpvCapabilityAtomicFloat64AddEXT, "64AtomicAdd", "shaderBufferFloat64AtomicAdd"},
+        {SpvCapabilityAtomicFloat16MinMaxEXT, "16AtomicMinMax", "shaderBufferFloat16AtomicMinMax"},
+        {SpvCapabilityAtomicFloat32MinMaxEXT, "32AtomicMinMax", "shaderBufferFloat32AtomicMinMax"},
+        {SpvCapabilityAtomicFloat64MinMaxEXT, "64AtomicMinMax", "shaderBufferFloat64AtomicMinMax"},
+        {SpvCapabilityFMAKHR, "shaderFma", "shaderFmaFloat32"},
+    };
+    for (uint32_t i = 0; i < COUNT_OF(choices); i++) {
+        bool is_idle = declares_capability(s->m, choices[i].capability);
+        for (uint32_t k = 0; is_idle && k < s->needs.features.count; k++)
+            is_idle = !strstr(s->needs.features.items[k], choices[i].family);
+        if (is_idle)
+            need_feature(s, choices[i].first);
+    }
+}
+
 static const char *feature_of_stage(SpvExecutionModel model)
 {
     if (model == SpvExecutionModelMeshEXT || model == SpvExecutionModelMeshNV)
@@ -111,5 +136,6 @@ VulkanNeeds find_vulkan_needs(Module *m)
         for_each_block(fn, block)
             for_each_inst(block, inst)
                 add_instruction_needs(&s, inst);
+    add_idle_capability_needs(&s);
     return s.needs;
 }

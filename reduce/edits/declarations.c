@@ -117,8 +117,8 @@ const Edit remove_reflection_edit = {"reflection", find_hints, drop_site,
 
 static bool is_decoration(const Listing *listing, const Statement *s)
 {
-    (void)listing;
-    return decoration_in(s) != SpvDecorationMax && !device_needs_decoration(decoration_in(s));
+    uint32_t kind = decoration_in(s);
+    return kind != SpvDecorationMax && !device_needs_decoration(listing, kind);
 }
 
 static void find_decorations(Attempt *a)

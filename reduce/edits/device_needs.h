@@ -6,7 +6,7 @@
 
 #include "listing.h"
 
-bool device_needs_decoration(uint32_t decoration);
+bool device_needs_decoration(const Listing *listing, uint32_t decoration);
 bool device_needs_mode(uint32_t mode);
 bool device_needs_capability(const Listing *listing, uint32_t capability);
 

@@ -16,27 +16,44 @@ typedef struct {
     const char *code, *message;
 } Impostor;
 
-/* What users hand over by mistake. The first match wins. */
+#define DXIL_LISTING "this is a listing of DXIL or DXBC, not SPIR-V; compile with dxc -spirv"
+#define C_HEADER "this is a C header that holds SPIR-V; pass the binary, or only the hex numbers"
+#define OTHER_SOURCE "this is shader source, not SPIR-V; compile it to SPIR-V first"
+#define NOT_SPIRV "this is not SPIR-V: expected a binary module, assembly text or hex words"
+
+/* What users hand over by mistake. The first match wins. What compilers write comes before source,
+ * because it quotes that. */
 static const Impostor impostors[] = {
     {"DXBC", false, "dxil-input",
      "this is a DXIL or DXBC container, not SPIR-V; compile with dxc -spirv"},
     {"BC\xc0\xde", false, "dxil-input",
      "this is DXIL or other LLVM bitcode, not SPIR-V; compile with dxc -spirv"},
-    {"target triple = \"dxil", true, "dxil-input",
-     "this is a listing of DXIL, not SPIR-V; compile with dxc -spirv"},
+    {"target triple = \"dxil", true, "dxil-input", DXIL_LISTING},
+    {"; Input signature:", true, "dxil-input", DXIL_LISTING},
+    {"; shader hash:", true, "dxil-input", DXIL_LISTING},
+    {"HLSL Shader Compiler", true, "dxil-input", DXIL_LISTING},
+    {"0x44, 0x58, 0x42, 0x43", true, "dxil-input", DXIL_LISTING},
+    {"\n; SPIR-V", true, "not-spirv", C_HEADER},
+    {"0x03, 0x02, 0x23, 0x07", true, "not-spirv", C_HEADER},
+    {"0x07230203", true, "not-spirv", C_HEADER},
+    {"// Module Version", true, "not-spirv",
+     "this is glslang's listing, which no assembler reads; pass the binary that its -o writes"},
+    {"target triple", true, "not-spirv", NOT_SPIRV},
+    {";", false, "not-spirv", NOT_SPIRV},
     {"\xff\xfe", false, "utf16-input",
      "this is UTF-16 text, as PowerShell's > writes it; save it as UTF-8, or let the tool that "
      "made it write the file itself"},
     {"#version", true, "source-input",
      "this is GLSL source, not SPIR-V; compile it first: glslang -V FILE -o raw.spv"},
+    {"<metal_stdlib>", true, "source-input", OTHER_SOURCE},
+    {"fn main(", true, "source-input", OTHER_SOURCE},
     {"numthreads", true, "source-input", "this is HLSL source, not SPIR-V; " COMPILE_HLSL},
     {"SV_", true, "source-input", "this is HLSL source, not SPIR-V; " COMPILE_HLSL},
     {"register(", true, "source-input", "this is HLSL source, not SPIR-V; " COMPILE_HLSL},
     {"float4", true, "source-input", "this is HLSL source, not SPIR-V; " COMPILE_HLSL},
     {"main(", true, "source-input",
      "this is HLSL or GLSL source, not SPIR-V; compile it first with dxc -spirv or glslang -V"},
-    {"", false, "not-spirv",
-     "this is not SPIR-V: expected a binary module, assembly text or hex words"},
+    {"", false, "not-spirv", NOT_SPIRV},
 };
 
 static size_t size_of(Span span)

@@ -167,6 +167,15 @@ class WhatToEnable(Reporting):
         wanted = {"name": "VK_KHR_shader_atomic_int64", "core_since": "1.2"}
         self.assertIn(wanted, report["vulkan_extensions"])
 
+    def test_a_capability_whose_atomics_are_gone_still_needs_a_feature(self) -> None:
+        report = self.needs(
+            "EXT_shader_atomic_float",
+            "shared float sum; void main() { bool on = false; if (on) atomicAdd(sum, 1.0); }",
+            "-O",
+        )
+        self.assertIn("AtomicFloat32AddEXT", report["capabilities"])
+        self.assertEqual(report["vulkan_features"], ["shaderBufferFloat32AtomicAdd"])
+
     def test_a_stage_and_an_extension_may_need_features(self) -> None:
         report = self.needs(
             "EXT_mesh_shader EXT_maximal_reconvergence",

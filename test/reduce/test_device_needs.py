@@ -21,6 +21,23 @@ class DeviceNeeds(reducing.TestCase):
         for wanted in ("StorageBufferArrayNonUniformIndexing", " NonUniform\n", "Coherent"):
             self.assertIn(wanted, text)
 
+    def test_a_captured_output_stays_captured(self):
+        source = """#version 460
+            layout(location = 0, xfb_buffer = 0, xfb_offset = 16) out vec4 seen;
+            void main() { seen = vec4(1); gl_ClipDistance[0] = 1; }"""
+        kept = ("XfbBuffer", "Location", "BuiltIn Clip")
+        text = self.keeping(self.compiled(source, stage="vert"), *kept)
+        for wanted in (" Xfb\n", "Offset 16", "OpCapability ClipDistance"):
+            self.assertIn(wanted, text)
+
+    def test_a_heap_buffer_stays_a_block(self):
+        source = """#version 460
+            #extension GL_EXT_descriptor_heap : require
+            #extension GL_EXT_nonuniform_qualifier : require
+            layout(descriptor_heap) buffer Data { uint word; } data[];
+            void main() { data[1].word = 1; }"""
+        self.assertIn(" Block\n", self.keeping(self.compiled(source), "OpBufferPointerEXT"))
+
     def test_they_go_with_their_variable(self):
         source = """#version 460
             layout(binding = 0) coherent writeonly buffer Data { uint word; };
