@@ -2,7 +2,7 @@
  * kind of memory, the instructions decide. */
 #include "heap/vulkan_needs.h"
 
-#include "support/text.h"
+#include "ir/effects.h"
 
 typedef struct {
     Module *m;
@@ -80,7 +80,7 @@ static void add_instruction_needs(Search *s, const Inst *inst)
     } else if (inst->op == SpvOpReadClockKHR) {
         (void)constant_index(m, arg(m, inst, 0), &scope);
         need_feature(s, scope == SpvScopeDevice ? "shaderDeviceClock" : "shaderSubgroupClock");
-    } else if (starts_with(opcode_name(inst->op), "OpAtomic")) {
+    } else if (is_atomic(inst->op)) {
         add_atomic_needs(s, inst);
     }
 }

@@ -19,6 +19,10 @@ static const char *excuse_for(Run *run, Words words, Complaint complaint, const 
         && !validate_waiving(run, words, RELAX_SCALAR_LAYOUT | RELAX_WORKGROUP_SCALAR_LAYOUT).text)
         return "gives a layout that the validator's options forbid; choose another rule, or pass "
                "--scalar-block-layout if the device allows that";
+    if (strcmp(step, "--convert-to-untyped") == 0
+        && !validate_waiving(run, words, RELAX_UNIFORM_STANDARD_LAYOUT).text)
+        return "makes the validator hold a BufferBlock to the layout of uniform blocks; compile "
+               "for Vulkan 1.2, or pass --uniform-buffer-standard-layout if the device allows that";
     if (strcmp(step, "--modify-maximal-reconvergence") == 0)
         return "asks for a mode whose rules this module breaks; leave the flag out";
     if (strstr(complaint.text, " is not allowed by "))

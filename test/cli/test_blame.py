@@ -48,6 +48,13 @@ class Blame(command_kit.TestCase):
         self.assertIn("--scalar-block-layout", self.refusal("unsuitable-flag", module, flag))
         self.transformed(module, flag, "--scalar-block-layout")
 
+    def test_an_untyped_buffer_block(self):
+        text = "#version 460\nlayout(binding = 0) buffer Data { float a[4], b[4]; };"
+        source = self.write("old.comp", text + "void main() { a = b; }")
+        module = kit.compile_glsl(source, self.scratch / "old.spv", "vulkan1.0")
+        said = self.refusal("unsuitable-flag", module, "--convert-to-untyped")
+        self.assertIn("--uniform-buffer-standard-layout", said)
+
     @kit.for_each(["--resource-heap=0:0:2147483648", "--heap-counters=offset:4294967295"])
     def test_a_slot_that_no_index_reaches(self, flag):
         self.refusal("bad-value", self.plain, "--descriptor-heap", flag)
