@@ -91,13 +91,16 @@ class CommandLine(SmallCase):
             ("missing-test",),
             ("conflicting-arguments", "--hangs", "--crashes", "true"),
             ("conflicting-arguments", "--invalid-output", "--", "spirv-opt", "-o", "fixed.spv"),
-            ("no-such-function", "--target-function=9999", "true"),
             ("cannot-run-test", "./absent.sh"),
         ],
         name=" ".join,
     )
     def test_mistake(self, case):
         self.refusal(case[0], self.module, *case[1:])
+
+    def test_a_wrong_function_gets_a_list(self):
+        said = self.refusal("no-such-function", self.module, "--target-function=9999", "true")
+        self.assertRegex(said, r"its functions are: \d+")
 
     def test_the_manuals_name_every_flag(self):
         flags = re.findall(r"^  (--[a-z-]+)", kit.must(kit.REDUCE, "--help"), re.M)
