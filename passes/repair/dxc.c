@@ -81,9 +81,19 @@ bool carries_resource(const Module *m, Id type)
     return holds_opaque(m, type) || is_block_type(m, without_arrays(m, type));
 }
 
+/* DXC assigns an element of an array of buffers through a pointer that it loads from the array's
+ * variable. */
+static const Inst *assigned_root(const Module *m, Id pointer, uint32_t what)
+{
+    const Inst *root = root_of(m, pointer);
+    bool is_table = what & ASSIGNS_RESOURCE && root->op == SpvOpLoad
+                    && is_array_type(m, target_type(m, root->id));
+    return is_table ? root_of(m, accessed_pointer(m, root)) : root;
+}
+
 static void note_assignment(Module *m, Map *assigned, Id pointer, uint32_t what)
 {
-    const Inst *root = what ? root_of(m, pointer) : NULL;
+    const Inst *root = what ? assigned_root(m, pointer, what) : NULL;
     if (root && root->op == SpvOpFunctionParameter)
         map_set(&m->scratch, assigned, root->id, map_get(assigned, root->id) | what);
 }

@@ -110,14 +110,10 @@ static Id add_initializer(Module *m, const Inst *call, Id done)
 {
     Function *fn = clone_function(m, call->block->function);
     set_name(m, fn->header.id, "init.statics");
-    Inst *stop = NULL;
-    for_each_block(fn, block)
-        for_each_inst(block, inst) {
-            if (is_debug_record(inst, DEBUG_FUNCTION_DEFINITION))
-                remove_inst(m, inst);
-            else if (inst->op == SpvOpFunctionCall && callee_of(m, inst) == callee_of(m, call))
-                stop = inst;
-        }
+    for_each_inst(fn->first, inst)
+        if (is_debug_record(inst, DEBUG_FUNCTION_DEFINITION))
+            remove_inst(m, inst);
+    Inst *stop = source_call(m, &(EntryPoint){.function = fn->header.id});
     Block *last = stop->block;
     split_block(m, stop);
     set_terminator(m, last, SpvOpReturn, NULL, 0);

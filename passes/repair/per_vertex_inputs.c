@@ -112,7 +112,7 @@ static bool rebuild_chain(Module *m, Inst *chain, const Path *path, Id vertex, c
 static bool mend_chain(Module *m, Inst *chain)
 {
     Path path = path_of(m, chain);
-    if (!has_vertices(m, path.vertices) || !target_type(m, chain->id))
+    if (!path.indices.count || !has_vertices(m, path.vertices) || !target_type(m, chain->id))
         return false;
     if (!is_local_memory(m, path.root))
         report_buffer(m, chain);
@@ -196,7 +196,9 @@ static void move_vertex_first(Module *m, Inst *chain)
 
 static bool ends_in_name(const char *name, const char *end)
 {
-    size_t length = name ? strlen(name) : 0, tail = strlen(end);
+    if (!name)
+        return false;
+    size_t length = strlen(name), tail = strlen(end);
     return length >= tail && strcmp(name + length - tail, end) == 0
            && (length == tail || name[length - tail - 1] == '.');
 }

@@ -35,6 +35,15 @@ static bool is_resource_type(const Module *m, Id type)
            || (is_pointer_type(m, type) && holds_opaque(m, type));
 }
 
+/* DXC declares a copy of a TextureBuffer as a buffer without a binding, be it static or local. */
+static bool may_be_static(const Module *m, const Inst *inst)
+{
+    bool is_buffer = is_variable_in(inst, SpvStorageClassStorageBuffer)
+                     || is_variable_in(inst, SpvStorageClassUniform);
+    return is_variable_in(inst, SpvStorageClassPrivate)
+           || (is_buffer && !is_bound_variable(m, inst));
+}
+
 static bool is_temporary(const Survey *s, const Inst *argument)
 {
     const char *name = name_of(s->m, argument->id);
@@ -69,7 +78,7 @@ static void survey_argument(Survey *s, Inst *call, const Inst *parameter, const 
     if (!origin || origin->op != SpvOpVariable)
         return;
     bool is_whole = target_type(m, origin->id) == target_type(m, argument->id);
-    if (is_variable_in(origin, SpvStorageClassPrivate) && is_whole)
+    if (may_be_static(m, origin) && is_whole)
         vec_push(&m->scratch, s->arguments,
                  ((StaticArgument){call, parameter, argument->id, origin->id}));
     /* Without names, a local that is only copied and passed looks like a temporary. */
@@ -114,8 +123,7 @@ static void survey_function(Survey *s, const Function *fn)
 static bool has_static_resources(const Module *m)
 {
     for_each_in(m->globals, inst)
-        if (is_variable_in(inst, SpvStorageClassPrivate)
-            && is_resource_type(m, target_type(m, inst->id))
+        if (may_be_static(m, inst) && is_resource_type(m, target_type(m, inst->id))
             && !starts_with(name_of(m, inst->id), "counter.var."))
             return true;
     return false;
