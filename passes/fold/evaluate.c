@@ -104,7 +104,7 @@ static Id evaluate_constants(Module *m, const Inst *inst, uint32_t op, bool exac
     return evaluate_operation(&operation, &result) ? value_constant(m, inst->type, &result) : 0;
 }
 
-static Id evaluate_instruction(Module *m, const Inst *inst, bool exactly)
+static inline Id evaluate_instruction(Module *m, const Inst *inst, bool exactly)
 {
     uint32_t op = operation_of(m, inst);
     uint32_t first = first_operand(op);

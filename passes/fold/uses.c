@@ -3,7 +3,7 @@
 #include "fold/algebra.h"
 
 /* NULL for a global or a parameter, which no rewrite consumes. */
-static UseCount *count_for(Uses *uses, Inst *value)
+static inline UseCount *count_for(Uses *uses, Inst *value)
 {
     if (!value || !value->block || !value->type)
         return NULL;

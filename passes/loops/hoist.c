@@ -4,23 +4,12 @@
 #include "loops/counter.h"
 #include "loops/loops.h"
 
-static bool stays_in_range(const Module *m, const Inst *chain)
-{
-    Id type = chain_base_type(m, chain);
-    for (uint32_t i = 1, index = 0; i < chain->count; i++) {
-        if (!constant_index(m, arg(m, chain, i), &index) || index >= element_count(m, type))
-            return false;
-        type = element_type(m, type, index);
-    }
-    return true;
-}
-
 /* Whether a load or a chain is harmless where the program would not have run it. A descriptor
  * that the program does not reach need not be bound. */
 static bool is_always_addressable(const Module *m, const Inst *inst)
 {
     for (; inst && !is_variable(inst); inst = arg_def(m, inst, 0)) {
-        if (!is_access_chain(inst) || !stays_in_range(m, inst))
+        if (!is_fixed_chain(m, inst))
             return false;
     }
     return inst && memory_allows(m, inst->id, REWRITE_SPECULATE);

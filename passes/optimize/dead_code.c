@@ -94,12 +94,20 @@ static bool must_keep_branch(const Module *m, const Inst *branch)
     return true;
 }
 
+/* Workgroup memory is coherent without saying so. A loop that carries a value is taken to compute
+ * and not to wait, or no unused sum over such memory could go. */
+static bool polls_workgroup(const Module *m, const Block *loop, const Inst *read)
+{
+    return read->op == SpvOpLoad && loop->code.first->op != SpvOpPhi
+           && storage_class(m, type_of(m, arg(m, read, 0))) == SpvStorageClassWorkgroup;
+}
+
 /* A loop with no effects may be waiting for another invocation to change what it reads. The read
  * itself stays only if something needs it, such as the loop's test. */
 static void keep_waiting_loop(Liveness *l, const Inst *read)
 {
     Block *loop = read->block->cfg.loop;
-    if (loop && !access_allows(l->m, read, REWRITE_FORWARD))
+    if (loop && (!access_allows(l->m, read, REWRITE_FORWARD) || polls_workgroup(l->m, loop, read)))
         mark(l, &loop->label);
 }
 

@@ -12,7 +12,7 @@ typedef struct {
     bool is_unsettled; /* a phi added components to a value that the walk had passed */
 } Components;
 
-static bool is_tracked(const Module *m, const Inst *inst)
+static inline bool is_tracked(const Module *m, const Inst *inst)
 {
     return inst->block && op_of(m, inst->type) == SpvOpTypeVector
            && component_count(m, inst->type) <= WIDEST && !involves_id_sized_vector(m, inst);

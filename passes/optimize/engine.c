@@ -43,6 +43,8 @@ static bool run_late_steps(Module *m, Function *fn, uint32_t features)
     bool changed = false;
     if (features & FEATURE_DEAD_COMPONENTS)
         TIMED(m, "dead components", changed |= remove_dead_components(m, fn));
+    if (features & FEATURE_COMBINE && features & FEATURE_PROMOTE)
+        TIMED(m, "join stores", changed |= join_element_stores(m, fn));
     if (features & FEATURE_COMBINE)
         TIMED(m, "combine", changed |= combine_instructions(m, fn));
     if (features & FEATURE_PROPAGATE)

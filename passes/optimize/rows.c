@@ -96,6 +96,7 @@ static void reduce_load_size(Module *m, const char *threshold)
     for_each_editable_function(m, fn)
         while (narrow_loads(m, fn, &share))
             continue;
+    finish_optimizing(m, 0);
 }
 
 const Pass recipe_passes[] = {

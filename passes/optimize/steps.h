@@ -8,6 +8,7 @@
 bool promote_variables(Module *m, Function *fn);
 bool remove_dead_code(Module *m, Function *fn);
 bool remove_dead_components(Module *m, Function *fn);
+bool join_element_stores(Module *m, Function *fn);
 
 /* Where less than `*share` of the parts are used, or with NULL where it pays. */
 bool narrow_loads(Module *m, Function *fn, const double *share);

@@ -36,19 +36,17 @@ static uint32_t read_effects(const Module *m, const Inst *read)
     return may_go ? EFFECT_READS | EFFECT_GUARDED : EFFECT_ALL;
 }
 
-/* The families whose opcodes are contiguous. */
+/* The families whose opcodes are contiguous, but for is_harmless_operation. */
 static uint32_t family_effects(uint32_t op)
 {
-    if (within(op, SpvOpUDiv, SpvOpSMod) && op != SpvOpFDiv)
+    if (within(op, SpvOpUDiv, SpvOpSMod))
         return EFFECT_GUARDED;
     /* An index or a float that is out of range is undefined behaviour, as are two pointers that
      * lead into different arrays. */
     if (within(op, SpvOpVectorExtractDynamic, SpvOpVectorInsertDynamic)
         || within(op, SpvOpConvertFToU, SpvOpConvertFToS) || op == SpvOpPtrDiff)
         return EFFECT_GUARDED;
-    if (within(op, SpvOpVectorShuffle, SpvOpTranspose)
-        || within(op, SpvOpConvertFToU, SpvOpBitCount) || within(op, SpvOpCopyLogical, SpvOpPtrDiff)
-        || within(op, SpvOpSDot, SpvOpSUDotAccSat))
+    if (within(op, SpvOpCopyLogical, SpvOpPtrDiff) || within(op, SpvOpSDot, SpvOpSUDotAccSat))
         return 0;
     /* A gather can take a bias, and then needs derivatives. */
     if (is_derivative(op) || has_implicit_lod(op) || is_gather(op))
@@ -61,7 +59,7 @@ static uint32_t family_effects(uint32_t op)
     return EFFECT_ALL;
 }
 
-static uint32_t opcode_effects(const Module *m, const Inst *inst)
+uint32_t opcode_effects(const Module *m, const Inst *inst)
 {
     switch (inst->op) {
     case SpvOpNop:
@@ -151,8 +149,7 @@ static bool is_cooperative_matrix(const Module *m, Id type)
            || op_of(m, type) == SpvOpTypeCooperativeMatrixNV;
 }
 
-/* What the result's type, its decorations and the execution modes add to the opcode's effects. */
-static uint32_t added_effects(const Module *m, const Inst *inst)
+uint32_t added_effects(const Module *m, const Inst *inst)
 {
     uint32_t effects = 0;
     if (!inst->type || inst->op == SpvOpPhi || inst->op == SpvOpVariable || is_debug(inst))
@@ -166,15 +163,6 @@ static uint32_t added_effects(const Module *m, const Inst *inst)
     bool must_stay =
         blocked & REWRITE_REMOVE && !is_pointer_type(m, inst->type) && !holds_opaque(m, inst->type);
     return must_stay ? EFFECT_ALL : effects;
-}
-
-uint32_t effects_of(const Module *m, const Inst *inst)
-{
-    /* Each step asks this of each instruction, and nearly all are undecorated. */
-    bool may_add = decorations(m, inst->id) || m->blocked_by_modes
-                   || may_have(m, SpvOpTypeCooperativeMatrixKHR)
-                   || may_have(m, SpvOpTypeCooperativeMatrixNV);
-    return may_add ? opcode_effects(m, inst) | added_effects(m, inst) : opcode_effects(m, inst);
 }
 
 bool may_end_invocation(const Module *m, const Inst *inst)

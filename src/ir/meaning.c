@@ -19,7 +19,7 @@ typedef struct {
     MemoryKind kind;
 } StorageRow;
 
-static const Row decorations[] = {
+static const Row decoration_kinds[] = {
     /* Each access must happen, just as it is written. */
     {SpvDecorationVolatile, REWRITE_REUSE | REWRITE_SPECULATE | REWRITE_UNDECLARE},
 
@@ -455,7 +455,7 @@ static Section section_of(OperandKind kind)
 {
     switch (kind) {
     case KIND_Decoration:
-        return SECTION(decorations);
+        return SECTION(decoration_kinds);
     case KIND_FunctionParameterAttribute:
         return SECTION(parameter_attributes);
     case KIND_FunctionControl:

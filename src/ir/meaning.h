@@ -4,7 +4,7 @@
 #ifndef SPVMEND_MEANING_H
 #define SPVMEND_MEANING_H
 
-#include "ir/ir.h"
+#include "ir/decorations.h"
 
 /* On a pointer, a variable or an image, a decoration speaks of the accesses that go through it.
  * On any other value it speaks of the instruction that computes the value. */
@@ -59,7 +59,10 @@ void note_execution_modes(Module *m);
 /* The questions. Each takes RewriteKind bits, and holds if all of them are allowed. */
 
 /* The id's own decorations, without those of its members. */
-bool decorations_allow(const Module *m, Id id, uint32_t rewrites);
+static inline bool decorations_allow(const Module *m, Id id, uint32_t rewrites)
+{
+    return !(decoration_set(m, id)->blocks & rewrites);
+}
 
 /* The instruction's memory operands or image operands. */
 bool operands_allow(const Inst *inst, uint32_t rewrites);

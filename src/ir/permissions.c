@@ -14,11 +14,6 @@ void note_execution_modes(Module *m)
             m->blocked_by_modes |= blocked_by(KIND_ExecutionMode, mode->args[1]) & ~unconcerned;
 }
 
-bool decorations_allow(const Module *m, Id id, uint32_t rewrites)
-{
-    return !(decoration_set(m, id)->blocks & rewrites);
-}
-
 bool operands_allow(const Inst *inst, uint32_t rewrites)
 {
     bool is_memory = inst->op == SpvOpLoad || inst->op == SpvOpStore;

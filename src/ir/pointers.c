@@ -58,6 +58,19 @@ Id chain_target_type(const Module *m, const Inst *chain)
     return indexed_type(m, chain_base_type(m, chain), chain->args + first, chain->count - first);
 }
 
+bool is_fixed_chain(const Module *m, const Inst *inst)
+{
+    if (!is_access_chain(inst))
+        return false;
+    Id type = chain_base_type(m, inst);
+    for (uint32_t i = 1, index = 0; i < inst->count; i++) {
+        if (!constant_index(m, arg(m, inst, i), &index) || index >= element_count(m, type))
+            return false;
+        type = element_type(m, type, index);
+    }
+    return true;
+}
+
 void absorb_base_chain(Module *m, Inst *chain)
 {
     const Inst *base = arg_def(m, chain, 0);

@@ -15,6 +15,9 @@ uint32_t first_index_at(const Inst *inst);
 Id chain_base_type(const Module *m, const Inst *chain);
 Id chain_target_type(const Module *m, const Inst *chain);
 
+/* Whether it is an access chain whose indices are all constant and in range. */
+bool is_fixed_chain(const Module *m, const Inst *inst);
+
 /* Makes a typed chain start where the chain that is its base does. */
 void absorb_base_chain(Module *m, Inst *chain);
 

@@ -142,10 +142,8 @@ Id without_arrays(const Module *m, Id type)
     return type;
 }
 
-bool involves_id_sized_vector(const Module *m, const Inst *inst)
+bool names_id_sized_vector(const Module *m, const Inst *inst)
 {
-    if (!may_have(m, SpvOpTypeVectorIdEXT))
-        return false;
     for_each_id_arg(inst, i)
         if (op_of(m, type_of(m, arg(m, inst, i))) == SpvOpTypeVectorIdEXT)
             return true;

@@ -107,9 +107,15 @@ Id indexed_type(const Module *m, Id type, const Id *indices, uint32_t count);
 
 Id without_arrays(const Module *m, Id type);
 
+/* The search behind involves_id_sized_vector. */
+bool names_id_sized_vector(const Module *m, const Inst *inst);
+
 /* Whether the result or an operand is a vector whose length is an id. Shuffles and constructs mix
  * those with other vectors, so whoever counts components through operands must ask this first. */
-bool involves_id_sized_vector(const Module *m, const Inst *inst);
+static inline bool involves_id_sized_vector(const Module *m, const Inst *inst)
+{
+    return may_have(m, SpvOpTypeVectorIdEXT) && names_id_sized_vector(m, inst);
+}
 
 /* An OpTypeVector's component type and count. Any other type counts as one component of itself,
  * even an id-sized vector. A count of 1 does not prove a scalar: LongVectorEXT allows it. */
