@@ -40,7 +40,7 @@ $(BUILD)/spirv-tools.mk: $(if $(wildcard $(SPIRV_TOOLS_LIBRARY)),,FORCE)
 # --- Compiling ------------------------------------------------------------------------------------
 
 WARNINGS := -Wall -Wextra
-INCLUDES := -Iinclude -Isrc -Ipasses -I$(BUILD)/generated -isystem $(BUILD)/generated/khronos
+INCLUDES := -I. -Iinclude -Isrc -Ipasses -I$(BUILD)/generated -isystem $(BUILD)/generated/khronos
 # Folding must round as the shader would, so the compiler may not fuse operations.
 CODE_FLAGS := -fPIC -fvisibility=hidden -ffp-contract=off -ffunction-sections -fdata-sections
 ALL_CFLAGS = -std=c11 $(OPT) $(WARNINGS) $(CODE_FLAGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
@@ -60,7 +60,7 @@ FINDERS := $(call sources_in,src/tools/find)
 LIBRARY_FINDER := src/tools/find/$(if $(filter 1,$(VALIDATOR)),linked,absent).c
 PROGRAM_FINDER := $(if $(EXE),$(LIBRARY_FINDER),$(LIBRARY_FINDER:linked.c=plugin.c))
 COMMON_SOURCES := $(filter-out $(CLI_SOURCES) $(FINDERS), \
-                               $(call sources_in,src) $(call sources_in,passes))
+                               $(foreach top,src passes driver,$(call sources_in,$(top))))
 # All but the two programs: what a unit test or a fuzzer links, with SYSTEM_LIBS.
 CORE_SOURCES := $(COMMON_SOURCES) $(PROGRAM_FINDER)
 CORE_OBJECTS := $(call objects_of,$(CORE_SOURCES))

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Turns the Khronos grammar into the tables that src/ir/grammar.c includes.
+"""Turns the Khronos grammar into the tables that src/spirv/grammar.c includes.
 
 usage: generate_grammar.py SPIRV_HEADERS_INCLUDE_DIR OUTPUT_DIR
 """

@@ -1,6 +1,6 @@
 #include "heap/vulkan_tables.h"
 
-#include "ir/grammar.h"
+#include "spirv/grammar.h"
 #include "support/runtime.h"
 
 #include <string.h>

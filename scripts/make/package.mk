@@ -60,7 +60,7 @@ uninstall:
 	rm -rf $(ROOT)/lib/spvmend-tools $(ROOT)/lib/cmake/spvmend
 
 DIST_FILES := $(wildcard .ci .clang-format .clang-tidy .gitattributes .gitignore *.md *.toml LICENSE \
-                         Makefile bench docs examples include man packaging passes reduce scripts \
+                         Makefile bench docs driver examples include man packaging passes reduce scripts \
                          src test)
 
 dist:

@@ -6,7 +6,7 @@
 #ifndef SPVMEND_IR_H
 #define SPVMEND_IR_H
 
-#include "ir/grammar.h"
+#include "spirv/grammar.h"
 #include "ir/limits.h"
 #include "ir/settings.h"
 #include "support/containers.h"

@@ -1,7 +1,7 @@
 /* Mutates whole instructions and operands. Random bytes almost never get past the reader, so most
  * mutations here swap something for another of its kind, which keeps the module well typed. */
 #include "fuzz.h"
-#include "ir/grammar.h"
+#include "spirv/grammar.h"
 #include "support/runtime.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* When a pass breaks a module, the run says which. No real pass should, so these bring their own.
  */
-#include "api/run.h"
+#include "driver/run.h"
 #include "console/console.h"
 
 #include "suite.h"

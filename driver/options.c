@@ -1,5 +1,5 @@
 /* Every flag that is not a pass is a row here, or a relaxation of the validator's. */
-#include "api/options.h"
+#include "driver/options.h"
 
 #include "heap/heap.h"
 #include "repair/doubts.h"

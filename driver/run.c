@@ -1,4 +1,4 @@
-#include "api/run.h"
+#include "driver/run.h"
 
 #include "heap/heap.h"
 #include "input/input.h"

@@ -2,7 +2,7 @@
 #ifndef SPVMEND_RUN_H
 #define SPVMEND_RUN_H
 
-#include "api/options.h"
+#include "driver/options.h"
 #include "spvmend.h"
 
 typedef struct {

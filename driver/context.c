@@ -2,7 +2,7 @@
  *
  * Those that compute do so in the float environment and C locale that the command has. The host
  * gets its own back when they return, and for the length of each callback. */
-#include "api/run.h"
+#include "driver/run.h"
 #include "os/thread_state.h"
 #include "support/libc_memory.h"
 #include "text/terminal.h"

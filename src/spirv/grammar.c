@@ -1,4 +1,4 @@
-#include "ir/grammar.h"
+#include "spirv/grammar.h"
 
 #include "support/runtime.h"
 

@@ -1,5 +1,5 @@
 /* A step that turns a valid module invalid is at fault, unless it did just what it was told. */
-#include "api/run.h"
+#include "driver/run.h"
 
 #define SET_DEFAULTS "--set-spec-const-default-value"
 #define FREEZE "--freeze-spec-const"

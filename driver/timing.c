@@ -2,7 +2,7 @@
  *
  * A pass has parts, which nest and may run thousands of times. Each part is charged only for the
  * time outside the parts within it, and only whole passes have their instructions counted. */
-#include "api/run.h"
+#include "driver/run.h"
 #include "os/os.h"
 
 enum { NAME_WIDTH = 40 };

@@ -1,5 +1,5 @@
 /* The recipes, and the flags that are the engine with some of its features. */
-#include "optimize/rows.h"
+#include "driver/flags/table.h"
 #include "legalize/legalize.h"
 #include "optimize/steps.h"
 

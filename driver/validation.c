@@ -2,7 +2,7 @@
  *
  * The input is not validated first, because what DXC emits before legalization is often invalid
  * and still has a legal form. */
-#include "api/run.h"
+#include "driver/run.h"
 
 #define PLEASE_REPORT "This is a fault in spvmend; spvmend-reduce can make a small case to report"
 

@@ -2,7 +2,7 @@
 #include "interface/interface.h"
 #include "loops/loops.h"
 #include "module/module.h"
-#include "optimize/rows.h"
+#include "driver/flags/table.h"
 
 const PassGroup pass_groups[] = {
     {"Recipes", recipe_passes},
