@@ -2,7 +2,7 @@
 #ifndef SPVMEND_OPTIONS_H
 #define SPVMEND_OPTIONS_H
 
-#include "pass.h"
+#include "driver/pipeline.h"
 #include "tools/tools.h"
 
 /* Starts zeroed. Parsing only appends to its arrays, so a copy serves to undo a parse. */

@@ -1,4 +1,5 @@
-/* Runs the passes that the user listed. */
+#include "driver/pipeline.h"
+
 #include "debug/debug.h"
 #include "heap/heap.h"
 #include "interface/interface.h"
@@ -14,44 +15,6 @@ bool pipeline_legalizes(const Settings *settings, const PassCall *calls, uint32_
         if (calls[i].pass->features & FEATURE_LEGALIZE)
             return true;
     return settings->heap.native;
-}
-
-void observe_begin(Module *m, const char *name)
-{
-    if (m->observer.begin)
-        m->observer.begin(m->observer.user, m, name);
-}
-
-static void tell_end(Module *m, const char *name, bool writable)
-{
-    if (m->observer.end)
-        m->observer.end(m->observer.user, m, name, writable);
-}
-
-void observe_end(Module *m, const char *name)
-{
-    tell_end(m, name, false);
-}
-
-static ArenaMark begin_step(Module *m, const char *name)
-{
-    runtime_poll(m->runtime);
-    observe_begin(m, name);
-    return arena_mark(&m->scratch);
-}
-
-static void end_step(Module *m, const char *name, ArenaMark mark, bool writable)
-{
-    stop_if_errors(m);
-    arena_rewind(&m->scratch, mark);
-    tell_end(m, name, writable);
-}
-
-void run_step(Module *m, const char *name, void (*step)(Module *m))
-{
-    ArenaMark mark = begin_step(m, name);
-    step(m);
-    end_step(m, name, mark, false);
 }
 
 static bool is_optimization(const Pass *pass)

@@ -34,13 +34,13 @@ static void print_module(Run *run, Words words, const char *step)
     arena_rewind(&run->arena, mark);
 }
 
-static void begin_step(void *user, Module *m, const char *name)
+static void step_begins(void *user, Module *m, const char *name)
 {
     (void)m;
     begin_timing(user, name);
 }
 
-static void end_step(void *user, Module *m, const char *name, bool writable)
+static void step_ends(void *user, Module *m, const char *name, bool writable)
 {
     Run *run = user;
     end_timing(run);
@@ -65,7 +65,7 @@ void transform_module(Run *run)
     bool writes_steps = options->print_all || run->checks_steps;
     if (options->time_report || writes_steps)
         run->module.observer = (Observer){
-            .begin = begin_step, .end = end_step, .user = run, .needs_valid_modules = writes_steps};
+            .begin = step_begins, .end = step_ends, .user = run, .needs_valid_modules = writes_steps};
     run_pipeline(&run->module, options->calls.items, options->calls.count);
 }
 

@@ -1,4 +1,5 @@
 #include "interface/interface.h"
+#include "driver/flags/table.h"
 
 const Pass interface_passes[] = {
     {"--descriptor-scalar-replacement",

@@ -1,4 +1,5 @@
 #include "loops/loops.h"
+#include "driver/flags/table.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,5 @@
 #include "module/module.h"
+#include "driver/flags/table.h"
 
 static void compact_ids(Module *m)
 {

@@ -1,7 +1,3 @@
-/* The pass table. Flags, help, pipelines and timing all come from it. */
-#include "interface/interface.h"
-#include "loops/loops.h"
-#include "module/module.h"
 #include "driver/flags/table.h"
 
 const PassGroup pass_groups[] = {

@@ -1,8 +1,45 @@
-#ifndef SPVMEND_OPTIMIZE_ROWS_H
-#define SPVMEND_OPTIMIZE_ROWS_H
+/* The flags that name a pass. Parsing, help, pipelines and timing all come from this table. */
+#ifndef SPVMEND_FLAGS_TABLE_H
+#define SPVMEND_FLAGS_TABLE_H
 
 #include "pass.h"
 
-extern const Pass recipe_passes[], repair_passes[], optimize_passes[];
+typedef enum {
+    VALUE_NONE,     /* `=value` is ignored, as spirv-opt does */
+    VALUE_OPTIONAL, /* --flag or --flag=value */
+    VALUE_REQUIRED, /* --flag=value */
+    VALUE_OR_NEXT,  /* --flag=value or --flag value */
+} ValueSyntax;
+
+/* One row of the pass table. It has either `run`, `run_with` or engine `features`. */
+typedef struct {
+    const char *flag; /* with its dashes; NULL ends a group */
+    const char *help;
+    void (*run)(Module *m);
+    void (*run_with)(Module *m, const char *value); /* the value may be NULL if optional */
+    uint32_t features;
+    bool is_option; /* it runs ahead of all passes, wherever it stands */
+    ValueSyntax syntax;
+    const char *value_name;
+    /* Returns what is wrong with a value, or NULL, before any module is read. */
+    const char *(*check_value)(const char *value);
+} Pass;
+
+typedef struct {
+    const char *title;
+    const Pass *passes;
+} PassGroup;
+
+/* The pass table, ended by a NULL title. */
+extern const PassGroup pass_groups[];
+extern const Pass recipe_passes[], interface_passes[], module_passes[], repair_passes[],
+    optimize_passes[], loops_passes[];
+
+typedef struct {
+    const Pass *pass;
+    const char *value;
+} PassCall;
+
+const Pass *find_pass(const char *flag, size_t length);
 
 #endif

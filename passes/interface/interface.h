@@ -5,8 +5,6 @@
 
 #include "pass.h"
 
-extern const Pass interface_passes[];
-
 /* For legalization, in this order, once no resource is copied any more. Resources that leave a
  * block take the free bindings of its set, so unused variables should still be there. */
 void split_descriptor_structs(Module *m);

@@ -4,8 +4,6 @@
 
 #include "pass.h"
 
-extern const Pass loops_passes[];
-
 void hoist_loop_invariants(Module *m);
 void unswitch_loops(Module *m);
 void peel_loops(Module *m);

@@ -4,8 +4,6 @@
 
 #include "pass.h"
 
-extern const Pass module_passes[];
-
 /* Removes capabilities that nothing needs, with their extensions. Unused types and variables
  * count as needs, so it runs after they are gone. */
 void trim_capabilities(Module *m);

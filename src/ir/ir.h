@@ -6,9 +6,9 @@
 #ifndef SPVMEND_IR_H
 #define SPVMEND_IR_H
 
-#include "spirv/grammar.h"
 #include "ir/limits.h"
 #include "ir/settings.h"
+#include "spirv/grammar.h"
 #include "support/containers.h"
 
 typedef uint32_t Id;

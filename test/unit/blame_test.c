@@ -1,7 +1,7 @@
 /* When a pass breaks a module, the run says which. No real pass should, so these bring their own.
  */
-#include "driver/run.h"
 #include "console/console.h"
+#include "driver/run.h"
 
 #include "suite.h"
 
