@@ -5,6 +5,7 @@ usage: generate_grammar.py SPIRV_HEADERS_INCLUDE_DIR OUTPUT_DIR
 """
 
 import json
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -48,6 +49,32 @@ def number(item: Json) -> int:
     return int(str(item.get("opcode", item.get("value"))), 0)
 
 
+def role(operand: Json) -> str:
+    """The operand's name as an identifier. A list such as "Argument 0, Argument 1, ..." is named
+    for its first item, in the plural."""
+    name: str = operand.get("name", operand["kind"])
+    if "..." in name:
+        name = re.sub(r" \d+", "", name.split(",")[0]) + "s"
+    return "".join(word[0].upper() + word[1:] for word in re.findall(r"[A-Za-z0-9]+", name))
+
+
+def operands_of(item: Json) -> list[Json]:
+    listed: list[Json] = item.get("operands") or item.get("parameters") or []
+    return [operand for operand in listed if not operand["kind"].startswith("IdResult")]
+
+
+def positions(instructions: list[Json], prefix: str, first: int) -> dict[str, int]:
+    """The position of each operand that only operands of one word precede."""
+    found: dict[str, int] = {}
+    for item in instructions:
+        name = prefix + re.sub("^Op", "", item["opname"])
+        for at, operand in enumerate(operands_of(item), first):
+            found.setdefault(f"AT_{name}_{role(operand)}", at)
+            if operand["kind"] in ("LiteralString", "ImageOperands", "MemoryAccess"):
+                break
+    return found
+
+
 class Tables:
     def __init__(self, core: Json) -> None:
         self.categories = {kind["kind"]: kind["category"] for kind in core["operand_kinds"]}
@@ -60,6 +87,7 @@ class Tables:
         }
         self.names, self.operands, self.lists = Pool(), Pool(), Pool()
         self.entries: list[str] = []
+        self.roles = sorted({role(o) for item in core["instructions"] for o in operands_of(item)})
 
     def name(self, text: str) -> int:
         return self.names.add(text.encode() + b"\0")
@@ -67,7 +95,8 @@ class Tables:
     def operand(self, operand: Json) -> str:
         # The enumerations of an extended set hold no ids, which is all that we need of them.
         kind = operand["kind"] if operand["kind"] in self.categories else "LiteralInteger"
-        return f"{{KIND_{kind}, {QUANTITIES[operand.get('quantifier', '')]}}}"
+        name = role(operand) if role(operand) in self.roles else "Other"
+        return f"{{KIND_{kind}, {QUANTITIES[operand.get('quantifier', '')]}, ROLE_{name}}}"
 
     def traits(self, name: str, kinds: list[str]) -> str:
         has_result = "IdResult" in kinds
@@ -82,8 +111,8 @@ class Tables:
 
     def entry(self, item: Json) -> str:
         name = item.get("opname") or item["enumerant"]
-        listed: list[Json] = item.get("operands") or item.get("parameters") or []
-        operands = [self.operand(o) for o in listed if not o["kind"].startswith("IdResult")]
+        kinds = [o["kind"] for o in item.get("operands") or item.get("parameters") or []]
+        operands = [self.operand(operand) for operand in operands_of(item)]
         capabilities = [self.capabilities[c] for c in item.get("capabilities", [])]
         extensions = [self.name(e) for e in item.get("extensions", [])]
         version = item.get("version", "1.0")
@@ -97,7 +126,7 @@ class Tables:
             len(capabilities),
             len(extensions),
             "NEVER_CORE" if version == "None" else version.split(".")[1],
-            self.traits(name, [o["kind"] for o in listed]),
+            self.traits(name, kinds),
         ]
         return "{" + ", ".join(map(str, fields)) + "}"
 
@@ -112,6 +141,10 @@ def array(declaration: str, items: Iterable[object]) -> str:
     return f"{declaration}[] = {{\n" + "".join(f"{item},\n" for item in items) + "};\n"
 
 
+def enumeration(name: str, items: Iterable[str]) -> str:
+    return "typedef enum {\n" + "".join(f"    {item},\n" for item in items) + f"}} {name};\n"
+
+
 def main() -> None:
     folder, output = Path(sys.argv[1], "spirv", "unified1"), Path(sys.argv[2])
 
@@ -121,7 +154,7 @@ def main() -> None:
     core = load("spirv.core")
     tables = Tables(core)
     tables.add(core["instructions"])
-    positions = {op: n + 1 for n, op in enumerate(sorted(map(number, core["instructions"])))}
+    rows = {op: n + 1 for n, op in enumerate(sorted(map(number, core["instructions"])))}
     kinds = [tables.add(kind.get("enumerants", [])) for kind in core["operand_kinds"]]
     sets = [
         f"[{name}] = {tables.add(load(f'extinst.{file}')['instructions'])}"
@@ -136,16 +169,24 @@ def main() -> None:
         + array("static const GrammarEntry entries", tables.entries)
         + array(
             "static const uint16_t opcode_positions",
-            (positions.get(op, 0) for op in range(max(positions) + 1)),
+            (rows.get(op, 0) for op in range(max(rows) + 1)),
         )
         + array("static const uint8_t categories", map(CATEGORIES.get, tables.categories.values()))
         + array("static const Range kind_ranges", kinds)
         + array("static const Range set_ranges", sets)
     )
+    # An extended instruction's operands follow its set and its number.
+    places = (
+        positions([i for i in core["instructions"] if i["class"] != "@exclude"], "", 0)
+        | positions(load(f"extinst.{EXTENDED_SETS['SET_GLSL']}")["instructions"], "GLSL", 2)
+        | positions(load(f"extinst.{EXTENDED_SETS['SET_SHADER_DEBUG']}")["instructions"], "", 2)
+    )
     (output / "grammar_kinds.h").write_text(
-        "#ifndef SPVMEND_GRAMMAR_KINDS_H\n#define SPVMEND_GRAMMAR_KINDS_H\ntypedef enum {\n"
-        + "".join(f"    KIND_{kind},\n" for kind in tables.categories)
-        + "} OperandKind;\n#endif\n"
+        "#ifndef SPVMEND_GRAMMAR_KINDS_H\n#define SPVMEND_GRAMMAR_KINDS_H\n"
+        + enumeration("OperandKind", (f"KIND_{kind}" for kind in tables.categories))
+        + enumeration("Role", (f"ROLE_{name}" for name in ["Other", *tables.roles]))
+        + enumeration("OperandPosition", (f"{name} = {at}" for name, at in places.items()))
+        + "#endif\n"
     )
 
 

@@ -4,7 +4,7 @@
 #include "module/walk.h"
 #include "support/text.h"
 
-enum { UNSEEN = 0, NO_OPERAND = UINT8_MAX };
+enum { UNSEEN = 0, NO_ENUMERANT = UINT8_MAX };
 
 typedef struct {
     Module *m;
@@ -62,11 +62,13 @@ static void note_scope(Search *s, Id id)
 static void note_built_in(Search *s, uint32_t built_in)
 {
     if (built_in == SpvBuiltInPrimitiveId)
-        require_all(s, WORDS(SpvCapabilityGeometry, SpvCapabilityTessellation, SpvCapabilityMeshShadingEXT));
+        require_all(s, WORDS(SpvCapabilityGeometry, SpvCapabilityTessellation,
+                             SpvCapabilityMeshShadingEXT));
     if (built_in == SpvBuiltInDrawIndex)
         require(s, SpvCapabilityDrawParameters);
     if (built_in == SpvBuiltInLayer)
-        require_all(s, WORDS(SpvCapabilityGeometry, SpvCapabilityShaderLayer, SpvCapabilityShaderViewportIndexLayerEXT));
+        require_all(s, WORDS(SpvCapabilityGeometry, SpvCapabilityShaderLayer,
+                             SpvCapabilityShaderViewportIndexLayerEXT));
     if (built_in == SpvBuiltInViewportIndex)
         require_all(s, WORDS(SpvCapabilityMultiViewport, SpvCapabilityShaderViewportIndex,
                              SpvCapabilityShaderViewportIndexLayerEXT));
@@ -102,7 +104,7 @@ static uint8_t note_opcode(Search *s, uint32_t op)
         if (category == CATEGORY_VALUE || category == CATEGORY_MASK || kind == KIND_IdScope)
             return (uint8_t)(i + 1);
     }
-    return NO_OPERAND;
+    return NO_ENUMERANT;
 }
 
 static void note_operands(Search *s, const Inst *inst)
@@ -243,7 +245,7 @@ static void note_instruction(Module *m, InstList *list, Inst *inst, void *contex
     uint8_t *first_operand = &s->first_operand[inst->op];
     if (*first_operand == UNSEEN)
         *first_operand = note_opcode(s, inst->op);
-    if (*first_operand != NO_OPERAND && inst->count >= *first_operand)
+    if (*first_operand != NO_ENUMERANT && inst->count >= *first_operand)
         note_operands(s, inst);
 
     switch (inst->op) {

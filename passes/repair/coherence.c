@@ -68,7 +68,7 @@ static void survey_inst(Survey *s, Inst *inst)
         break;
     case SpvOpStore:
         survey_access(s, inst);
-        survey_copy(s, inst, stored_value(s->m, inst));
+        survey_copy(s, inst, stored_value_def(s->m, inst));
         break;
     case SpvOpFunctionCall:
     case SpvOpReturnValue:

@@ -24,9 +24,9 @@ Inst *source_call(const Module *m, const EntryPoint *entry)
     Inst *found = NULL;
     for_each_block(wrapper, block)
         for_each_inst(block, inst) {
-            if (inst->op != SpvOpFunctionCall || !callee_of(m, inst)->first)
+            if (inst->op != SpvOpFunctionCall || !called_function(m, inst)->first)
                 continue;
-            const char *name = name_of(m, callee_of(m, inst)->header.id);
+            const char *name = name_of(m, called_function(m, inst)->header.id);
             if (starts_with(name, "src."))
                 return inst;
             found = name ? NULL : inst;
@@ -101,11 +101,11 @@ static void note_assignment(Module *m, Map *assigned, Id pointer, uint32_t what)
 static void note_assignments(Module *m, Map *assigned, const Inst *inst)
 {
     if (inst->op == SpvOpStore) {
-        bool is_resource = carries_resource(m, stored_value(m, inst)->type);
+        bool is_resource = carries_resource(m, stored_value_def(m, inst)->type);
         note_assignment(m, assigned, accessed_pointer(m, inst),
                         is_resource ? ASSIGNS_RESOURCE : ASSIGNS_DATA);
     } else if (inst->op == SpvOpFunctionCall) {
-        const InstVec *params = &callee_of(m, inst)->params;
+        const InstVec *params = &called_function(m, inst)->params;
         for (uint32_t i = 0; i < params->count; i++)
             note_assignment(m, assigned, call_argument(m, inst, i),
                             map_get(assigned, params->items[i]->id));

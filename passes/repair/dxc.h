@@ -28,27 +28,6 @@ static inline bool is_variable_in(const Inst *inst, SpvStorageClass storage)
     return inst->op == SpvOpVariable && inst->args[0] == storage;
 }
 
-/* What a load or a store accesses, and what a store writes. */
-static inline Id accessed_pointer(const Module *m, const Inst *access)
-{
-    return arg(m, access, 0);
-}
-
-static inline Inst *stored_value(const Module *m, const Inst *store)
-{
-    return arg_def(m, store, 1);
-}
-
-static inline Function *callee_of(const Module *m, const Inst *call)
-{
-    return function_of(m, arg(m, call, 0));
-}
-
-static inline Id call_argument(const Module *m, const Inst *call, uint32_t parameter)
-{
-    return arg(m, call, parameter + 1);
-}
-
 /* What the indices of an OpCompositeExtract select, or 0 if they do not fit. */
 Id extracted_type(const Module *m, const Inst *extract);
 

@@ -46,7 +46,7 @@ static Alias *alias_behind(const Repair *r, const Inst *inst)
 /* The buffer that was taken from the heap just ahead of a store of its index, or NULL. */
 static const Inst *buffer_stored_by(const Module *m, const Inst *store)
 {
-    const Inst *value = stored_value(m, store), *buffer = previous_code(store);
+    const Inst *value = stored_value_def(m, store), *buffer = previous_code(store);
     if (buffer && buffer == value && value->op == SpvOpBitcast) {
         buffer = previous_code(value);
         value = arg_def(m, value, 0);
@@ -70,7 +70,7 @@ static void note_index_store(Repair *r, const Inst *store)
     Module *m = r->m;
     Inst *index = def(m, accessed_pointer(m, store));
     const Inst *buffer = buffer_stored_by(m, store);
-    const Alias *copied = alias_of(r, index_source(m, stored_value(m, store)));
+    const Alias *copied = alias_of(r, index_source(m, stored_value_def(m, store)));
     if (alias_of(r, index) || (!buffer && !copied))
         return;
     Alias alias = {.index = index, .fn = store->block->function};
@@ -182,7 +182,7 @@ static void assign_variable(Repair *r, Inst *store, const Alias *alias)
     Module *m = r->m;
     Builder b = builder_before(m, store);
     const Inst *taken = buffer_stored_by(m, store);
-    const Alias *copied = alias_of(r, index_source(m, stored_value(m, store)));
+    const Alias *copied = alias_of(r, index_source(m, stored_value_def(m, store)));
     if (copied && copied->is_array) {
         report_error(m, store, "native-heap-index-lost",
                      "this copies a buffer out of an array, for which DXC's native mode keeps only "

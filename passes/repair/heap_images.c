@@ -11,7 +11,7 @@
 static bool stores_image(const Module *m, const Inst *inst)
 {
     return inst && inst->op == SpvOpStore
-           && op_of(m, stored_value(m, inst)->type) == SpvOpTypeImage;
+           && op_of(m, stored_value_def(m, inst)->type) == SpvOpTypeImage;
 }
 
 /* An assignment stores the index and then the image. An initializer stores the image first. */
@@ -20,7 +20,7 @@ static const Inst *image_store_beside(const Module *m, const Inst *store)
     if (stores_image(m, next_code(store)))
         return next_code(store);
     const Inst *before = previous_code(store);
-    if (before && before == stored_value(m, store))
+    if (before && before == stored_value_def(m, store))
         before = previous_code(before);
     return stores_image(m, before) ? before : NULL;
 }

@@ -48,7 +48,7 @@ static bool is_used_after(Module *m, const Inst *call, const Inst *value)
 /* `scenes` has the heap scene that each temporary was given. */
 static void check_call(Module *m, const Inst *call, const Map *assigned, const Map *scenes)
 {
-    const Function *callee = callee_of(m, call);
+    const Function *callee = called_function(m, call);
     for (uint32_t i = 0; i < callee->params.count; i++) {
         Id argument = call_argument(m, call, i), copied = map_get(scenes, argument);
         const Inst *scene = def(m, copied ? copied : argument);
@@ -81,9 +81,8 @@ void check_heap_scenes(Module *m)
             for_each_inst(block, inst) {
                 if (inst->op == SpvOpFunctionCall)
                     check_call(m, inst, &assigned, &scenes);
-                else if (inst->op == SpvOpStore && is_heap_scene(m, stored_value(m, inst))
+                else if (inst->op == SpvOpStore && is_heap_scene(m, stored_value_def(m, inst))
                          && may_be_temporary(m, accessed_pointer(m, inst)))
-                    map_set(&m->scratch, &scenes, accessed_pointer(m, inst),
-                            stored_value(m, inst)->id);
+                    map_set(&m->scratch, &scenes, accessed_pointer(m, inst), stored_value(m, inst));
             }
 }

@@ -24,7 +24,7 @@ static bool is_unset_static(const Inst *inst)
 static void note_static_local(Module *m, const Block *block, Map *locals)
 {
     const Inst *raise = previous_code(terminator(block));
-    if (!raise || raise->op != SpvOpStore || stored_value(m, raise)->op != SpvOpConstantTrue)
+    if (!raise || raise->op != SpvOpStore || stored_value_def(m, raise)->op != SpvOpConstantTrue)
         return;
     const Inst *flag = def(m, accessed_pointer(m, raise));
     if (!is_variable_in(flag, SpvStorageClassPrivate) || is_unset_static(flag))
@@ -96,7 +96,7 @@ static Map first_values(Module *m, const Inst *call)
             if (inst->op != SpvOpStore)
                 continue;
             Id variable = root_of(m, accessed_pointer(m, inst))->id;
-            Id constant = known_constant(m, &constants, stored_value(m, inst)->id);
+            Id constant = known_constant(m, &constants, stored_value(m, inst));
             bool is_whole = constant && type_of(m, constant) == target_type(m, variable)
                             && !holds_opaque(m, type_of(m, constant))
                             && !map_get(&values, variable);

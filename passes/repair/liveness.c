@@ -37,8 +37,8 @@ static Paths step_back(const Liveness *l, const Inst *inst, Paths after)
         return after;
     uint32_t read = 0, set = 0;
     if (inst->op == SpvOpFunctionCall) {
-        read = map_get(&batch->read, callee_of(m, inst)->header.id);
-        set = map_get(&batch->set, callee_of(m, inst)->header.id);
+        read = map_get(&batch->read, called_function(m, inst)->header.id);
+        set = map_get(&batch->set, called_function(m, inst)->header.id);
     }
     for_each_id_arg(inst, i) {
         Id operand = arg(m, inst, i);
@@ -101,7 +101,7 @@ static void record_function(Liveness *l, const Function *fn, const Paths *from_s
         for (const Inst *inst = block->code.last; inst; inst = inst->prev) {
             uint32_t live = paths.read | (paths.passed & on_return);
             if (inst->op == SpvOpFunctionCall)
-                add_bits(m, &batch->live_on_return, callee_of(m, inst)->header.id, live);
+                add_bits(m, &batch->live_on_return, called_function(m, inst)->header.id, live);
             if (inst->op == SpvOpFunctionCall || inst->op == SpvOpStore)
                 add_bits(m, &batch->live_after, (uintptr_t)inst, live);
             paths = step_back(l, inst, paths);

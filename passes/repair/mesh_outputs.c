@@ -133,7 +133,7 @@ static bool is_stand_in(const Module *m, Id argument)
 static void add_stand_ins(Mesh *mesh, const Inst *call, bool wants_structs)
 {
     Module *m = mesh->m;
-    for (uint32_t i = 0; i < callee_of(m, call)->params.count; i++) {
+    for (uint32_t i = 0; i < called_function(m, call)->params.count; i++) {
         Id argument = call_argument(m, call, i), array = target_type(m, argument);
         if (!is_stand_in(m, argument)
             || (op_of(m, element_type(m, array, 0)) == SpvOpTypeStruct) != wants_structs)
@@ -152,7 +152,7 @@ static bool stores_flipped_position(const Module *m, const Inst *inst)
     if (inst->op != SpvOpStore
         || built_in_of(m, root_of(m, accessed_pointer(m, inst))->id) != SpvBuiltInPosition)
         return false;
-    const Inst *insert = stored_value(m, inst);
+    const Inst *insert = stored_value_def(m, inst);
     const Inst *negated = insert->op == SpvOpCompositeInsert ? arg_def(m, insert, 0) : NULL;
     const Inst *y = negated && negated->op == SpvOpFNegate ? arg_def(m, negated, 0) : NULL;
     return y && y->op == SpvOpCompositeExtract && arg(m, y, 0) == arg(m, insert, 1);
@@ -244,7 +244,7 @@ static void write_element(Write *w, uint32_t leaf, Id type, Words indices, Id va
 static bool write_swizzle(Write *w, uint32_t leaf, Id type, Words indices, const Inst *store)
 {
     Module *m = w->mesh->m;
-    const Inst *shuffle = stored_value(m, store);
+    const Inst *shuffle = stored_value_def(m, store);
     const Inst *old = shuffle->op == SpvOpVectorShuffle ? arg_def(m, shuffle, 0) : NULL;
     if (!old || old->op != SpvOpLoad || accessed_pointer(m, old) != accessed_pointer(m, store))
         return false;
@@ -271,7 +271,7 @@ static void repeat_store(Mesh *mesh, Inst *store)
             vec_push(&m->scratch, indices, arg(m, place.steps.items[n], i));
     Write w = {.mesh = mesh, .b = builder_before(m, store)};
     Id array = target_type(m, place.root->id), type = element_type(m, array, 0),
-       value = stored_value(m, store)->id;
+       value = stored_value(m, store);
     if (indices.count && !write_swizzle(&w, first_leaf, type, indices, store))
         write_element(&w, first_leaf, type, indices, value);
     for (uint32_t i = 0, count = indices.count ? 0 : parts_to_spell_out(m, store, array); i < count;
@@ -308,7 +308,7 @@ static void repeat_stores(Mesh *mesh)
 
 static bool writes_stand_in(const Module *m, const Inst *call, const Map *assigned)
 {
-    const InstVec *parameters = &callee_of(m, call)->params;
+    const InstVec *parameters = &called_function(m, call)->params;
     for (uint32_t i = 0; i < parameters->count; i++)
         if (is_stand_in(m, call_argument(m, call, i))
             && map_get(assigned, parameters->items[i]->id))
@@ -329,7 +329,7 @@ static void allow_inlining(const Mesh *mesh)
                     Id root = root_of(m, arg(m, inst, i))->id;
                     if (!map_get(&mesh->first_leaves, root) && !map_get(&given, root))
                         continue;
-                    Function *callee = callee_of(m, inst);
+                    Function *callee = called_function(m, inst);
                     callee->header.args[0] &= ~(uint32_t)SpvFunctionControlDontInlineMask;
                     map_set(&m->scratch, &given, callee->params.items[i - 1]->id, true);
                 }

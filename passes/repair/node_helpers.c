@@ -54,7 +54,7 @@ static void retype_function(Retyper *r, Function *fn);
 static Id copy_for_call(Retyper *r, const Inst *call)
 {
     Module *m = r->m;
-    Function *copy = clone_function(m, callee_of(m, call));
+    Function *copy = clone_function(m, called_function(m, call));
     r->growth += function_size(copy);
     for (uint32_t i = 0; i < copy->params.count; i++)
         if (points_at_records(m, call_argument(m, call, i)))
@@ -69,7 +69,7 @@ static Id copy_for_call(Retyper *r, const Inst *call)
 static void retype_call(Retyper *r, Inst *call)
 {
     Module *m = r->m;
-    const Function *callee = callee_of(m, call);
+    const Function *callee = called_function(m, call);
     Words key = {0};
     bool differs = false;
     vec_push(&m->scratch, key, callee->header.id);
@@ -88,7 +88,7 @@ static void retype_call(Retyper *r, Inst *call)
         r->copies.items[number] = copy;
     }
     call->args[0] = r->copies.items[number];
-    set_type(m, call, callee_of(m, call)->header.type);
+    set_type(m, call, called_function(m, call)->header.type);
 }
 
 static bool takes_records(uint32_t op)
@@ -110,9 +110,10 @@ static void retype_inst(Retyper *r, Inst *inst)
         set_type(m, inst, pointer_type(m, SpvStorageClassNodePayloadAMDX, output_for(m, fn, inst)));
     } else if (inst->op == SpvOpLoad && points_at_records(m, first->id)) {
         set_type(m, inst, target_type(m, first->id));
-    } else if (inst->op == SpvOpStore && is_record_type(m, stored_value(m, inst)->type)
+    } else if (inst->op == SpvOpStore && is_record_type(m, stored_value_def(m, inst)->type)
                && is_variable_in(first, SpvStorageClassFunction)) {
-        set_type(m, first, pointer_type(m, SpvStorageClassFunction, stored_value(m, inst)->type));
+        set_type(m, first,
+                 pointer_type(m, SpvStorageClassFunction, stored_value_def(m, inst)->type));
     } else if (inst->op == SpvOpReturnValue && r->depth && is_record_type(m, first->type)) {
         set_type(m, &fn->header, first->type);
     } else if ((takes_records(inst->op) || is_access_chain(inst))
@@ -148,7 +149,7 @@ static bool is_still_wrong(const Module *m, const Inst *inst, const Map *outputs
         return !is_entry_point(m, inst->block->function)
                && !(points_at_records(m, inst->id) && map_get(outputs, target_type(m, inst->id)));
     if (inst->op == SpvOpStore)
-        return is_record_type(m, stored_value(m, inst)->type)
+        return is_record_type(m, stored_value_def(m, inst)->type)
                && !points_at_records(m, accessed_pointer(m, inst));
     return takes_records(inst->op) && !points_at_records(m, arg(m, inst, 0));
 }
@@ -176,7 +177,7 @@ void retype_node_helpers(Module *m)
     for (uint32_t n = 0; n < m->entry_points.count; n++) {
         const Inst *call = source_call(m, &m->entry_points.items[n]);
         if (call)
-            retype_function(&r, callee_of(m, call));
+            retype_function(&r, called_function(m, call));
         is_raw |= call != NULL;
     }
     if (r.copies.count)

@@ -44,7 +44,7 @@ static bool add_member(Module *m, Copy *copy, const Inst *store, const Inst *cal
         || !is_variable_in(arg_def(m, chain, 0), SpvStorageClassOutput))
         return false;
     Member member = {.output = arg(m, chain, 0)};
-    bool is_found = find_path(m, stored_value(m, store), call, &member.path);
+    bool is_found = find_path(m, stored_value_def(m, store), call, &member.path);
     vec_push(&m->scratch, copy->members, member);
     return is_found;
 }

@@ -165,7 +165,7 @@ bool mend_per_vertex_access(Mender *mender, Inst *inst)
 /* DXC starts a function by copying vertex 0 of each widened parameter to a local of this name. */
 static Id copied_parameter(Module *m, const Inst *store)
 {
-    const Inst *load = stored_value(m, store);
+    const Inst *load = stored_value_def(m, store);
     const Inst *chain = load->op == SpvOpLoad ? def(m, accessed_pointer(m, load)) : NULL;
     const char *name = name_of(m, accessed_pointer(m, store));
     if (!chain || !is_access_chain(chain) || chain->count != 2

@@ -31,8 +31,8 @@ static bool has_helper_that_ends_hit(Module *m, Function *source)
 /* Whether the instruction stores what it has just loaded from `source`. */
 static bool copies_from(const Module *m, const Inst *inst, Id source)
 {
-    return inst->op == SpvOpStore && stored_value(m, inst)->op == SpvOpLoad
-           && accessed_pointer(m, stored_value(m, inst)) == source;
+    return inst->op == SpvOpStore && stored_value_def(m, inst)->op == SpvOpLoad
+           && accessed_pointer(m, stored_value_def(m, inst)) == source;
 }
 
 static void pass_payload(Module *m, Inst *call)
@@ -56,8 +56,8 @@ void pass_ray_payloads(Module *m)
     for (uint32_t i = 0; i < m->entry_points.count; i++) {
         const EntryPoint *entry = &m->entry_points.items[i];
         Inst *call = entry->model == SpvExecutionModelAnyHitKHR ? source_call(m, entry) : NULL;
-        if (call && callee_of(m, call)->params.count
-            && has_helper_that_ends_hit(m, callee_of(m, call)))
+        if (call && called_function(m, call)->params.count
+            && has_helper_that_ends_hit(m, called_function(m, call)))
             pass_payload(m, call);
     }
 }

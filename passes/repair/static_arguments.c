@@ -95,7 +95,7 @@ static void count_uses(Survey *s, const Inst *inst)
             map_set(&m->scratch, &s->uses, used->id, map_get(&s->uses, used->id) + 1);
     }
     if (inst->op == SpvOpStore && map_get(&s->uses, accessed_pointer(m, inst)))
-        map_set(&m->scratch, &s->values, accessed_pointer(m, inst), stored_value(m, inst)->id);
+        map_set(&m->scratch, &s->values, accessed_pointer(m, inst), stored_value(m, inst));
 }
 
 static void survey_function(Survey *s, const Function *fn)
@@ -109,7 +109,7 @@ static void survey_function(Survey *s, const Function *fn)
                 vec_push(&m->scratch, calls, inst);
         }
     for (uint32_t n = 0; n < calls.count; n++) {
-        const InstVec *parameters = &callee_of(m, calls.items[n])->params;
+        const InstVec *parameters = &called_function(m, calls.items[n])->params;
         for (uint32_t i = 0; i < parameters->count; i++) {
             const Inst *parameter = parameters->items[i];
             if (map_get(&s->assigned, parameter->id) & ASSIGNS_RESOURCE
@@ -167,6 +167,6 @@ void repair_static_arguments(Module *m)
                          "value; return the resource instead, or assign a local copy of a by-value "
                          "parameter",
                          display_name(m, argument->variable),
-                         display_name(m, callee_of(m, argument->call)->header.id));
+                         display_name(m, called_function(m, argument->call)->header.id));
     }
 }

@@ -32,12 +32,12 @@ static void remove_zeroing(Module *m, const Inst *call)
 {
     const Function *wrapper = call->block->function;
     /* Without its name, the callee may be a helper of a finished module, which means its stores. */
-    bool is_certain = name_of(m, callee_of(m, call)->header.id);
+    bool is_certain = name_of(m, called_function(m, call)->header.id);
     for_each_block(wrapper, block)
         for_each_inst(block, inst) {
             if (inst == call)
                 return;
-            if (inst->op != SpvOpStore || stored_value(m, inst)->op != SpvOpConstantNull)
+            if (inst->op != SpvOpStore || stored_value_def(m, inst)->op != SpvOpConstantNull)
                 continue;
             const Inst *variable = def(m, accessed_pointer(m, inst));
             if (variable->op == SpvOpVariable

@@ -33,7 +33,7 @@ static void remove_whole_copy(Module *m, const Inst *emit, Id payload)
     if (!load || load->op != SpvOpLoad || accessed_pointer(m, load) != payload)
         return;
     Inst *store = next_code(load);
-    if (store->op == SpvOpStore && stored_value(m, store) == load
+    if (store->op == SpvOpStore && stored_value_def(m, store) == load
         && is_payload(def(m, accessed_pointer(m, store)))) {
         require_unfrozen(m, store);
         remove_inst(m, store);

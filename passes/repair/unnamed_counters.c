@@ -51,7 +51,7 @@ static void find_counted(Check *c)
         known = c->counters.count;
         for (uint32_t n = copies.count; n--;)
             if (map_get(&c->is_counted, accessed_pointer(m, copies.items[n])))
-                note_counted(c, stored_value(m, copies.items[n])->id);
+                note_counted(c, stored_value(m, copies.items[n]));
     }
 }
 
@@ -73,7 +73,7 @@ static bool is_counter_used_after(const Check *c, const Inst *inst)
 static bool assigns_buffer_argument(const Check *c, const Inst *call)
 {
     Module *m = c->m;
-    const InstVec *parameters = &callee_of(m, call)->params;
+    const InstVec *parameters = &called_function(m, call)->params;
     for (uint32_t i = 0; i < parameters->count; i++) {
         Id parameter = parameters->items[i]->id;
         if (map_get(&c->assigned, parameter) & ASSIGNS_RESOURCE
@@ -85,7 +85,7 @@ static bool assigns_buffer_argument(const Check *c, const Inst *call)
 
 static bool stores_listed_buffer(Module *m, const Inst *store)
 {
-    const Inst *value = stored_value(m, store);
+    const Inst *value = stored_value_def(m, store);
     value = value->op == SpvOpCopyLogical ? arg_def(m, value, 0) : value;
     return value->op == SpvOpCompositeConstruct && any_leaf(m, value->type, is_writable_buffer);
 }
@@ -104,10 +104,11 @@ static bool is_badly_sent(Check *c, const Inst *call, Map *sent)
     bool is_bad = false;
     for (uint32_t i = 0; i < c->counters.count; i++) {
         Id counter = c->counters.items[i];
-        if (!is_read_on_entry(c->liveness, callee_of(c->m, call), counter))
+        if (!is_read_on_entry(c->liveness, called_function(c->m, call), counter))
             continue;
         uint32_t stores = map_get(sent, counter);
-        is_bad |= stores > 1 || (!stores && may_be_method_of_buffers(c->m, callee_of(c->m, call)));
+        is_bad |=
+            stores > 1 || (!stores && may_be_method_of_buffers(c->m, called_function(c->m, call)));
         map_set(&c->m->scratch, sent, counter, 0);
     }
     return is_bad;

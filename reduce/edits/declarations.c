@@ -65,7 +65,7 @@ static void find_unused_imports(Attempt *a)
         const Statement *s = &listing->statements.items[i];
         const uint8_t *roles = roles_of(listing, s);
         for (uint32_t k = 1; k < s->count; k++)
-            if (roles[k] == ROLE_ID && s->words[k] && s->op != SpvOpName)
+            if (roles[k] == WORD_ID && s->words[k] && s->op != SpvOpName)
                 map_set(a->arena, &used, s->words[k], true);
     }
     for (uint32_t i = 0; i < listing->statements.count; i++) {

@@ -53,13 +53,13 @@ static uint32_t mark_operand(const Statement *s, OperandKind kind, uint32_t at, 
     uint32_t word = s->words[at];
     switch (category_of(kind)) {
     case CATEGORY_ID:
-        roles[at] = ROLE_ID;
+        roles[at] = WORD_ID;
         return at + 1;
     case CATEGORY_PAIR:
         if (kind != KIND_PairLiteralIntegerIdRef)
-            roles[at] = ROLE_ID;
+            roles[at] = WORD_ID;
         if (kind != KIND_PairIdRefLiteralInteger && at + 1 < s->count)
-            roles[at + 1] = ROLE_ID;
+            roles[at + 1] = WORD_ID;
         return at + 2;
     case CATEGORY_VALUE:
         return mark_operands(s, find_enumerant(kind, word), at + 1, roles);
@@ -72,7 +72,7 @@ static uint32_t mark_operand(const Statement *s, OperandKind kind, uint32_t at, 
     default:
         if (kind != KIND_LiteralString || !memchr(text_of(s, at), 0, (s->count - at) * sizeof word))
             return at + 1;
-        roles[at] = ROLE_TEXT;
+        roles[at] = WORD_TEXT;
         return at + text_words(text_of(s, at));
     }
 }
@@ -90,9 +90,9 @@ static uint32_t mark_operands(const Statement *s, const GrammarEntry *entry, uin
 
 const uint8_t *roles_of(const Listing *listing, const Statement *s)
 {
-    memset(listing->roles, ROLE_OTHER, s->count);
+    memset(listing->roles, WORD_OTHER, s->count);
     if (s->type)
-        listing->roles[1] = ROLE_ID;
+        listing->roles[1] = WORD_ID;
     mark_operands(s, find_opcode(s->op), 1u + (s->type != 0) + (s->id != 0), listing->roles);
     return listing->roles;
 }
@@ -102,7 +102,7 @@ ExtSet set_used_by(const Listing *listing, const Statement *s)
     if (s->op != SpvOpExtInst && s->op != SpvOpExtInstWithForwardRefsKHR)
         return SET_OTHER;
     const Statement *import = definition_of(listing, word_of(s, 3));
-    bool has_name = import && import->count > 2 && roles_of(listing, import)[2] == ROLE_TEXT;
+    bool has_name = import && import->count > 2 && roles_of(listing, import)[2] == WORD_TEXT;
     return has_name ? ext_set_named(text_of(import, 2)) : SET_OTHER;
 }
 
@@ -152,7 +152,7 @@ static bool has_lost_footing(const Listing *listing, const Statement *s)
         return true;
     const uint8_t *roles = roles_of(listing, s);
     for (uint32_t i = 1; i < s->count && i != loose_list_at(s); i++)
-        if (roles[i] == ROLE_ID && is_gone(listing, s->words[i]))
+        if (roles[i] == WORD_ID && is_gone(listing, s->words[i]))
             return true;
     return false;
 }
@@ -181,7 +181,7 @@ static void write_statement(const Listing *listing, const Statement *s, Words *o
     uint32_t start = out->count;
     const uint8_t *roles = roles_of(listing, s);
     for (uint32_t i = 0; i < s->count; i++)
-        if (roles[i] != ROLE_ID || !is_gone(listing, s->words[i]))
+        if (roles[i] != WORD_ID || !is_gone(listing, s->words[i]))
             vec_push(listing->arena, *out, s->words[i]);
     out->items[start] = (out->count - start) << SpvWordCountShift | s->op;
 }

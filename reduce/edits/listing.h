@@ -23,7 +23,7 @@ typedef struct {
     bool is_torn;
 } Listing;
 
-typedef enum { ROLE_OTHER, ROLE_ID, ROLE_TEXT } Role;
+typedef enum { WORD_OTHER, WORD_ID, WORD_TEXT } WordKind;
 
 /* `module` must outlive the listing. */
 Listing read_listing(Arena *arena, Words module);
@@ -34,7 +34,7 @@ Words write_listing(Listing *listing);
 
 const Statement *definition_of(const Listing *listing, Id id); /* may be NULL */
 
-/* The Role of each word, until the next call. ROLE_TEXT marks the first word of a string that
+/* The WordKind of each word, until the next call. WORD_TEXT marks the first word of a string that
  * ends within the statement. The result id does not count as an id. */
 const uint8_t *roles_of(const Listing *listing, const Statement *s);
 

@@ -27,7 +27,7 @@ static uint32_t next_secret(const Listing *listing, const Statement *s, uint32_t
 {
     const uint8_t *roles = roles_of(listing, s);
     for (; at < s->count; at++)
-        if (roles[at] == ROLE_TEXT && !is_stand_in(text_of(s, at)) && !is_public(s, text_of(s, at)))
+        if (roles[at] == WORD_TEXT && !is_stand_in(text_of(s, at)) && !is_public(s, text_of(s, at)))
             return at;
     return 0;
 }

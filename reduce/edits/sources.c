@@ -39,7 +39,7 @@ static uint32_t lines_at(const Listing *listing, const Statement *s)
 {
     const uint8_t *roles = roles_of(listing, s);
     for (uint32_t at = 1; at < s->count; at++)
-        if (roles[at] == ROLE_TEXT && strchr(text_of(s, at), '\n'))
+        if (roles[at] == WORD_TEXT && strchr(text_of(s, at), '\n'))
             return at;
     return 0;
 }

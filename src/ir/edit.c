@@ -22,7 +22,7 @@ Inst *allocate_inst(Module *m, uint32_t op, Id type, const uint32_t *args, uint3
 {
     check_length(m, count);
     Inst *inst = arena_take(&m->arena, sizeof *inst + count * sizeof *args);
-    *inst = (Inst){.args = (uint32_t *)(inst + 1), .type = type};
+    *inst = (Inst){.args = (uint32_t *)(inst + 1), .type = type, .serial = ++m->last_serial};
     inst->count = inst->capacity = (uint16_t)count;
     note_opcode(m, inst, op);
     for (uint32_t i = 0; i < count; i++)

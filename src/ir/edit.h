@@ -2,7 +2,8 @@
 #ifndef SPVMEND_EDIT_H
 #define SPVMEND_EDIT_H
 
-#include "ir/ir.h"
+#include "ir/roles.h"
+#include "ir/side_table.h"
 
 /* Expands to the two arguments `words, count`. */
 #define WORDS(...)                                                                                 \
@@ -24,6 +25,13 @@ void define_id(Module *m, Inst *inst, Id id);
 void rewrite_inst(Module *m, Inst *inst, uint32_t op, const uint32_t *args, uint32_t count);
 void append_args(Module *m, Inst *inst, const uint32_t *args, uint32_t count);
 void remove_args(Module *m, Inst *inst, uint32_t at, uint32_t count);
+
+/* Replaces an id by an id, or a literal by one that brings the same operands after it. */
+static inline void set_arg(Module *m, Inst *inst, uint32_t at, uint32_t word)
+{
+    (void)m;
+    inst->args[at] = word;
+}
 
 static inline void set_type(Module *m, Inst *inst, Id type)
 {

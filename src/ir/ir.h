@@ -17,6 +17,7 @@ typedef struct Block Block;
 typedef struct Function Function;
 typedef struct Module Module;
 typedef struct DecorationSet DecorationSet;
+typedef struct SideTable SideTable;
 
 typedef Vec(Inst *) InstVec;
 typedef Vec(Block *) BlockVec;
@@ -62,6 +63,8 @@ struct Inst {
     uint32_t id_mask;
     uint16_t capacity;
     uint8_t tail, flags;
+    uint32_t
+        serial; /* numbers the instructions, for side tables; not labels and function headers */
     /* For the running pass. `mark` is compared with a value from new_mark(). */
     uint32_t mark, slot;
     uint32_t fingerprint; /* of its words when the simplifier last found no fold */
@@ -202,6 +205,8 @@ struct Module {
     IdInfo *ids;
     uint32_t bound, id_capacity;
     Arena id_arena;
+    uint32_t last_serial;
+    Vec(SideTable *) side_tables; /* the first `scratch.leases` of them are open */
 
     Vec(Names) names;
     Vec(const DecorationSet *) decoration_sets;

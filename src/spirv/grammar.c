@@ -42,6 +42,15 @@ const GrammarEntry *find_extended(ExtSet set, uint32_t number)
     return (uint32_t)set < COUNT_OF(set_ranges) ? search(set_ranges[set], number) : NULL;
 }
 
+uint32_t operand_at(uint32_t op, Role role)
+{
+    const GrammarEntry *entry = find_opcode(op);
+    for (uint32_t i = 0; entry && i < entry->operand_count; i++)
+        if (grammar_operands[entry->operands + i].role == role)
+            return i;
+    return NO_OPERAND;
+}
+
 Category category_of(OperandKind kind)
 {
     return (Category)categories[kind];

@@ -3,7 +3,12 @@
 #ifndef SPVMEND_GRAMMAR_H
 #define SPVMEND_GRAMMAR_H
 
-#include "grammar_kinds.h" /* OperandKind: KIND_IdRef, KIND_ImageOperands, ... */
+/* Three enumerations, with the grammar's own spelling:
+ *   OperandKind      KIND_IdRef, KIND_ImageOperands
+ *   Role             ROLE_Pointer, ROLE_Coordinate: an operand's name, whatever the opcode
+ *   OperandPosition  AT_Store_Object, AT_GLSLFMix_A, AT_DebugValue_Value: where one opcode has it,
+ *                    counted from the word after the result type and the result */
+#include "grammar_kinds.h"
 
 #include <spirv/unified1/spirv.h>
 #include <stdbool.h>
@@ -20,6 +25,7 @@ typedef enum { QUANTITY_ONE, QUANTITY_OPTIONAL, QUANTITY_ANY } Quantity;
 
 typedef struct {
     uint8_t kind, quantity;
+    uint16_t role;
 } OperandSpec;
 
 /* An opcode, an enumerant or an extended instruction. */
@@ -64,6 +70,11 @@ extern const uint32_t grammar_lists[];
 const GrammarEntry *find_opcode(uint32_t op);
 const GrammarEntry *find_enumerant(OperandKind kind, uint32_t value);
 const GrammarEntry *find_extended(ExtSet set, uint32_t number);
+
+/* Where an opcode has the operand of that role, whether or not a given instruction is long enough
+ * to hold it. NO_OPERAND is beyond the end of every instruction. */
+enum { NO_OPERAND = 0xffff };
+uint32_t operand_at(uint32_t op, Role role);
 
 Category category_of(OperandKind kind);
 const char *grammar_name(uint32_t offset);

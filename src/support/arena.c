@@ -76,7 +76,7 @@ char *arena_format(Arena *arena, const char *format, ...)
 
 ArenaMark arena_mark(const Arena *arena)
 {
-    return (ArenaMark){arena->chunk, arena->next, arena->room};
+    return (ArenaMark){arena->chunk, arena->next, arena->room, arena->leases};
 }
 
 void arena_rewind(Arena *arena, ArenaMark mark)
@@ -91,6 +91,7 @@ void arena_rewind(Arena *arena, ArenaMark mark)
     }
     arena->next = mark.next;
     arena->room = mark.room;
+    arena->leases = mark.leases;
     ASAN_POISON_MEMORY_REGION(arena->next, arena->room);
 }
 

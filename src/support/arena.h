@@ -30,12 +30,14 @@ typedef struct {
     Chunk *chunk, *spare;
     char *next;
     size_t room;
+    uint32_t leases; /* counts things elsewhere that rewinding gives back too */
 } Arena;
 
 typedef struct {
     Chunk *chunk;
     char *next;
     size_t room;
+    uint32_t leases;
 } ArenaMark;
 
 void arena_add_chunk(Arena *arena, size_t size);

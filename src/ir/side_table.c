@@ -1,0 +1,47 @@
+#include "ir/side_table.h"
+
+/* No step needs nearly so many at once, so more mean that a loop opens them without rewinding. */
+enum { MOST_OPEN_TABLES = 64 };
+
+/* Notes are zeroed this many at a time, since memory that is never touched costs nothing. */
+enum { NOTES_PER_STEP = 512 };
+
+SideTable *open_table(Module *m)
+{
+    uint32_t number = m->scratch.leases++;
+    if (number == MOST_OPEN_TABLES)
+        runtime_fail(m->runtime, FAILURE_INTERNAL, "internal-error",
+                     "too many side tables are open");
+    if (number == m->side_tables.count) {
+        SideTable *table = arena_new(&m->arena, SideTable);
+        table->arena = &m->arena;
+        vec_push(&m->arena, m->side_tables, table);
+    }
+    SideTable *table = m->side_tables.items[number];
+    clear_table(table);
+    if (!table->count)
+        table->capacity = 2 * (m->bound > m->last_serial ? m->bound : m->last_serial);
+    return table;
+}
+
+void clear_table(SideTable *table)
+{
+    if (++table->stamp)
+        return;
+    table->stamp = 1;
+    if (table->count)
+        memset(table->notes, 0, table->count * sizeof(Note));
+}
+
+void extend_table(SideTable *table, uint32_t key)
+{
+    uint32_t count = key + NOTES_PER_STEP;
+    if (!table->notes || count > table->capacity) {
+        table->capacity = count > table->capacity ? 2 * count : table->capacity;
+        Note *notes = arena_take(table->arena, table->capacity * sizeof(Note));
+        table->notes =
+            table->notes ? memcpy(notes, table->notes, table->count * sizeof(Note)) : notes;
+    }
+    memset(table->notes + table->count, 0, (count - table->count) * sizeof(Note));
+    table->count = count;
+}
