@@ -68,7 +68,7 @@ CORE_OBJECTS := $(call objects_of,$(CORE_SOURCES))
 GRAMMAR := $(BUILD)/generated/grammar_kinds.h
 
 # The copy of spirv/ keeps the rest of a system's include folder out of a cross build.
-$(GRAMMAR): scripts/generate_grammar.py $(BUILD)/spirv-headers.mk
+$(GRAMMAR): scripts/generate_grammar.py scripts/generate_opcodes.py src/spirv/opcodes.txt $(BUILD)/spirv-headers.mk
 	@mkdir -p $(@D)/khronos
 	@cp -R '$(SPIRV_HEADERS_INCLUDE)/spirv' $(@D)/khronos/
 	@echo 'GENERATE $(@D)'

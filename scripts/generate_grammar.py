@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Turns the Khronos grammar into the tables that src/spirv/grammar.c includes.
+"""Turns the Khronos grammar and src/spirv/opcodes.txt into the tables that src/spirv includes.
 
 usage: generate_grammar.py SPIRV_HEADERS_INCLUDE_DIR OUTPUT_DIR
 """
@@ -10,6 +10,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+
+from generate_opcodes import write_opcode_tables
 
 Json = dict[str, Any]
 
@@ -162,6 +164,9 @@ def main() -> None:
     ]
 
     output.mkdir(parents=True, exist_ok=True)
+    glsl = load(f"extinst.{EXTENDED_SETS['SET_GLSL']}")["instructions"]
+    classes = {item["opname"][2:]: item["class"] for item in core["instructions"]}
+    write_opcode_tables(classes | {f"GLSL.{item['opname']}": "" for item in glsl}, output)
     (output / "grammar_tables.inc").write_text(
         array("const OperandSpec grammar_operands", tables.operands.items)
         + array("const uint32_t grammar_lists", tables.lists.items)
@@ -178,7 +183,7 @@ def main() -> None:
     # An extended instruction's operands follow its set and its number.
     places = (
         positions([i for i in core["instructions"] if i["class"] != "@exclude"], "", 0)
-        | positions(load(f"extinst.{EXTENDED_SETS['SET_GLSL']}")["instructions"], "GLSL", 2)
+        | positions(glsl, "GLSL", 2)
         | positions(load(f"extinst.{EXTENDED_SETS['SET_SHADER_DEBUG']}")["instructions"], "", 2)
     )
     (output / "grammar_kinds.h").write_text(

@@ -38,7 +38,7 @@ static Id scope_of(const Module *m, Id id)
 static bool can_be_global_variable(const Module *m, Id id)
 {
     uint32_t op = op_of(m, id);
-    bool is_value = (op >= SpvOpConstantTrue && op <= SpvOpSpecConstantOp);
+    bool is_value = find_opcode(op) && find_opcode(op)->traits & TRAIT_CONSTANT;
     return is_value || (op == SpvOpVariable && is_global(def(m, id)));
 }
 

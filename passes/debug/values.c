@@ -43,8 +43,8 @@ static Id unavailable(Module *m, Id type)
 {
     type = resolve(m, type);
     uint32_t op = op_of(m, type);
-    bool is_data = op >= SpvOpTypeBool && op <= SpvOpTypeStruct && !holds_opaque(m, type)
-                   && op != SpvOpTypeRuntimeArray && !is_block_type(m, type);
+    bool is_data = (is_number_type_op(op) || op == SpvOpTypeArray || op == SpvOpTypeStruct)
+                   && !holds_opaque(m, type) && !is_block_type(m, type);
     if (!is_data || (scalar_width(m, type) < 32 && op != SpvOpTypeBool && has_limited_types(m)))
         type = uint_type(m);
     return undefined_value(m, type);

@@ -2,47 +2,6 @@
 #include "fold/algebra.h"
 #include "fold/fold.h"
 
-static bool commutes(uint32_t op)
-{
-    switch (op) {
-    case SpvOpIAdd:
-    case SpvOpFAdd:
-    case SpvOpIMul:
-    case SpvOpFMul:
-    case SpvOpDot:
-    case SpvOpIAddCarry:
-    case SpvOpUMulExtended:
-    case SpvOpSMulExtended:
-    case SpvOpBitwiseOr:
-    case SpvOpBitwiseXor:
-    case SpvOpBitwiseAnd:
-    case SpvOpLogicalOr:
-    case SpvOpLogicalAnd:
-    case SpvOpLogicalEqual:
-    case SpvOpLogicalNotEqual:
-    case SpvOpIEqual:
-    case SpvOpINotEqual:
-    case SpvOpFOrdEqual:
-    case SpvOpFUnordEqual:
-    case SpvOpFOrdNotEqual:
-    case SpvOpFUnordNotEqual:
-    case GLSL(UMin):
-    case GLSL(SMin):
-    case GLSL(NMin):
-    case GLSL(UMax):
-    case GLSL(SMax):
-    case GLSL(NMax):
-        return true;
-    default:
-        return false;
-    }
-}
-
-bool is_commutative(const Inst *inst)
-{
-    return commutes(inst->op);
-}
-
 /* A constant goes on the right, so that the folds need look for it only there. */
 static Id order_operands(const Fold *f)
 {
@@ -111,7 +70,7 @@ static Id fold_by_family(const Fold *f)
     case SpvOpConvertUToF:
         return fold_conversion(f);
     default:
-        if (f->is.op >= SpvOpIEqual && f->is.op <= SpvOpSLessThanEqual)
+        if (is_integer_comparison(f->is.op))
             return fold_comparison(f);
         return f->is.op >= OP_LIMIT ? fold_extended(f) : 0;
     }

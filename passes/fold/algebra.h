@@ -99,11 +99,7 @@ uint32_t inverse_comparison(uint32_t op);
 
 bool comparison_holds(uint32_t comparison, uint32_t width, uint64_t x, uint64_t y);
 
-/* Whether the opcode alone says how it reads its integers, so that their types may differ. */
-bool ignores_signedness(uint32_t op);
 Id without_sign_cast(const Fold *f, Id id);
-
-bool gives_whole_number(uint32_t op);
 
 /* Adding a huge float and taking it away again is a way to round, not a mistake. */
 bool rounds_on_purpose(const Fold *f, const Value *offset);

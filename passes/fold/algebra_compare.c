@@ -6,7 +6,8 @@ typedef uint16_t Pair[2];
 
 static uint32_t partner(const Pair *pairs, uint32_t count, uint32_t op)
 {
-    if (op < SpvOpLogicalEqual || op > SpvOpFUnordGreaterThanEqual)
+    if (!is_integer_comparison(op) && !is_float_comparison(op) && op != SpvOpLogicalEqual
+        && op != SpvOpLogicalNotEqual)
         return 0;
     for (uint32_t i = 0; i < count; i++)
         if (pairs[i][0] == op || pairs[i][1] == op)

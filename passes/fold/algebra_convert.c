@@ -49,27 +49,6 @@ Id fold_conversion(const Fold *f)
     return only_truncates || widens_first ? BECOME(f, t.op, x.x) : 0;
 }
 
-bool ignores_signedness(uint32_t op)
-{
-    switch (op) {
-    case SpvOpConvertSToF:
-    case SpvOpConvertUToF:
-    case SpvOpUConvert:
-    case SpvOpSConvert:
-    case SpvOpSNegate:
-    case SpvOpIAdd:
-    case SpvOpISub:
-    case SpvOpIMul:
-    case SpvOpSDiv:
-    case SpvOpSRem:
-    case SpvOpSMod:
-        return true;
-    default:
-        return (op >= SpvOpIEqual && op <= SpvOpSLessThanEqual)
-               || (op >= SpvOpShiftRightLogical && op <= SpvOpNot);
-    }
-}
-
 Id without_sign_cast(const Fold *f, Id id)
 {
     if (op_of(f->m, id) != SpvOpBitcast)

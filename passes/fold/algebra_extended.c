@@ -106,12 +106,6 @@ static Id fold_fma(const Fold *f)
     return is_number(f, t.z, 0) ? BECOME(f, SpvOpFMul, t.x, t.y) : 0;
 }
 
-bool gives_whole_number(uint32_t op)
-{
-    return (op >= GLSL(Round) && op <= GLSL(Trunc)) || op == GLSL(Floor) || op == GLSL(Ceil)
-           || op == SpvOpConvertSToF || op == SpvOpConvertUToF;
-}
-
 static Id fold_unary(const Fold *f)
 {
     Term t = f->is;

@@ -73,11 +73,11 @@ static Id offset_known_lane(const Combination *c, Map *lanes)
 
 static bool may_consume(uint32_t op, uint32_t operand)
 {
-    if (op >= SpvOpShiftRightLogical && op <= SpvOpBitwiseAnd)
+    if (is_shift(op) || (is_bitwise(op) && op != SpvOpNot))
         return operand == SpvOpIAdd
-               || (operand >= SpvOpShiftRightLogical && operand != op
+               || ((is_shift(operand) || is_bitwise(operand)) && operand != op
                    && operand != SpvOpBitwiseXor);
-    return (operand >= SpvOpIAdd && operand <= SpvOpFMul) || operand == SpvOpVectorTimesScalar;
+    return is_sum(operand) || is_product(operand);
 }
 
 /* A quick test that most instructions fail. */
@@ -87,7 +87,7 @@ static bool has_operand_to_consume(const Combination *c)
     const Inst *inst = c->fold.inst;
     for (uint32_t i = is_extended(inst) ? 2 : 0; i < inst->count; i++) {
         uint32_t op = op_of(m, arg(m, inst, i));
-        if (op >= SpvOpConvertFToU && op <= SpvOpNot
+        if (is_numeric_operation(op)
             && (inst->op == SpvOpBitcast
                 || (may_consume(inst->op, op) && is_private(c, inst->args[i]))))
             return true;

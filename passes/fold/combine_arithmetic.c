@@ -1,11 +1,6 @@
 /* Regrouping sums and products so that constants meet and common factors are applied once. */
 #include "fold/combine.h"
 
-static bool is_product(uint32_t op)
-{
-    return op == SpvOpIMul || op == SpvOpFMul || op == SpvOpVectorTimesScalar;
-}
-
 /* a * b + a * c is a * (b + c). */
 static Id factor_out(const Combination *c)
 {

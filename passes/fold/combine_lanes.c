@@ -17,8 +17,9 @@ typedef struct {
 
 static bool has_vector_form(uint32_t op)
 {
-    bool takes_scalars = op >= SpvOpBitFieldInsert && op <= SpvOpBitFieldUExtract;
-    return op == SpvOpBitcast || (is_numeric_operation(op) && is_lanewise(op) && !takes_scalars);
+
+    return op == SpvOpBitcast
+           || (is_numeric_operation(op) && is_lanewise(op) && !is_bit_field_operation(op));
 }
 
 static bool is_plain_scalar(const Module *m, Id type)

@@ -2,22 +2,6 @@
 #include "fold/evaluate.h"
 #include "fold/fold.h"
 
-static bool is_packing(uint32_t op)
-{
-    return op == SpvOpBitcast || (op >= GLSL(PackSnorm4x8) && op <= GLSL(UnpackDouble2x32));
-}
-
-static bool is_geometry(uint32_t op)
-{
-    return op == SpvOpTranspose || (op >= SpvOpVectorTimesMatrix && op <= SpvOpDot)
-           || (op >= GLSL(Length) && op <= GLSL(Refract));
-}
-
-static bool has_two_results(uint32_t op)
-{
-    return op >= SpvOpIAddCarry && op <= SpvOpSMulExtended;
-}
-
 bool is_lanewise(uint32_t op)
 {
     return !is_packing(op) && !is_geometry(op) && op != SpvOpAny && op != SpvOpAll;

@@ -29,9 +29,6 @@ bool is_lanewise(uint32_t op);
 bool evaluate_integer(const Lane *lane, uint64_t *result);
 bool evaluate_float(const Lane *lane, uint64_t *result);
 
-/* Whether a comparison, minimum, maximum or clamp reads its integers as signed. */
-bool is_signed_order(uint32_t op);
-
 /* The second member of OpIAddCarry, OpISubBorrow and the extended multiplications. */
 uint64_t high_half(uint32_t op, uint64_t x, uint64_t y, uint32_t width);
 

@@ -204,7 +204,7 @@ static double float_function(const Lane *lane, Arithmetic *a, const double *x)
         return result;
     if (lane->op == GLSL(Ldexp))
         return scaled(lane, x[0]);
-    if (lane->op >= GLSL(Sin) && lane->op <= GLSL(Log2))
+    if (is_transcendental(lane->op))
         return transcendental_function(lane->op, x[0], x[1]);
     return composed_function(a, lane->op, x[0], x[1], x[2]);
 }
@@ -219,7 +219,7 @@ bool evaluate_float(const Lane *lane, uint64_t *result)
     if (a.failed)
         return false;
 
-    if (lane->op >= SpvOpFOrdEqual && lane->op <= SpvOpFUnordGreaterThanEqual) {
+    if (is_float_comparison(lane->op)) {
         *result = compare(lane->op, x[0], x[1]);
         return true;
     }

@@ -154,13 +154,6 @@ static bool evaluate_bits(const Lane *lane, uint64_t *result)
     }
 }
 
-bool is_signed_order(uint32_t op)
-{
-    return op == SpvOpSLessThan || op == SpvOpSLessThanEqual || op == SpvOpSGreaterThan
-           || op == SpvOpSGreaterThanEqual || op == GLSL(SMin) || op == GLSL(SMax)
-           || op == GLSL(SClamp);
-}
-
 /* Flipping the sign bit turns the signed order into the unsigned one. */
 static bool evaluate_order(const Lane *lane, uint64_t *result)
 {

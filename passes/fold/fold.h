@@ -22,9 +22,6 @@ Id fold_algebra(Builder *b, Inst *inst);
 /* The identities that only --float-math=fast allows. Returns whether anything changed. */
 bool fold_fast_floats(Module *m, Function *fn);
 
-/* Whether the instruction has two operands, which may change places. */
-bool is_commutative(const Inst *inst);
-
 /* Extracts, inserts, shuffles, constructs and copies. */
 Id fold_composite(Builder *b, Inst *inst);
 

@@ -2,14 +2,6 @@
 #include "fold/algebra.h"
 #include "fold/fold.h"
 
-/* Whether Vulkan lets a device be off by more than the last rounding. */
-static bool is_approximate(uint32_t op)
-{
-    return op == SpvOpFDiv || op == SpvOpFRem || op == SpvOpFMod || op == SpvOpDot
-           || (op >= GLSL(Radians) && op <= GLSL(InverseSqrt)) || op == GLSL(FMix)
-           || op == GLSL(SmoothStep) || (op >= GLSL(Length) && op <= GLSL(Refract));
-}
-
 static bool is_known(const Module *m, const Inst *value, const Map *known)
 {
     bool is_table = value->op == SpvOpVariable && value->count > 1 && is_local_memory(m, value->id);

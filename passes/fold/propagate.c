@@ -222,8 +222,7 @@ static void visit_block(Propagation *p, Block *block)
 static bool accumulates(const Module *m, const Inst *phi, Id next)
 {
     const Inst *step = def(m, next);
-    return step && step->op >= SpvOpIAdd && step->op <= SpvOpFSub
-           && (arg(m, step, 0) == phi->id || arg(m, step, 1) == phi->id);
+    return step && is_sum(step->op) && (arg(m, step, 0) == phi->id || arg(m, step, 1) == phi->id);
 }
 
 static bool leaves_at_first_test(const Propagation *p, const Block *header)

@@ -21,7 +21,7 @@ static inline Shape scalar_shape(const Inst *type)
 Shape shape_of(const Module *m, Id type)
 {
     const Inst *part = def(m, resolve(m, type));
-    if (part && part->op < SpvOpTypeVector)
+    if (part && is_scalar_type_op(part->op))
         return scalar_shape(part);
 
     uint64_t rows = 1;

@@ -70,27 +70,4 @@ static inline bool is_power_of_two(uint64_t bits)
     return bits && !(bits & (bits - 1));
 }
 
-/* An operation is an opcode or a GLSL.std.450 instruction, in one range of numbers. */
-#define GLSL(name) (OP_LIMIT + GLSLstd450##name)
-
-static inline uint32_t operation_of(const Module *m, const Inst *inst)
-{
-    if (inst->op != SpvOpExtInst || ext_set_of(m, inst) != SET_GLSL)
-        return inst->op;
-    return inst->args[1] < GLSLstd450Count ? OP_LIMIT + inst->args[1] : inst->op;
-}
-
-static inline uint32_t first_operand(uint32_t operation)
-{
-    return operation >= OP_LIMIT ? 2 : 0;
-}
-
-/* Whether the operation computes numbers from numbers and does nothing else. */
-static inline bool is_numeric_operation(uint32_t op)
-{
-    return (op >= SpvOpConvertFToU && op <= SpvOpQuantizeToF16)
-           || (op >= SpvOpBitcast && op <= SpvOpBitCount) || op == SpvOpTranspose
-           || (op >= OP_LIMIT && (op < GLSL(InterpolateAtCentroid) || op >= GLSL(NMin)));
-}
-
 #endif

@@ -243,7 +243,7 @@ static Id lower(HandleTypes *types, Id type)
 Id lowered_type(HandleTypes *types, Id type)
 {
     Module *m = types->m;
-    if (op_of(m, type) <= SpvOpTypeMatrix || holds_handle(m, type))
+    if (!def(m, type) || is_number_type_op(op_of(m, type)) || holds_handle(m, type))
         return type;
     Id lowered = map_get(&types->lowered, type);
     if (!lowered) {

@@ -8,8 +8,7 @@ enum { DEEPEST_TRACE = 32, MOST_STEPS = 4096 };
 
 bool is_interpolation(const Module *m, const Inst *inst)
 {
-    return ext_set_of(m, inst) == SET_GLSL && inst->args[1] >= GLSLstd450InterpolateAtCentroid
-           && inst->args[1] <= GLSLstd450InterpolateAtOffset;
+    return is_interpolating(operation_of(m, inst));
 }
 
 bool is_detached_interpolation(const Module *m, const Inst *inst)

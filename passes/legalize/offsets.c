@@ -47,12 +47,6 @@ static Id component_of(Builder *b, Id value, uint32_t i)
     return component_count(b->m, type_of(b->m, value)) > 1 ? build_extract(b, value, i) : value;
 }
 
-static bool takes_texel_coordinate(uint32_t op)
-{
-    return op == SpvOpImageFetch || op == SpvOpImageSparseFetch || op == SpvOpImageRead
-           || op == SpvOpImageSparseRead || op == SpvOpImageWrite;
-}
-
 /* The offset in the coordinate's width, with zero for the layer of an array. */
 static Id fit_offset(Builder *b, Id offset, Id coordinate_type)
 {

@@ -2,18 +2,6 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-bool takes_gradients(uint32_t op)
-{
-    return has_implicit_lod(op) && op != SpvOpImageQueryLod;
-}
-
-static bool is_projective(uint32_t op)
-{
-    return op == SpvOpImageSampleProjImplicitLod || op == SpvOpImageSampleProjDrefImplicitLod
-           || op == SpvOpImageSparseSampleProjImplicitLod
-           || op == SpvOpImageSparseSampleProjDrefImplicitLod;
-}
-
 static uint32_t image_operands_of(const Inst *inst)
 {
     uint32_t at = image_operands_at(inst);

@@ -5,9 +5,6 @@
 
 #include "pass.h"
 
-/* Whether the opcode is a sample with an implicit level of detail. Such a one can take its
- * derivatives ahead of the branch, by make_gradients_explicit. */
-bool takes_gradients(uint32_t op);
 void make_gradients_explicit(Module *m, Inst *sample);
 
 /* Whether the instruction takes derivatives and has no such form, as a query of the level. */

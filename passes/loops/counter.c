@@ -20,7 +20,7 @@ static bool read_step(const Module *m, const Loop *loop, Counter *counter)
 bool read_counter(const Module *m, const Loop *loop, Id condition, Counter *counter)
 {
     const Inst *test = def(m, condition);
-    if (!test || test->op < SpvOpIEqual || test->op > SpvOpSLessThanEqual)
+    if (!test || !is_integer_comparison(test->op))
         return false;
     bool swapped = !defined_in(m, loop, arg(m, test, 0));
     Inst *phi = arg_def(m, test, swapped);

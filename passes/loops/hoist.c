@@ -20,7 +20,7 @@ static bool may_run_anyway(const Module *m, const Inst *inst)
     if (!decorations_allow(m, inst->id, REWRITE_SPECULATE))
         return false;
     uint64_t divisor;
-    if (inst->op >= SpvOpUDiv && inst->op <= SpvOpSMod && splat_bits(m, arg(m, inst, 1), &divisor))
+    if (is_integer_division(inst->op) && splat_bits(m, arg(m, inst, 1), &divisor))
         return divisor != 0 && divisor != low_bits(scalar_width(m, inst->type));
     if (inst->op == SpvOpLoad)
         return is_always_addressable(m, arg_def(m, inst, 0));

@@ -303,7 +303,8 @@ static void lower_instruction(Module *m, InstList *list, Inst *inst, void *conte
 {
     (void)list;
     Lowering *l = context;
-    l->needs_groups |= inst->op >= SpvOpGroupAll && inst->op <= SpvOpGroupBroadcast;
+    l->needs_groups |=
+        inst->op == SpvOpGroupAll || inst->op == SpvOpGroupAny || inst->op == SpvOpGroupBroadcast;
     if (is_extended(inst) && ext_set_of(m, inst) == SET_OTHER)
         lower_extended(l, inst);
     else

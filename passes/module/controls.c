@@ -9,15 +9,6 @@ const char *check_reconvergence_action(const char *action)
     return is_known ? NULL : "it must be add or remove";
 }
 
-static bool may_regroup_invocations(uint32_t op)
-{
-    return contains_word(WORDS(SpvOpTraceRayKHR, SpvOpTraceRayMotionNV, SpvOpExecuteCallableKHR,
-                               SpvOpReportIntersectionKHR, SpvOpReorderThreadWithHintNV,
-                               SpvOpReorderThreadWithHitObjectNV, SpvOpReorderThreadWithHintEXT,
-                               SpvOpReorderThreadWithHitObjectEXT),
-                         op);
-}
-
 static void refuse_regrouping(Module *m)
 {
     const Stages *callers = find_calling_stages(m);

@@ -16,51 +16,20 @@ static bool is_single_precision(const Module *m, Id type)
            && scalar_width(m, type) == 32;
 }
 
-static bool moves_components(uint32_t op)
-{
-    return (op >= SpvOpVectorExtractDynamic && op <= SpvOpTranspose) || op == SpvOpPhi;
-}
-
-static bool is_comparison(uint32_t op)
-{
-    return op >= SpvOpFOrdEqual && op <= SpvOpFUnordGreaterThanEqual;
-}
-
-/* Those that take and give floats of any one width, without pointers or structs. */
-static bool is_float_function(uint32_t number)
-{
-    if (number >= GLSLstd450Round && number <= GLSLstd450MatrixInverse)
-        return true;
-    return (number >= GLSLstd450Length && number <= GLSLstd450Refract)
-           || (number >= GLSLstd450NMin && number <= GLSLstd450NClamp)
-           || contains_word(WORDS(GLSLstd450FMin, GLSLstd450FMax, GLSLstd450FClamp, GLSLstd450FMix,
-                                  GLSLstd450Step, GLSLstd450SmoothStep, GLSLstd450Fma,
-                                  GLSLstd450Ldexp),
-                            number);
-}
-
-static bool has_half_form(const Module *m, const Inst *inst)
+static bool can_be_half(const Module *m, const Inst *inst)
 {
     if (involves_id_sized_vector(m, inst))
         return false;
-    if (is_comparison(inst->op))
+    if (is_float_comparison(inst->op))
         return is_single_precision(m, type_of(m, arg(m, inst, 0)));
-    if (!is_single_precision(m, inst->type))
-        return false;
-    if (ext_set_of(m, inst) == SET_GLSL)
-        return is_float_function(inst->args[1]);
-    return moves_components(inst->op) || (inst->op >= SpvOpFMod && inst->op <= SpvOpDot)
-           || contains_word(WORDS(SpvOpConvertSToF, SpvOpConvertUToF, SpvOpFNegate, SpvOpFAdd,
-                                  SpvOpFSub, SpvOpFMul, SpvOpFDiv, SpvOpSelect),
-                            inst->op);
+    return is_single_precision(m, inst->type) && has_half_form(operation_of(m, inst));
 }
 
 static void relax(Module *m, InstList *list, Inst *inst, void *context)
 {
     (void)list, (void)context;
-    bool fetches = inst->op == SpvOpLoad || inst->op == SpvOpFConvert
-                   || (inst->op >= SpvOpImageSampleImplicitLod && inst->op <= SpvOpImageRead);
-    if (inst->block && (has_half_form(m, inst) || (fetches && is_single_precision(m, inst->type))))
+    bool fetches = inst->op == SpvOpLoad || inst->op == SpvOpFConvert || gives_texel(inst->op);
+    if (inst->block && (can_be_half(m, inst) || (fetches && is_single_precision(m, inst->type))))
         decorate(m, inst->id, SpvDecorationRelaxedPrecision);
 }
 
@@ -132,7 +101,11 @@ static void narrow_operands(Narrowing *n, Inst *inst)
 static bool is_relaxed(const Narrowing *n, const Inst *inst)
 {
     const Module *m = n->m;
-    bool operands_are_relaxed = moves_components(inst->op);
+    bool operands_are_relaxed =
+        moves_components(inst->op)
+        || contains_word(
+            WORDS(SpvOpVectorExtractDynamic, SpvOpVectorInsertDynamic, SpvOpTranspose, SpvOpPhi),
+            inst->op);
     for_each_id_arg(inst, i) {
         Id operand = arg(m, inst, i), type = type_of(m, operand);
         if (is_single_precision(m, type))
@@ -164,7 +137,7 @@ static bool is_at_border(const Narrowing *n, const Inst *inst)
 static void narrow_instruction(Narrowing *n, Inst *inst)
 {
     Module *m = n->m;
-    if (is_comparison(inst->op)) {
+    if (is_float_comparison(inst->op)) {
         narrow_operands(n, inst);
         return;
     }
@@ -191,7 +164,7 @@ static bool narrow_function(Module *m, Function *fn)
     InstVec candidates = {0};
     for (uint32_t i = 0; i < fn->order.count; i++)
         for_each_inst(fn->order.items[i], inst)
-            if (has_half_form(m, inst) && !is_pinned(m, inst->id))
+            if (can_be_half(m, inst) && !is_pinned(m, inst->id))
                 vec_push(&m->scratch, candidates, inst);
 
     Narrowing n = {.m = m, .fn = fn};

@@ -146,8 +146,7 @@ static void note_type(Usage *u, const Inst *type)
 
 static bool changes_width_or_copies(uint32_t op)
 {
-    return op == SpvOpFConvert || op == SpvOpUConvert || op == SpvOpSConvert
-           || op == SpvOpCopyObject;
+    return changes_width(op) || op == SpvOpCopyObject;
 }
 
 static bool only_handles_pointers(const Inst *inst)

@@ -34,14 +34,7 @@ static void use(Components *c, const Inst *user, uint32_t i, uint32_t mask)
     c->is_unsettled |= user->op == SpvOpPhi && used->block->cfg.order >= user->block->cfg.order;
 }
 
-static bool is_componentwise_function(uint32_t op)
-{
-    return (op >= GLSL(Round) && op <= GLSL(InverseSqrt)) || (op >= GLSL(FMin) && op <= GLSL(Fma))
-           || (op >= GLSL(FindILsb) && op <= GLSL(FindUMsb))
-           || (op >= GLSL(NMin) && op <= GLSL(NClamp)) || op == GLSL(Ldexp);
-}
-
-static bool is_componentwise(const Module *m, const Inst *inst)
+static bool keeps_components_apart(const Module *m, const Inst *inst)
 {
     /* An undefined component must do no harm, as it would in a divisor, in a float that becomes an
      * integer, or in a sum that must not wrap. */
@@ -50,10 +43,7 @@ static bool is_componentwise(const Module *m, const Inst *inst)
     uint32_t op = operation_of(m, inst);
     if (op == SpvOpBitcast)
         return component_count(m, type_of(m, arg(m, inst, 0))) == component_count(m, inst->type);
-    return op == SpvOpPhi || op == SpvOpFDiv || op == SpvOpVectorTimesScalar
-           || (op >= SpvOpConvertFToU && op <= SpvOpFConvert)
-           || (op >= SpvOpSNegate && op <= SpvOpFMul) || (op >= SpvOpLogicalEqual && op <= SpvOpNot)
-           || is_componentwise_function(op);
+    return op == SpvOpPhi || is_componentwise(op);
 }
 
 static uint32_t shuffle_needs(const Module *m, const Inst *shuffle, uint32_t live, uint32_t side)
@@ -81,7 +71,7 @@ static uint32_t needs_of(const Module *m, const Inst *inst, uint32_t live, uint3
             first += component_count(m, type_of(m, arg(m, inst, n)));
         return first < WIDEST ? live >> first : 0;
     default:
-        return is_componentwise(m, inst) ? live : ALL_COMPONENTS;
+        return keeps_components_apart(m, inst) ? live : ALL_COMPONENTS;
     }
 }
 
@@ -130,7 +120,7 @@ static bool may_change(const Module *m, const Inst *vector)
 {
     return vector->op == SpvOpCopyObject || vector->op == SpvOpCompositeConstruct
            || vector->op == SpvOpCompositeInsert || vector->op == SpvOpVectorShuffle
-           || is_componentwise(m, vector);
+           || keeps_components_apart(m, vector);
 }
 
 /* A record of a vector whose dead components may have changed must not show them. */

@@ -20,7 +20,7 @@ static uint32_t arm_cost(const Module *m, const Block *arm, const Block *merge)
         if (effects_of(m, inst))
             return FLATTEN_BUDGET + 1;
         /* Moving components around is free once registers are allocated. */
-        cost += !is_debug(inst) && (inst->op < SpvOpVectorShuffle || inst->op > SpvOpCopyObject);
+        cost += !is_debug(inst) && !moves_components(inst->op);
     }
     return cost;
 }

@@ -12,12 +12,12 @@ static uint32_t hash_inst(const Inst *inst, bool commutes)
     return hash;
 }
 
-static bool computes_same(const Module *m, const Inst *a, const Inst *b, bool commutes)
+static bool computes_same(const Module *m, const Inst *a, const Inst *b, bool swaps)
 {
     if (!a || a->op != b->op || a->type != b->type || a->count != b->count
         || decorations(m, a->id) != decorations(m, b->id))
         return false;
-    if (commutes && a->args[0] == b->args[1] && a->args[1] == b->args[0])
+    if (swaps && a->args[0] == b->args[1] && a->args[1] == b->args[0])
         return true;
     for (uint32_t i = 0; i < a->count; i++)
         if (a->args[i] != b->args[i])
@@ -53,12 +53,12 @@ Id number_value(ValueTable *table, const Inst *inst, bool same_block_only)
 {
     if (table->count * 2 >= table->capacity)
         grow(table);
-    bool commutes = inst->count == 2 && is_commutative(inst);
-    uint32_t hash = hash_inst(inst, commutes), mask = table->capacity - 1;
+    bool swaps = inst->count == 2 && commutes(inst->op);
+    uint32_t hash = hash_inst(inst, swaps), mask = table->capacity - 1;
     for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
         ValueEntry *entry = &table->entries[at];
         const Inst *earlier = entry->hash == hash ? def(table->m, entry->id) : NULL;
-        if (entry->id && !computes_same(table->m, earlier, inst, commutes))
+        if (entry->id && !computes_same(table->m, earlier, inst, swaps))
             continue;
         if (earlier && earlier != inst
             && (same_block_only ? earlier->block == inst->block

@@ -91,12 +91,6 @@ static void retype_call(Retyper *r, Inst *call)
     set_type(m, call, called_function(m, call)->header.type);
 }
 
-static bool takes_records(uint32_t op)
-{
-    return op == SpvOpEnqueueNodePayloadsAMDX || op == SpvOpNodePayloadArrayLengthAMDX
-           || op == SpvOpFinishWritingNodePayloadAMDX || op == SpvOpIsNodePayloadValidAMDX;
-}
-
 static void retype_inst(Retyper *r, Inst *inst)
 {
     Module *m = r->m;
@@ -116,7 +110,7 @@ static void retype_inst(Retyper *r, Inst *inst)
                  pointer_type(m, SpvStorageClassFunction, stored_value_def(m, inst)->type));
     } else if (inst->op == SpvOpReturnValue && r->depth && is_record_type(m, first->type)) {
         set_type(m, &fn->header, first->type);
-    } else if ((takes_records(inst->op) || is_access_chain(inst))
+    } else if ((takes_node_records(inst->op) || is_access_chain(inst))
                && is_record_type(m, first->type)) {
         /* A call's result is used as if it were a variable. */
         Builder b = builder_before(m, inst);
@@ -151,7 +145,7 @@ static bool is_still_wrong(const Module *m, const Inst *inst, const Map *outputs
     if (inst->op == SpvOpStore)
         return is_record_type(m, stored_value_def(m, inst)->type)
                && !points_at_records(m, accessed_pointer(m, inst));
-    return takes_records(inst->op) && !points_at_records(m, arg(m, inst, 0));
+    return takes_node_records(inst->op) && !points_at_records(m, arg(m, inst, 0));
 }
 
 static void check_records(Module *m)

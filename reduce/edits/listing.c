@@ -139,7 +139,7 @@ static uint32_t loose_list_at(const Statement *s)
     return s->op == SpvOpEntryPoint ? 3 : 0;
 }
 
-static bool is_continuation(const Statement *s, const Statement *previous)
+static bool continues_statement(const Statement *s, const Statement *previous)
 {
     return s->op == SpvOpSourceContinued
            && (previous->op == SpvOpSource || previous->op == SpvOpSourceContinued);
@@ -148,7 +148,7 @@ static bool is_continuation(const Statement *s, const Statement *previous)
 static bool has_lost_footing(const Listing *listing, const Statement *s)
 {
     if (is_gone(listing, s->function)
-        || (s > listing->statements.items && is_continuation(s, s - 1) && s[-1].is_dropped))
+        || (s > listing->statements.items && continues_statement(s, s - 1) && s[-1].is_dropped))
         return true;
     const uint8_t *roles = roles_of(listing, s);
     for (uint32_t i = 1; i < s->count && i != loose_list_at(s); i++)

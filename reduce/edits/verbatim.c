@@ -92,8 +92,7 @@ const Edit cut_instructions_edit = {"instructions", find_loose, drop_site,
 static bool is_plain_value(const Listing *listing, const Statement *s)
 {
     const Statement *type = definition_of(listing, s->type);
-    return s->function && s->id && is_loose(listing, s) && type && type->op >= SpvOpTypeBool
-           && type->op <= SpvOpTypeMatrix;
+    return s->function && s->id && is_loose(listing, s) && type && is_number_type_op(type->op);
 }
 
 static void find_plain_values(Attempt *a)

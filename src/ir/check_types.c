@@ -26,12 +26,12 @@ static Id arg_type(const Module *m, const Inst *inst, uint32_t i)
 
 static bool is_scalar_type(const Module *m, Id type)
 {
-    return op_of(m, type) >= SpvOpTypeBool && op_of(m, type) <= SpvOpTypeFloat;
+    return is_scalar_type_op(op_of(m, type));
 }
 
 static bool is_number_type(const Module *m, Id type)
 {
-    return op_of(m, type) >= SpvOpTypeBool && op_of(m, type) <= SpvOpTypeMatrix;
+    return is_number_type_op(op_of(m, type));
 }
 
 static bool is_integer(const Module *m, Id id)
@@ -288,12 +288,7 @@ static bool spec_operation_fits(Check *c, const Inst *inst)
     operation.op = (uint16_t)inst->args[0];
     operation.args++;
     operation.count--;
-    bool is_computation = inst->args[0] == SpvOpCooperativeMatrixLengthKHR
-                          || inst->args[0] == SpvOpCooperativeMatrixLengthNV
-                          || (inst->args[0] >= SpvOpUntypedAccessChainKHR
-                              && inst->args[0] <= SpvOpUntypedInBoundsPtrAccessChainKHR)
-                          || (inst->args[0] >= SpvOpAccessChain && inst->args[0] <= SpvOpNot);
-    return is_computation && classify_operands(c->m, &operation) == OPERANDS_FINE
+    return can_specialize(operation.op) && classify_operands(c->m, &operation) == OPERANDS_FINE
            && inst_fits(c, &operation);
 }
 

@@ -81,7 +81,7 @@ bool constant_bits(const Module *m, Id id, uint64_t *bits)
         return true;
     case SpvOpConstantNull:
         *bits = 0;
-        return op_of(m, inst->type) >= SpvOpTypeBool && op_of(m, inst->type) <= SpvOpTypeFloat;
+        return is_scalar_type_op(op_of(m, inst->type));
     default:
         return false;
     }

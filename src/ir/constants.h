@@ -20,9 +20,7 @@ Id undefined_value(Module *m, Id type); /* always at module scope */
 /* A composite that counts may have OpUndef among its elements. */
 static inline bool is_constant(const Module *m, Id id)
 {
-    uint32_t op = op_of(m, id);
-    return (op >= SpvOpConstantTrue && op <= SpvOpConstantComposite) || op == SpvOpConstantNull
-           || op == SpvOpConstantCompositeReplicateEXT;
+    return is_known_constant_op(op_of(m, id));
 }
 
 static inline bool is_undefined(const Module *m, Id id)

@@ -8,7 +8,7 @@
 
 #include "ir/limits.h"
 #include "ir/settings.h"
-#include "spirv/grammar.h"
+#include "spirv/opcodes.h"
 #include "support/containers.h"
 
 typedef uint32_t Id;
@@ -22,19 +22,6 @@ typedef struct SideTable SideTable;
 typedef Vec(Inst *) InstVec;
 typedef Vec(Block *) BlockVec;
 typedef Vec(Function *) FunctionVec;
-
-/* Opcodes of our own. */
-enum {
-    /* One that the grammar lacks, kept verbatim: args[0] is the opcode, the rest its words. */
-    OP_UNKNOWN = 0x2000,
-    /* These exist only while legalization runs; see passes/legalize/handles.h. */
-    OP_TYPE_HANDLE,
-    OP_CAPTURE,
-    OP_USE,
-    OP_LOST,
-    OP_MISFIT, /* passes/repair/misfits.c */
-    OP_LIMIT,
-};
 
 /* Indices into the module's lines and frames; see ir/location.h. 0 is unknown. */
 typedef struct {

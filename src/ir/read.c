@@ -60,11 +60,7 @@ static void pin_words(Reader *r, const uint32_t *words, uint32_t count)
 
 static bool is_understood(uint32_t op)
 {
-    /* These continue the instruction before them, which must then keep its place and shape. */
-    bool continues =
-        (op >= SpvOpTypeStructContinuedINTEL && op <= SpvOpSpecConstantCompositeContinuedINTEL)
-        || op == SpvOpCompositeConstructContinuedINTEL;
-    return !continues && find_opcode(op);
+    return !is_continuation(op) && find_opcode(op);
 }
 
 static Inst *read_unknown(Reader *r, const uint32_t *words, uint32_t length)
@@ -182,13 +178,6 @@ static bool read_property(Reader *r, const Inst *inst)
     default:
         return read_marker(r, inst);
     }
-}
-
-static bool is_annotation(uint32_t op)
-{
-    return (op >= SpvOpDecorate && op <= SpvOpGroupMemberDecorate) || op == SpvOpDecorateId
-           || op == SpvOpDecorateString || op == SpvOpMemberDecorateString
-           || op == SpvOpMemberDecorateIdEXT;
 }
 
 static bool is_declaration(const Inst *inst)

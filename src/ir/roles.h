@@ -102,4 +102,17 @@ static inline uint32_t extended_number(const Inst *inst)
     return inst->args[AT_ExtInst_Instruction];
 }
 
+/* The opcode, or GLSL(name) for an instruction of GLSL.std.450. */
+static inline uint32_t operation_of(const Module *m, const Inst *inst)
+{
+    if (inst->op != SpvOpExtInst || ext_set_of(m, inst) != SET_GLSL)
+        return inst->op;
+    return extended_number(inst) < GLSLstd450Count ? OP_LIMIT + extended_number(inst) : inst->op;
+}
+
+static inline uint32_t first_operand(uint32_t operation)
+{
+    return operation >= OP_LIMIT ? AT_ExtInst_Operands : 0;
+}
+
 #endif

@@ -13,6 +13,7 @@
  *   . -       any value; no result, or not a value */
 #include "ir/signatures.h"
 
+#include "ir/roles.h"
 #include "ir/types.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -261,8 +262,7 @@ bool fits_signature(const Module *m, const Inst *inst)
 bool works_by_component(const Module *m, const Inst *inst)
 {
     /* These have the signature of one that does, but mix the components of a vector. */
-    if (ext_set_of(m, inst) == SET_GLSL && inst->args[1] >= GLSLstd450Cross
-        && inst->args[1] <= GLSLstd450Refract)
+    if (is_vector_function(operation_of(m, inst)))
         return false;
     const char *letters = letters_of(m, inst);
     return inst->op == SpvOpSelect || inst->op == SpvOpBitcast

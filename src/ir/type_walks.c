@@ -27,7 +27,7 @@ bool any_leaf(Module *m, Id type, bool (*test)(const Module *m, Id leaf))
 
 static bool lacks_null(const Module *m, Id leaf)
 {
-    return op_of(m, leaf) < SpvOpTypeBool || op_of(m, leaf) > SpvOpTypeMatrix;
+    return !is_number_type_op(op_of(m, leaf));
 }
 
 bool has_null(Module *m, Id type)
