@@ -40,10 +40,11 @@ static PassCall legalization(void)
     return (PassCall){find_pass(flag, sizeof flag - 1), NULL};
 }
 
-static void legalize_repaired(Module *m, uint32_t features)
+static void legalize_repaired(Engine *e, uint32_t features)
 {
+    Module *m = e->m;
     bool upgrades_again = restore_coherence(m);
-    legalize(m, features);
+    legalize(e, features);
     run_step(m, "report misfits", report_misfits);
     if (upgrades_again)
         run_step(m, "upgrade memory model", upgrade_memory_model);
@@ -53,14 +54,16 @@ static void run_pass(Module *m, PassCall call, uint32_t features, bool leaves_sp
 {
     const Pass *pass = call.pass;
     ArenaMark mark = begin_step(m, pass->flag);
+    Engine engine = start_engine(m);
+    engine.remove_dead_members = remove_private_members;
     if (pass->run)
         pass->run(m);
     else if (pass->run_with)
         pass->run_with(m, call.value);
     else if (features & FEATURE_LEGALIZE)
-        legalize_repaired(m, features);
+        legalize_repaired(&engine, features);
     else
-        run_engine(m, features);
+        run_engine(&engine, features);
     /* Otherwise this waits until the end, and is done once. */
     if (m->observer.end && m->observer.needs_valid_modules)
         mend_debug_info(m);
@@ -115,8 +118,6 @@ static bool run_passes(Module *m, const PassCall *calls, uint32_t count)
     /* The repairs leave opcodes of ours, which legalization removes. */
     bool is_spirv = !has_held(m, OP_LOST) && !has_held(m, OP_MISFIT), is_trimmed = false;
     for (uint32_t i = 0; i < count; i++) {
-        if (i)
-            forget_folds(m);
         PassCall call = calls[i];
         uint32_t features = call.pass->features;
         is_trimmed = is_legalization(call.pass);

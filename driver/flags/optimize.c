@@ -1,6 +1,7 @@
 /* The recipes, and the flags that are the engine with some of its features. */
 #include "driver/flags/table.h"
 #include "legalize/legalize.h"
+#include "legalize/repair.h"
 #include "optimize/steps.h"
 
 #include <stdlib.h>
@@ -18,15 +19,19 @@ static void merge_all_returns(Module *m)
 
 static void fix_call_arguments(Module *m)
 {
-    if (specialize_calls(m, FEATURE_LEGALIZE))
+    Engine e = start_engine(m);
+    e.repair = repair_inst;
+    if (specialize_calls(&e, FEATURE_LEGALIZE))
         remove_dead_functions(m);
 }
 
 static void fix_storage_classes(Module *m)
 {
-    optimize_functions(m, FEATURE_LEGALIZE);
+    Engine e = start_engine(m);
+    e.repair = repair_inst;
+    optimize_functions(&e, FEATURE_LEGALIZE);
     fix_call_arguments(m);
-    finish_optimizing(m, 0);
+    finish_optimizing(&e, 0);
 }
 
 static void fix_interpolants(Module *m)
@@ -53,7 +58,8 @@ static void inline_opaque(Module *m)
             fn->header.args[0] |= SpvFunctionControlDontInlineMask;
             vec_push(&m->scratch, spared, fn);
         }
-    run_engine(m, FEATURE_INLINE);
+    Engine e = start_engine(m);
+    run_engine(&e, FEATURE_INLINE);
     for (uint32_t i = 0; i < spared.count; i++)
         spared.items[i]->header.args[0] &= ~(uint32_t)SpvFunctionControlDontInlineMask;
 }
@@ -84,19 +90,20 @@ static const char *check_fraction(const char *value)
 static void replace_scalars(Module *m, const char *limit)
 {
     unsigned long long most = limit ? strtoull(limit, NULL, 10) : 0;
-    m->split_limit = most < UINT32_MAX ? (uint32_t)most : UINT32_MAX;
-    run_engine(m, FEATURE_PROMOTE);
-    m->split_limit = 0;
+    Engine e = start_engine(m);
+    e.split_limit = most < UINT32_MAX ? (uint32_t)most : UINT32_MAX;
+    run_engine(&e, FEATURE_PROMOTE);
 }
 
 static void reduce_load_size(Module *m, const char *threshold)
 {
     double share = threshold ? strtod(threshold, NULL) : 0.9;
-    optimize_each(m, FEATURE_DEAD_CODE);
+    Engine e = start_engine(m);
+    optimize_each(&e, FEATURE_DEAD_CODE);
     for_each_editable_function(m, fn)
         while (narrow_loads(m, fn, &share))
             continue;
-    finish_optimizing(m, 0);
+    finish_optimizing(&e, 0);
 }
 
 const Pass recipe_passes[] = {

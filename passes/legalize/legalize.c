@@ -6,6 +6,7 @@
 #include "interface/interface.h"
 #include "legalize/handles.h"
 #include "legalize/non_uniform.h"
+#include "legalize/repair.h"
 #include "module/module.h"
 #include "optimize/steps.h"
 
@@ -23,51 +24,55 @@ static bool has_nested_descriptors(const Module *m)
 }
 
 /* Runs the engine past the limit of --stop-after-rewrites, which is only for optional rewrites. */
-static void optimize_for_legality(Module *m, uint32_t features)
+static void optimize_for_legality(Engine *e, uint32_t features)
 {
+    Module *m = e->m;
     bool is_limited = m->settings.limit_rewrites;
     if (is_limited && m->rewrites >= m->settings.rewrite_limit)
         features &= FEATURES_LEGALIZE | FEATURE_UNROLL_ALL;
     m->settings.limit_rewrites = false;
-    optimize_functions(m, features);
+    optimize_functions(e, features);
     m->settings.limit_rewrites = is_limited;
 }
 
-static void settle_operands(Module *m, uint32_t features)
+static void settle_operands(Engine *e, uint32_t features)
 {
+    Module *m = e->m;
     if (m->rewrites > m->settings.rewrite_limit && (has_nested_descriptors(m) || needs_rewrites(m)))
-        optimize_for_legality(m, features);
+        optimize_for_legality(e, features);
     bool changed = attach_interpolants(m);
     Map tried = {0};
     while (force_known_operands(m, &tried)) {
-        optimize_for_legality(m, features | FEATURE_UNROLL_ALL);
+        optimize_for_legality(e, features | FEATURE_UNROLL_ALL);
         changed |= attach_interpolants(m);
     }
     if (lower_offsets(m) || changed)
-        optimize_each(m, features);
+        optimize_each(e, features);
 }
 
-static void rebuild_resources(Module *m, uint32_t features)
+static void rebuild_resources(Engine *e, uint32_t features)
 {
-    if (specialize_calls(m, features)) {
+    Module *m = e->m;
+    if (specialize_calls(e, features)) {
         remove_dead_functions(m);
-        optimize_each(m, features);
+        optimize_each(e, features);
     }
     if (lower_handles(m))
-        optimize_each(m, features);
+        optimize_each(e, features);
 }
 
 /* What is left to do after a step that only rewrites accesses. */
 static const uint32_t clean_up =
     FEATURE_FOLD | FEATURE_VALUE_NUMBER | FEATURE_MEMORY | FEATURE_DEAD_CODE;
 
-static void shape_bindings(Module *m)
+static void shape_bindings(Engine *e)
 {
+    Module *m = e->m;
     bool reshapes = has_nested_descriptors(m);
     run_step(m, "split descriptor structs", split_descriptor_structs);
     run_step(m, "flatten descriptor arrays", flatten_descriptor_arrays);
     if (reshapes)
-        optimize_each(m, clean_up);
+        optimize_each(e, clean_up);
     run_step(m, "mark non-uniform", mark_non_uniform);
     if (m->settings.heap.native) {
         if (m->settings.clamps_indices_later)
@@ -76,7 +81,7 @@ static void shape_bindings(Module *m)
         for_each_function(m, fn)
             place_descriptor_loads(m, fn);
         run_step(m, "descriptor heaps", lower_descriptor_heaps);
-        optimize_each(m, clean_up);
+        optimize_each(e, clean_up);
     } else {
         run_step(m, "heap strides", complete_native_heaps);
     }
@@ -84,8 +89,10 @@ static void shape_bindings(Module *m)
     run_step(m, "non-uniform capabilities", declare_non_uniform_capabilities);
 }
 
-void legalize(Module *m, uint32_t features)
+void legalize(Engine *e, uint32_t features)
 {
+    Module *m = e->m;
+    e->repair = repair_inst;
     run_step(m, "spread volatile", spread_volatile_semantics);
     run_step(m, "dead functions", remove_dead_functions);
     run_step(m, "check frozen functions", check_frozen_functions);
@@ -94,18 +101,18 @@ void legalize(Module *m, uint32_t features)
     run_step(m, "qualify arguments", qualify_arguments);
     run_step(m, "introduce handles", introduce_handles);
     uint32_t shaping = features & ~(uint32_t)FEATURES_POLISH;
-    optimize_functions(m, shaping);
-    TIMED(m, "settle operands", settle_operands(m, shaping));
-    TIMED(m, "rebuild resources", rebuild_resources(m, shaping));
+    optimize_functions(e, shaping);
+    TIMED(m, "settle operands", settle_operands(e, shaping));
+    TIMED(m, "rebuild resources", rebuild_resources(e, shaping));
     if (!m->runtime->error_count) {
         for_each_function(m, fn)
-            polish_function(m, fn, features);
+            polish_function(e, fn, features);
         run_step(m, "place interlocks", place_interlocks);
     }
     TIMED(m, "check stages", check_stage_instructions(m));
     run_step(m, "check legality", check_legality);
     run_step(m, "prune interfaces", prune_interfaces);
-    shape_bindings(m);
-    finish_optimizing(m, features);
+    shape_bindings(e);
+    finish_optimizing(e, features);
     run_step(m, "trim capabilities", trim_capabilities);
 }

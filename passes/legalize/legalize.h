@@ -14,7 +14,7 @@ enum {
 };
 
 /* `features` includes FEATURES_LEGALIZE, and may add an optimization that follows. */
-void legalize(Module *m, uint32_t features);
+void legalize(Engine *e, uint32_t features);
 
 /* DXC declares a heap once per use. */
 void merge_repeated_bindings(Module *m);
@@ -24,7 +24,7 @@ void mark_read_only_buffers(Module *m);
 
 /* Makes each pointer argument a whole variable of the parameter's type, by copying the callee
  * with the rest of the access inside it. Returns whether it changed anything. */
-bool specialize_calls(Module *m, uint32_t features);
+bool specialize_calls(Engine *e, uint32_t features);
 bool has_illegal_argument(const Module *m, const Inst *call);
 
 /* InterpolateAtCentroid or a relative, and the position of what it interpolates. */

@@ -9,6 +9,7 @@
 
 typedef struct {
     Module *m;
+    Engine *engine;
     WordTable keys;
     Words copies; /* by key */
     uint32_t growth;
@@ -131,7 +132,7 @@ static void specialize(Specializer *s, Inst *call, Function *callee, uint32_t fe
         Function *copy = clone_function(m, callee);
         walk_call(m, call, copy);
         update_function_type(m, copy);
-        optimize_function(m, copy, features);
+        run_engine_on(s->engine, copy, features);
         vec_push(&m->scratch, s->copies, copy->header.id);
     }
     w.arguments.items[0] = s->copies.items[number];
@@ -168,11 +169,12 @@ static bool fix_call(Specializer *s, Inst *call, uint32_t features)
     return true;
 }
 
-bool specialize_calls(Module *m, uint32_t features)
+bool specialize_calls(Engine *e, uint32_t features)
 {
+    Module *m = e->m;
     if (m->first_function == m->last_function)
         return false;
-    Specializer s = {.m = m};
+    Specializer s = {.m = m, .engine = e};
     bool changed = false;
     /* Copies join the end of the list, so their own calls get their turn. */
     for_each_editable_function(m, fn)

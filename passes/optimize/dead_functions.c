@@ -67,7 +67,7 @@ static InstVec find_calls(Module *m, uint32_t needed)
     return calls;
 }
 
-void remove_dead_parameters(Module *m)
+bool remove_dead_parameters(Module *m)
 {
     uint32_t needed = new_mark(m);
     InstVec calls = find_calls(m, needed);
@@ -92,6 +92,5 @@ void remove_dead_parameters(Module *m)
         fn->params.count = kept;
         update_function_type(m, fn);
     }
-    if (changed)
-        optimize_each(m, FEATURE_DEAD_CODE);
+    return changed;
 }

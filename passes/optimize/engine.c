@@ -1,6 +1,5 @@
 /* Decides which steps run, and how often. */
 #include "fold/fold.h"
-#include "interface/interface.h"
 #include "optimize/steps.h"
 
 /* Real shaders settle in a few rounds, plus one for each level of unrolled loops. */
@@ -14,11 +13,12 @@ static bool has_variables(const Function *fn)
     return is_variable(fn->first->code.first);
 }
 
-static Progress run_round(Module *m, Function *fn, uint32_t features)
+static Progress run_round(Engine *e, Function *fn, uint32_t features)
 {
+    Module *m = e->m;
     Progress progress = {0};
     if (features & sweep_features)
-        TIMED(m, "simplify", progress = simplify_function(m, fn, features));
+        TIMED(m, "simplify", progress = simplify_function(e, fn, features));
     if (features & FEATURE_FOLD && m->settings.float_math == FLOAT_MATH_FAST) {
         bool regrouped = false;
         TIMED(m, "fast floats", regrouped = fold_fast_floats(m, fn));
@@ -52,20 +52,21 @@ static bool run_late_steps(Module *m, Function *fn, uint32_t features)
     return changed;
 }
 
-static void run_rounds(Module *m, Function *fn, uint32_t features)
+static void run_rounds(Engine *e, Function *fn, uint32_t features)
 {
+    Module *m = e->m;
     Progress last = {true, true};
     for (uint32_t round = 0; round < MOST_ROUNDS && !fn->irreducible; round++) {
         ArenaMark mark = arena_mark(&m->scratch);
         runtime_poll(m->runtime);
         if (features & FEATURE_PROMOTE && last.changed && has_variables(fn))
-            TIMED(m, "promote", last.again |= promote_variables(m, fn));
+            TIMED(m, "promote", last.again |= promote_variables(e, fn));
         if (!last.again)
             break;
-        last = run_round(m, fn, features);
+        last = run_round(e, fn, features);
         bool reshaped = false;
         if (features & FEATURE_UNROLL && round < MOST_ROUNDS - 1)
-            TIMED(m, "unroll", reshaped = unroll_loops(m, fn, features));
+            TIMED(m, "unroll", reshaped = unroll_loops(e, fn, features));
         if (features & FEATURE_NARROW_LOADS && !reshaped)
             TIMED(m, "narrow loads", reshaped = narrow_loads(m, fn, 0));
         if (reshaped)
@@ -74,44 +75,58 @@ static void run_rounds(Module *m, Function *fn, uint32_t features)
     }
 }
 
-void polish_function(Module *m, Function *fn, uint32_t features)
+void polish_function(Engine *e, Function *fn, uint32_t features)
 {
+    Module *m = e->m;
     for (uint32_t n = 0; n < MOST_POLISHES && is_editable(fn) && !fn->irreducible; n++) {
         ArenaMark mark = arena_mark(&m->scratch);
         bool changed = run_late_steps(m, fn, features);
         arena_rewind(&m->scratch, mark);
         if (!changed)
             break;
-        run_rounds(m, fn, features);
+        run_rounds(e, fn, features);
     }
     if (is_editable(fn))
         mend_constant_operands(m, fn);
 }
 
-void optimize_function(Module *m, Function *fn, uint32_t features)
+void run_engine_on(Engine *e, Function *fn, uint32_t features)
 {
     if (!is_editable(fn))
         return;
-    tidy_cfg(m, fn);
-    run_rounds(m, fn, features);
-    polish_function(m, fn, features);
+    tidy_cfg(e->m, fn);
+    run_rounds(e, fn, features);
+    polish_function(e, fn, features);
 }
 
-void optimize_functions(Module *m, uint32_t features)
+Engine start_engine(Module *m)
 {
+    return (Engine){.m = m, .fingerprints = open_table(m)};
+}
+
+void optimize_function(Module *m, Function *fn, uint32_t features)
+{
+    Engine e = start_engine(m);
+    run_engine_on(&e, fn, features);
+    close_table(m, e.fingerprints);
+}
+
+void optimize_functions(Engine *e, uint32_t features)
+{
+    Module *m = e->m;
     if (features & FEATURE_INLINE)
-        TIMED(m, "inline", inline_functions(m, features & ~(uint32_t)FEATURES_POLISH));
+        TIMED(m, "inline", inline_functions(e, features & ~(uint32_t)FEATURES_POLISH));
     if (features & (FEATURE_DEAD_FUNCTIONS | FEATURE_INLINE))
         remove_dead_functions(m);
     if (features & FEATURE_PRIVATE_TO_LOCAL)
         run_step(m, "private to local", localize_private_variables);
-    optimize_each(m, features);
+    optimize_each(e, features);
 }
 
-void optimize_each(Module *m, uint32_t features)
+void optimize_each(Engine *e, uint32_t features)
 {
-    for_each_function(m, fn)
-        optimize_function(m, fn, features);
+    for_each_function(e->m, fn)
+        run_engine_on(e, fn, features);
 }
 
 /* -Os is -O followed by steps that can only shrink the code, so that it is never the larger. */
@@ -122,19 +137,23 @@ static void flatten_for_size(Module *m)
             simplify_blocks(m, fn, FEATURE_IF_CONVERT | FEATURE_MERGE_BLOCKS | FEATURE_FOR_SIZE);
 }
 
-void finish_optimizing(Module *m, uint32_t features)
+void finish_optimizing(Engine *e, uint32_t features)
 {
+    Module *m = e->m;
     bool lost_members = false;
     if (features & FEATURE_DEAD_MEMBERS)
-        TIMED(m, "dead members", lost_members = remove_private_members(m));
+        TIMED(m, "dead members", lost_members = e->remove_dead_members(m));
     if (lost_members)
-        optimize_each(m, FEATURE_DEAD_CODE);
+        optimize_each(e, FEATURE_DEAD_CODE);
     if (features & FEATURE_FOR_SIZE)
         run_step(m, "flatten", flatten_for_size);
     if (features & FEATURE_DEAD_FUNCTIONS && m->first_function != m->last_function)
         remove_dead_functions(m);
+    bool lost_parameters = false;
     if (features & FEATURE_DEAD_MEMBERS && m->first_function != m->last_function)
-        run_step(m, "dead parameters", remove_dead_parameters);
+        TIMED(m, "dead parameters", lost_parameters = remove_dead_parameters(m));
+    if (lost_parameters)
+        optimize_each(e, FEATURE_DEAD_CODE);
     for_each_function(m, fn)
         TIMED(m, "place descriptors", place_descriptor_loads(m, fn));
     if (m->version < SPIRV_VERSION(1, 4) && may_have(m, SpvOpCopyLogical))
@@ -144,8 +163,8 @@ void finish_optimizing(Module *m, uint32_t features)
     m->compact_ids |= (features & FEATURE_COMPACT_IDS) != 0;
 }
 
-void run_engine(Module *m, uint32_t features)
+void run_engine(Engine *e, uint32_t features)
 {
-    optimize_functions(m, features);
-    finish_optimizing(m, features);
+    optimize_functions(e, features);
+    finish_optimizing(e, features);
 }

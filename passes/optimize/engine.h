@@ -31,22 +31,45 @@ enum {
 
     FEATURE_FOR_SIZE = 1 << 19,
     FEATURE_UNROLL_ALL = 1 << 20, /* even the hinted loops that are better left to the driver */
-    FEATURE_LEGALIZE = 1 << 21,
+    FEATURE_LEGALIZE = 1 << 21,   /* runs Engine.repair */
 };
 
-void run_engine(Module *m, uint32_t features);
+/* What the engine keeps between its calls within one flag. It lies in scratch memory. */
+typedef struct {
+    Module *m;
+
+    /* Steps of the layers above, which a caller must set before it asks for their features.
+     *
+     * The simplifier calls `repair` on each instruction ahead of its folds, and under the same
+     * contract, except that the result may have another type than the instruction had. */
+    Id (*repair)(Builder *b, Inst *inst);
+    bool (*remove_dead_members)(Module *m);
+
+    uint32_t split_limit;   /* the most parts that promotion splits an aggregate in; 0 for any */
+    uint32_t unroll_growth; /* the instructions that unrolling has added so far */
+
+    /* By id: how an instruction looked when the simplifier last found no fold for it. That does not
+     * carry over to another flag, which may change a constant, a type or a mode under it. */
+    SideTable *fingerprints;
+} Engine;
+
+Engine start_engine(Module *m);
+
+void run_engine(Engine *e, uint32_t features);
 
 /* The two halves of run_engine, for legalization to work between. */
-void optimize_functions(Module *m, uint32_t features);
-void finish_optimizing(Module *m, uint32_t features);
+void optimize_functions(Engine *e, uint32_t features);
+void finish_optimizing(Engine *e, uint32_t features);
 
 /* Runs the features that stay within a function until they find no more. */
-void optimize_function(Module *m, Function *fn, uint32_t features);
-
-void optimize_each(Module *m, uint32_t features);
+void run_engine_on(Engine *e, Function *fn, uint32_t features);
+void optimize_each(Engine *e, uint32_t features);
 
 /* The last part of that: FEATURES_POLISH, and the others again if those found anything. */
-void polish_function(Module *m, Function *fn, uint32_t features);
+void polish_function(Engine *e, Function *fn, uint32_t features);
+
+/* run_engine_on with an engine of its own, for a pass that cleans up after itself. */
+void optimize_function(Module *m, Function *fn, uint32_t features);
 
 /* Leaves at most one return, in the function's outermost construct. */
 void merge_returns(Module *m, Function *fn);

@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     Module *m;
+    Engine *engine;
     uint32_t features;
     Map positions; /* from a function's id to its position + 1 */
     Callee *callees;
@@ -210,7 +211,7 @@ static void finish_function(Inliner *in, Function *fn)
         inline_calls(in, fn);
     if (info->calls && may_inline(fn)) {
         merge_returns(in->m, fn);
-        optimize_function(in->m, fn, in->features);
+        run_engine_on(in->engine, fn, in->features);
         /* Folding can leave the one return inside a construct. */
         merge_returns(in->m, fn);
         info->size = function_size(fn);
@@ -225,14 +226,15 @@ static void count_call(const Inliner *in, const Inst *call)
     info->may_stay |= !call_allows_inlining(in->m, call);
 }
 
-void inline_functions(Module *m, uint32_t features)
+void inline_functions(Engine *e, uint32_t features)
 {
+    Module *m = e->m;
     if (!may_have(m, SpvOpFunctionCall))
         return;
     wrap_kills(m);
     FunctionVec roots = root_functions(m);
     FunctionVec order = functions_reached_from(m, roots.items, roots.count);
-    Inliner in = {.m = m, .features = features};
+    Inliner in = {.m = m, .engine = e, .features = features};
     in.callees = arena_array(&m->scratch, Callee, order.count);
     for (uint32_t n = 0; n < order.count; n++)
         map_set(&m->scratch, &in.positions, order.items[n]->header.id, n + 1);

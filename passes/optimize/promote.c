@@ -12,6 +12,7 @@ enum { MOST_EAGER_PARTS = 96 };
 
 typedef struct {
     Module *m;
+    uint32_t split_limit;
     Places places;
     Ssa ssa;
     InstVec dead_pointers;
@@ -59,7 +60,7 @@ static void choose_shape(Promotion *p, Place *place)
 {
     Module *m = p->m;
     uint32_t count = element_count(m, place->type);
-    place->in_memory |= place->child_count && m->split_limit && count > m->split_limit;
+    place->in_memory |= place->child_count && p->split_limit && count > p->split_limit;
     if (!place->in_memory && should_fill(m, place))
         for (uint32_t i = 0; i < count; i++)
             child_place(&p->places, place, i);
@@ -299,10 +300,11 @@ static bool plan(Promotion *p)
     return any;
 }
 
-bool promote_variables(Module *m, Function *fn)
+bool promote_variables(const Engine *e, Function *fn)
 {
+    Module *m = e->m;
     analyze_cfg(m, fn);
-    Promotion p = {.m = m, .places = find_places(m, fn), .ssa = {.m = m, .fn = fn}};
+    Promotion p = {m, e->split_limit, find_places(m, fn), .ssa = {.m = m, .fn = fn}};
     if (!plan(&p))
         return false;
     for (uint32_t n = 0; n < p.places.accesses.count; n++)

@@ -2,7 +2,6 @@
  * operands resolved, is folded, is matched with an earlier equal, and is checked against what is
  * known of memory. A branch that folds keeps the sweep out of the blocks behind it. */
 #include "fold/composite.h"
-#include "legalize/repair.h"
 #include "optimize/branches.h"
 #include "optimize/memory.h"
 #include "optimize/steps.h"
@@ -13,6 +12,7 @@ enum { MOST_FOLDS_IN_A_ROW = 4096 };
 
 typedef struct {
     Module *m;
+    const Engine *engine;
     uint32_t features;
     uint32_t live; /* marks the labels of the blocks that an edge still reaches */
     ValueTable values;
@@ -93,21 +93,24 @@ static Id fold(Builder *b, Inst *inst)
 
 /* Resolves the operands. Most of a function is as it was in the last sweep, and folds look only
  * a little way back, so it returns whether anything within two steps has changed. */
-static bool is_worth_folding(const Module *m, Inst *inst)
+static bool is_worth_folding(const Sweep *s, const Inst *inst)
 {
-    uint32_t hash = hash_word(hash_word(inst->op, inst->type), decorations(m, inst->id)),
-             nearby = 0;
+    /* The low bits of a fingerprint say what the latest sweep found. */
+    enum { CHANGED = 1, OPERAND_CHANGED = 2, NEWS = CHANGED | OPERAND_CHANGED };
+    SideTable *fingerprints = s->engine->fingerprints;
+    uint32_t hash = hash_word(hash_word(inst->op, inst->type), decorations(s->m, inst->id));
+    uint32_t nearby = 0;
     for (uint32_t i = 0; i < inst->count; i++) {
         if (is_id_arg(inst, i))
-            nearby |= arg_def(m, inst, i)->flags;
+            nearby |= noted(fingerprints, arg(s->m, inst, i));
         hash = hash_word(hash, inst->args[i]);
     }
-    uint32_t flags = inst->flags & ~(uint32_t)(INST_FRESH | INST_NEAR_FRESH);
-    flags |= hash != inst->fingerprint ? INST_FRESH : 0;
-    flags |= nearby & INST_FRESH ? INST_NEAR_FRESH : 0;
-    inst->flags = (uint8_t)flags;
-    inst->fingerprint = hash;
-    return (flags | nearby) & (INST_FRESH | INST_NEAR_FRESH);
+    if (!inst->id)
+        return true;
+    uint32_t news = (hash ^ noted(fingerprints, inst->id)) > NEWS ? CHANGED : 0;
+    news |= nearby & CHANGED ? OPERAND_CHANGED : 0;
+    set_note(fingerprints, inst->id, (hash & ~(uint32_t)NEWS) | news);
+    return (news | nearby) & NEWS;
 }
 
 /* Returns whether the instruction changed, or is gone. */
@@ -115,10 +118,10 @@ static bool simplify_inst(Sweep *s, Inst *inst, bool may_fold)
 {
     Module *m = s->m;
     Builder b = builder_before(m, inst);
-    bool folds = s->features & FEATURE_FOLD && is_worth_folding(m, inst) && may_fold;
+    bool folds = s->features & FEATURE_FOLD && is_worth_folding(s, inst) && may_fold;
     if (!(s->features & FEATURE_FOLD))
         resolve_args(m, inst);
-    Id value = s->features & FEATURE_LEGALIZE && may_fold ? repair_inst(&b, inst) : 0;
+    Id value = s->features & FEATURE_LEGALIZE && may_fold ? s->engine->repair(&b, inst) : 0;
     if (!value && folds && decorations_allow(m, inst->id, REWRITE_REMOVE) && allow_rewrite(m))
         value = fold(&b, inst);
     if (value) {
@@ -186,18 +189,11 @@ static void simplify_block(Sweep *s, Block *block)
         arg_def(m, branch, i)->mark = s->live;
 }
 
-void forget_folds(Module *m)
+Progress simplify_function(Engine *e, Function *fn, uint32_t features)
 {
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                inst->fingerprint = 0;
-}
-
-Progress simplify_function(Module *m, Function *fn, uint32_t features)
-{
+    Module *m = e->m;
     analyze_cfg(m, fn);
-    Sweep s = {.m = m, .features = features, .live = new_mark(m)};
+    Sweep s = {.m = m, .engine = e, .features = features, .live = new_mark(m)};
     s.values.m = s.conditions.m = m;
     if (features & FEATURE_MEMORY)
         s.memory = start_memory(m, fn);

@@ -5,7 +5,7 @@
 
 #include "optimize/engine.h"
 
-bool promote_variables(Module *m, Function *fn);
+bool promote_variables(const Engine *e, Function *fn);
 bool remove_dead_code(Module *m, Function *fn);
 bool remove_dead_components(Module *m, Function *fn);
 bool join_element_stores(Module *m, Function *fn);
@@ -13,18 +13,14 @@ bool join_element_stores(Module *m, Function *fn);
 /* Where less than `*share` of the parts are used, or with NULL where it pays. */
 bool narrow_loads(Module *m, Function *fn, const double *share);
 
-bool unroll_loops(Module *m, Function *fn, uint32_t features);
+bool unroll_loops(Engine *e, Function *fn, uint32_t features);
 
 typedef struct {
     bool changed;
     bool again; /* what changed may let earlier instructions simplify */
 } Progress;
 
-Progress simplify_function(Module *m, Function *fn, uint32_t features);
-
-/* The simplifier remembers where it found no fold. That holds only until another pass runs, which
- * may change a constant, a type or a mode under an instruction that looks the same. */
-void forget_folds(Module *m);
+Progress simplify_function(Engine *e, Function *fn, uint32_t features);
 
 Progress simplify_blocks(Module *m, Function *fn, uint32_t features);
 
@@ -32,11 +28,11 @@ Progress simplify_blocks(Module *m, Function *fn, uint32_t features);
 bool convert_to_selects(Module *m, Block *header, Block *merge, uint32_t features);
 
 /* Module-wide steps. inline_functions runs the other features on what it has finished. */
-void inline_functions(Module *m, uint32_t features);
+void inline_functions(Engine *e, uint32_t features);
 void wrap_kills(Module *m);
 void qualify_arguments(Module *m);
 void localize_private_variables(Module *m);
-void remove_dead_parameters(Module *m);
+bool remove_dead_parameters(Module *m);
 
 /* Entry points, exported functions, and functions that something other than a call names. */
 FunctionVec root_functions(Module *m);

@@ -179,7 +179,7 @@ static void refuse_over_budget(Module *m, Block *header)
     header->control &= ~(uint32_t)SpvLoopControlUnrollMask;
 }
 
-static bool plan_unrolling(Unrolling *u, uint32_t features)
+static bool plan_unrolling(const Engine *e, Unrolling *u, uint32_t features)
 {
     Module *m = u->m;
     Block *header = u->header;
@@ -196,7 +196,7 @@ static bool plan_unrolling(Unrolling *u, uint32_t features)
     if (continues_from_switch(header)
         || !(features & FEATURE_UNROLL_ALL || is_worth_unrolling(u, growth)))
         return false;
-    if (growth > LIMIT_UNROLL_GROWTH - m->unroll_growth) {
+    if (growth > LIMIT_UNROLL_GROWTH - e->unroll_growth) {
         refuse_over_budget(m, header);
         return false;
     }
@@ -204,8 +204,9 @@ static bool plan_unrolling(Unrolling *u, uint32_t features)
     return true;
 }
 
-bool unroll_loops(Module *m, Function *fn, uint32_t features)
+bool unroll_loops(Engine *e, Function *fn, uint32_t features)
 {
+    Module *m = e->m;
     analyze_cfg(m, fn);
     /* Inner loops go first, so that they are simplified once and not once per outer iteration.
      * A loop around one that is unrolled waits for the next round. */
@@ -214,12 +215,12 @@ bool unroll_loops(Module *m, Function *fn, uint32_t features)
     for (uint32_t n = fn->order.count; n--;) {
         Unrolling u = {.m = m, .header = fn->order.items[n]};
         if (!u.header->continue_target || !(u.header->control & SpvLoopControlUnrollMask)
-            || u.header->merge->cfg.order > taken || !plan_unrolling(&u, features))
+            || u.header->merge->cfg.order > taken || !plan_unrolling(e, &u, features))
             continue;
         escaping = escaping ? escaping : mark_escaping_values(m, fn);
         if (can_close_loop(m, u.blocks, escaping) && allow_rewrite(m)) {
             vec_push(&m->scratch, ready, u);
-            m->unroll_growth += u.growth;
+            e->unroll_growth += u.growth;
             taken = n;
         }
     }

@@ -359,8 +359,9 @@ void connect_mesh_outputs(Module *m)
         vec_push(&m->scratch, meshes, mesh);
     }
     /* A helper may serve ordinary locals too, so only its inlined copies tell what it writes. */
+    Engine engine = start_engine(m);
     if (meshes.count)
-        inline_functions(m, FEATURE_INLINE);
+        inline_functions(&engine, FEATURE_INLINE);
     for (uint32_t n = 0; n < meshes.count; n++)
         repeat_stores(&meshes.items[n]);
 }

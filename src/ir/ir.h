@@ -32,9 +32,6 @@ enum {
     INST_GLOBAL = 1,
     /* A debug record. It keeps nothing alive, and its operands may be undefined. */
     INST_DEBUG = 2,
-    /* In the simplifier's current sweep: it differs from last time, or an operand does. */
-    INST_FRESH = 4,
-    INST_NEAR_FRESH = 8,
 };
 
 /* Which operands past the first 32 are ids. */
@@ -54,7 +51,6 @@ struct Inst {
         serial; /* numbers the instructions, for side tables; not labels and function headers */
     /* For the running pass. `mark` is compared with a value from new_mark(). */
     uint32_t mark, slot;
-    uint32_t fingerprint; /* of its words when the simplifier last found no fold */
 };
 
 typedef struct {
@@ -217,9 +213,8 @@ struct Module {
     bool has_unknown;          /* some ids are pinned */
     bool code_names_functions; /* other than to call them */
     uint8_t seen_ops[OP_LIMIT / 8 + 1];
-    uint32_t last_mark, rewrites, unroll_growth, input_words;
+    uint32_t last_mark, rewrites, input_words;
     uint64_t spelled_parts;
-    uint32_t split_limit; /* the most parts that promotion splits an aggregate in; 0 for any */
 };
 
 #define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)

@@ -15,6 +15,7 @@ SideTable *open_table(Module *m)
     if (number == m->side_tables.count) {
         SideTable *table = arena_new(&m->arena, SideTable);
         table->arena = &m->arena;
+        table->number = number;
         vec_push(&m->arena, m->side_tables, table);
     }
     SideTable *table = m->side_tables.items[number];

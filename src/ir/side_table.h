@@ -3,7 +3,7 @@
  * A table maps a key to a word. The key is an id, or the `serial` of an instruction that may have
  * no id. Opening and clearing a table take constant time, so doing that for each function is not
  * quadratic. Like scratch memory, a table is gone when the scratch arena is rewound past its
- * opening; a loop must rewind, or else clear one table, and not open a new one each time round. */
+ * opening; a loop must rewind, close or clear its table, and not leave one open each time round. */
 #ifndef SPVMEND_SIDE_TABLE_H
 #define SPVMEND_SIDE_TABLE_H
 
@@ -17,11 +17,18 @@ struct SideTable {
     Note *notes;
     uint32_t count; /* of the notes that were ever touched */
     uint32_t stamp; /* a note with another is from before the last clearing */
-    uint32_t capacity;
+    uint32_t capacity, number;
     Arena *arena;
 };
 
 SideTable *open_table(Module *m);
+
+/* Gives back the table, and any that were opened after it, without rewinding the scratch arena. */
+static inline void close_table(Module *m, const SideTable *table)
+{
+    m->scratch.leases = table->number;
+}
+
 void clear_table(SideTable *table);
 void extend_table(SideTable *table, uint32_t key);
 
