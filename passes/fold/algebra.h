@@ -8,7 +8,7 @@
 #ifndef SPVMEND_ALGEBRA_H
 #define SPVMEND_ALGEBRA_H
 
-#include "fold/evaluate.h"
+#include "eval/evaluate.h"
 
 /* An operation and its first operands. Absent ones are 0. */
 typedef struct {

@@ -4,8 +4,8 @@
 #ifndef SPVMEND_COMBINE_H
 #define SPVMEND_COMBINE_H
 
+#include "analysis/uses.h"
 #include "fold/algebra.h"
-#include "fold/uses.h"
 
 typedef struct {
     Fold fold;

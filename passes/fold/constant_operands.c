@@ -4,8 +4,8 @@
  *
  * The value stays what it was, since robust buffer access may give even that access a meaning. An
  * index takes the unsigned type, and any other operand goes through an OpCopyObject. */
+#include "eval/value.h"
 #include "fold/fold.h"
-#include "fold/value.h"
 
 static bool is_negative(const Module *m, Id id)
 {

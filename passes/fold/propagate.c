@@ -3,8 +3,8 @@
  * The simplifier's sweep must assume the worst of a loop's phis, so it cannot see that a flag
  * which starts false, and is set only where it is true, stays false. Here every value is constant
  * and every edge dead until shown otherwise. Only values that are still constant get users. */
+#include "eval/value.h"
 #include "fold/fold.h"
-#include "fold/value.h"
 
 #define VARYING UINT32_MAX
 

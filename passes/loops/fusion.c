@@ -2,9 +2,9 @@
  *
  * Iteration n of the second loop then runs before iteration n + 1 of the first, so it must not
  * touch what a later iteration of the first one touches, unless both only read it. */
-#include "fold/value.h"
+#include "analysis/counter.h"
+#include "eval/value.h"
 #include "loops/accesses.h"
-#include "loops/counter.h"
 #include "loops/loops.h"
 
 /* Each round halves a run of loops. */

@@ -1,7 +1,7 @@
 /* Loop-invariant code motion. Inner loops go first, so code climbs as far as it can. */
-#include "fold/value.h"
+#include "analysis/counter.h"
+#include "eval/value.h"
 #include "loops/accesses.h"
-#include "loops/counter.h"
 #include "loops/loops.h"
 
 /* Whether a load or a chain is harmless where the program would not have run it. A descriptor

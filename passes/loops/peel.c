@@ -4,8 +4,8 @@
  *         if (i < 2) a(); else b();        if (i == 2) for (; i < n; i++) b();
  *
  * The first loop is a copy that also leaves at its latch, and a flag tells that from a break. */
+#include "analysis/counter.h"
 #include "fold/algebra.h"
-#include "loops/counter.h"
 #include "loops/loops.h"
 
 enum { ROUNDS = 4, DEFAULT_THRESHOLD = 1000 };

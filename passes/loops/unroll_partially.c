@@ -2,7 +2,7 @@
  *
  * Every copy keeps its exit test, so the loop needs no trip count and no second loop for the
  * remainder. Where the count is known, only the one copy that can fail its test keeps it. */
-#include "loops/counter.h"
+#include "analysis/counter.h"
 #include "loops/loops.h"
 
 enum { ROUNDS = 16 };

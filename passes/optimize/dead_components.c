@@ -1,7 +1,7 @@
 /* Finds the components of each vector that anything reads, and cuts the others loose from what
  * computes them. A vector's `slot` holds the mask of its live components. */
 #include "debug/debug.h"
-#include "fold/value.h"
+#include "eval/value.h"
 #include "optimize/steps.h"
 
 enum { WIDEST = 16, ALL_COMPONENTS = (1 << WIDEST) - 1 };

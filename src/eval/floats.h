@@ -2,7 +2,7 @@
 #ifndef SPVMEND_FLOATS_H
 #define SPVMEND_FLOATS_H
 
-#include "fold/value.h"
+#include "eval/value.h"
 
 /* Whether --float-math=strict, a decoration or the module's float controls take away the freedom
  * that Vulkan gives by default, to regroup and to disregard NaNs, infinities and the sign of zero.

@@ -1,4 +1,4 @@
-#include "fold/value.h"
+#include "eval/value.h"
 
 static inline Shape scalar_shape(const Inst *type)
 {

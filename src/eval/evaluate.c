@@ -1,5 +1,5 @@
 /* Constant folding: reads the operands, and hands them to the family of the operation. */
-#include "fold/evaluate.h"
+#include "eval/evaluate.h"
 #include "fold/fold.h"
 
 bool is_lanewise(uint32_t op)

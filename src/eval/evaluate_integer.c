@@ -1,5 +1,5 @@
 /* Integer and logical operations on one lane. All arithmetic is unsigned, so that it wraps. */
-#include "fold/evaluate.h"
+#include "eval/evaluate.h"
 
 static bool give(uint64_t *result, uint64_t value)
 {

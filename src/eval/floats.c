@@ -1,4 +1,4 @@
-#include "fold/floats.h"
+#include "eval/floats.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Float operations on one lane. A step that gives NaN declines to fold. */
-#include "fold/evaluate.h"
+#include "eval/evaluate.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "fold/uses.h"
+#include "analysis/uses.h"
 
 #include "fold/algebra.h"
 

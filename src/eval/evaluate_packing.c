@@ -1,5 +1,5 @@
 /* Bitcasts, and the operations that pack a vector of floats into one word. */
-#include "fold/evaluate.h"
+#include "eval/evaluate.h"
 
 #include <math.h>
 

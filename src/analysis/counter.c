@@ -1,4 +1,4 @@
-#include "loops/counter.h"
+#include "analysis/counter.h"
 
 #include "fold/algebra.h"
 

@@ -1,5 +1,5 @@
 /* Float operations on whole vectors and matrices. Sums run from the first lane to the last. */
-#include "fold/evaluate.h"
+#include "eval/evaluate.h"
 
 #include <math.h>
 

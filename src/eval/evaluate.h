@@ -3,7 +3,7 @@
 #ifndef SPVMEND_EVALUATE_H
 #define SPVMEND_EVALUATE_H
 
-#include "fold/floats.h"
+#include "eval/floats.h"
 
 typedef struct {
     uint32_t op, count;
