@@ -6,7 +6,7 @@
 bool is_private(const Combination *c, Id id)
 {
     const Inst *value = def(c->fold.m, id);
-    return value && value->block == c->fold.inst->block && uses_of(c->uses, id).all == 1;
+    return value && value->block == c->fold.inst->block && use_count(c->uses, id) == 1;
 }
 
 Term private_term(const Combination *c, Id id)
@@ -31,7 +31,7 @@ static Id absorb_sign_cast(const Combination *c)
     Inst *source = def(f->m, f->is.x);
     uint32_t op = term(f, f->is.x).op;
     bool may_retype = op == SpvOpConvertFToS || (ignores_signedness(op) && op != SpvOpUConvert);
-    if (!may_retype || uses_of(c->uses, source->id).typed != 1 || decorations(f->m, f->inst->id)
+    if (!may_retype || typed_use_count(c->uses, source->id) != 1 || decorations(f->m, f->inst->id)
         || !same_shape(f->shape, shape_of(f->m, source->type)))
         return 0;
     set_type(f->m, source, f->inst->type);
@@ -157,7 +157,7 @@ static bool has_rewrites(const Module *m, const Inst *inst)
 static bool combine_instruction(Walk *w, Inst *inst)
 {
     Module *m = w->m;
-    if (!has_rewrites(m, inst) || !uses_of(&w->uses, inst->id).all
+    if (!has_rewrites(m, inst) || !use_count(&w->uses, inst->id)
         || !decorations_allow(m, inst->id, REWRITE_REMOVE) || !allow_rewrite(m))
         return false;
     w->old_args.count = 0;

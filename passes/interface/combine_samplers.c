@@ -1,5 +1,6 @@
 /* Turns the image at a binding into a combined image sampler, which takes the place of the sampler
  * at the same binding. The sampler's variable stays, for dead-code removal to find. */
+#include "analysis/uses.h"
 #include "interface/common.h"
 #include "ir/listing.h"
 

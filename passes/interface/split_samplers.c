@@ -1,5 +1,6 @@
 /* Replaces each variable and parameter that is a combined image sampler, or an array of them, with
  * one for the image and one for the sampler. Each copy of one becomes a copy of each half. */
+#include "analysis/uses.h"
 #include "interface/common.h"
 #include "optimize/engine.h"
 

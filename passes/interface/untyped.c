@@ -1,5 +1,6 @@
 /* Makes the pointers into explicitly laid out memory untyped, as SPV_KHR_untyped_pointers has them.
  * What a pointer's type said moves into the instructions that use it. */
+#include "analysis/uses.h"
 #include "interface/common.h"
 #include "support/text.h"
 

@@ -1,6 +1,7 @@
 /* An image, a sampler or an acceleration structure must be loaded, and combined, in the block that
  * consumes it. The engine shares such values freely, so that what is computed from them can be
  * shared too, and this puts a copy in each block afterwards. */
+#include "analysis/uses.h"
 #include "optimize/steps.h"
 
 typedef struct {

@@ -2,75 +2,78 @@
 
 #include "fold/algebra.h"
 
-/* NULL for a global or a parameter, which no rewrite consumes. */
-static inline UseCount *count_for(Uses *uses, Inst *value)
+/* Unsigned arithmetic wraps, so adding this takes one away. */
+#define ONE_LESS UINT32_MAX
+
+static bool takes_either_sign(const Inst *user)
 {
-    if (!value || !value->block || !value->type)
-        return NULL;
-    if (value->mark != uses->mark) {
-        value->mark = uses->mark;
-        value->slot = uses->counts.count;
-        vec_push(&uses->m->scratch, uses->counts, (UseCount){0});
-    }
-    return &uses->counts.items[value->slot];
+    return ignores_signedness(user->op) || is_access_chain(user);
 }
 
-static bool needs_exact_types(const Inst *user)
+static inline uint32_t change_count(Uses *uses, Id id, bool either_sign, uint32_t change)
 {
-    return !ignores_signedness(user->op) && !is_access_chain(user);
-}
-
-UseCount uses_of(const Uses *uses, Id id)
-{
-    const Inst *value = def(uses->m, id);
-    return value && value->mark == uses->mark ? uses->counts.items[value->slot] : (UseCount){0};
+    if (either_sign)
+        add_to_note(uses->of_either_sign, id, change);
+    return add_to_note(uses->all, id, change);
 }
 
 void add_uses(Uses *uses, const Inst *user)
 {
-    bool is_typed = needs_exact_types(user);
-    for_each_id_arg(user, i) {
-        UseCount *count = count_for(uses, arg_def(uses->m, user, i));
-        if (count) {
-            count->all++;
-            count->typed += is_typed;
-        }
-    }
-}
-
-void drop_uses(Uses *uses, const Inst *user)
-{
-    Module *m = uses->m;
-    for (; user; user = uses->dying.count ? vec_pop(uses->dying) : NULL) {
-        for_each_id_arg(user, i) {
-            Inst *operand = arg_def(m, user, i);
-            UseCount *count = count_for(uses, operand);
-            if (!count)
-                continue;
-            count->typed -= needs_exact_types(user);
-            if (!--count->all && is_numeric_operation(operation_of(m, operand))
-                && !(effects_of(m, operand) & EFFECT_WRITES))
-                vec_push(&m->scratch, uses->dying, operand);
-        }
-    }
-}
-
-void inherit_uses(Uses *uses, Id heir, Id replaced)
-{
-    UseCount inherited = uses_of(uses, replaced);
-    UseCount *count = count_for(uses, def(uses->m, heir));
-    if (count) {
-        count->all += inherited.all;
-        count->typed += inherited.typed;
-    }
+    bool either_sign = takes_either_sign(user);
+    for_each_id_arg(user, i)
+        change_count(uses, arg(uses->m, user, i), either_sign, 1);
 }
 
 Uses count_uses(Module *m, const Function *fn)
 {
-    Uses uses = {.m = m, .mark = new_mark(m)};
+    Uses uses = {.m = m, .all = open_table(m), .of_either_sign = open_table(m)};
     for_each_block(fn, block)
         for_each_inst(block, inst)
             if (!is_debug(inst))
                 add_uses(&uses, inst);
     return uses;
+}
+
+static bool dies_unused(const Module *m, const Inst *value)
+{
+    return value && is_numeric_operation(operation_of(m, value))
+           && !(effects_of(m, value) & EFFECT_WRITES);
+}
+
+void drop_uses(Uses *uses, const Inst *user)
+{
+    Module *m = uses->m;
+    for (; user; user = uses->dying.count ? vec_pop(uses->dying) : NULL)
+        for_each_id_arg(user, i)
+            if (!change_count(uses, arg(m, user, i), takes_either_sign(user), ONE_LESS)
+                && dies_unused(m, arg_def(m, user, i)))
+                vec_push(&m->scratch, uses->dying, arg_def(m, user, i));
+}
+
+void inherit_uses(Uses *uses, Id heir, Id replaced)
+{
+    add_to_note(uses->all, heir, noted(uses->all, replaced));
+    add_to_note(uses->of_either_sign, heir, noted(uses->of_either_sign, replaced));
+}
+
+void remove_if_unused(Module *m, Function *fn, const InstVec *candidates)
+{
+    if (!candidates->count)
+        return;
+    ArenaMark mark = arena_mark(&m->scratch);
+    Uses uses = count_uses(m, fn);
+    SideTable *may_go = open_table(m);
+    for (uint32_t n = 0; n < candidates->count; n++)
+        if (note_once(may_go, candidates->items[n]->id)
+            && !use_count(&uses, candidates->items[n]->id))
+            vec_push(&m->scratch, uses.dying, candidates->items[n]);
+    while (uses.dying.count) {
+        Inst *value = vec_pop(uses.dying);
+        for_each_id_arg(value, i)
+            if (!add_to_note(uses.all, arg(m, value, i), ONE_LESS)
+                && is_noted(may_go, arg(m, value, i)))
+                vec_push(&m->scratch, uses.dying, arg_def(m, value, i));
+        remove_inst(m, value);
+    }
+    arena_rewind(&m->scratch, mark);
 }

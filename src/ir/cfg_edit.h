@@ -48,9 +48,6 @@ Function *add_function_from(Module *m, const Inst *header, Id id);
 Inst *add_param(Module *m, Function *fn, Id type);
 void remove_function(Module *m, Function *fn);
 
-/* Removes those of the function's `candidates`, which must be pure, that nothing else uses. */
-void remove_if_unused(Module *m, Function *fn, const InstVec *candidates);
-
 /* Makes the function's type agree with its result type and parameters. */
 void update_function_type(Module *m, Function *fn);
 

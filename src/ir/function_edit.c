@@ -111,32 +111,3 @@ Function *clone_function(Module *m, Function *fn)
                  arena_array(&m->scratch, Block *, blocks.count));
     return copy;
 }
-
-void remove_if_unused(Module *m, Function *fn, const InstVec *candidates)
-{
-    InstVec work = {0};
-    uint32_t counted = new_mark(m);
-    for (uint32_t n = 0; n < candidates->count; n++) {
-        vec_push(&m->scratch, work, candidates->items[n]);
-        vec_last(work)->mark = counted;
-        vec_last(work)->slot = 0;
-    }
-    for (const Block *block = work.count ? fn->first : NULL; block; block = block->next)
-        for_each_inst(block, inst)
-            for_each_id_arg(inst, i) {
-                Inst *used = is_debug(inst) ? NULL : arg_def(m, inst, i);
-                if (used && used->mark == counted)
-                    used->slot++;
-            }
-    while (work.count) {
-        Inst *value = vec_pop(work);
-        if (value->slot)
-            continue;
-        for_each_id_arg(value, i) {
-            Inst *used = arg_def(m, value, i);
-            if (used && used->mark == counted && !--used->slot)
-                vec_push(&m->scratch, work, used);
-        }
-        remove_inst(m, value);
-    }
-}
