@@ -1,7 +1,7 @@
 #include "judge.h"
 
-#include "ir/limits.h"
 #include "messages.h"
+#include "support/limits.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -4,8 +4,8 @@
 
 #include "heap/counter_places.h"
 #include "heap/formula.h"
-#include "heap/json.h"
 #include "heap/vulkan_needs.h"
+#include "text/json.h"
 
 enum { REPORT_VERSION = 1 };
 

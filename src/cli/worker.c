@@ -2,7 +2,7 @@
 
 #include "console/console.h"
 #include "input/input.h"
-#include "ir/limits.h"
+#include "support/limits.h"
 
 #include <errno.h>
 #include <stdlib.h>

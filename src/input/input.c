@@ -1,7 +1,7 @@
 #include "input/input.h"
 
 #include "input/hex.h"
-#include "ir/limits.h"
+#include "support/limits.h"
 
 enum { MAGIC = 0x07230203, SWAPPED_MAGIC = 0x03022307, HEADER_BYTES = 20 };
 

@@ -6,10 +6,10 @@
 #ifndef SPVMEND_IR_H
 #define SPVMEND_IR_H
 
-#include "ir/limits.h"
 #include "ir/settings.h"
 #include "spirv/opcodes.h"
 #include "support/containers.h"
+#include "support/limits.h"
 
 typedef uint32_t Id;
 typedef struct Inst Inst;

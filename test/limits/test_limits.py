@@ -36,8 +36,8 @@ OpFunctionEnd
 
 
 def limit(name: str) -> int:
-    """Its value in src/ir/limits.h."""
-    header = (kit.ROOT / "src/ir/limits.h").read_text()
+    """Its value in src/support/limits.h."""
+    header = (kit.ROOT / "src/support/limits.h").read_text()
     number, shift = re.search(rf"LIMIT_{name} = (\w+)(?: << (\d+))?,", header).groups("0")
     return int(number, 0) << int(shift)
 

@@ -1,4 +1,4 @@
-#include "heap/json.h"
+#include "text/json.h"
 
 #include "heap/heap.h"
 #include "text/terminal.h"
