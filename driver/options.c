@@ -7,50 +7,23 @@
 #include "support/text.h"
 #include "text/words.h"
 
-typedef struct {
-    Options *options;
-    Arena *arena;
-} Parser;
-
-typedef struct {
-    const char *flag, *help;
-    size_t sets; /* the offset of a bool in Options, unless there is `parse` */
-    const char *value_name;
-    const char *(*parse)(Parser *parser, const char *value); /* returns what is wrong, or NULL */
-} Option;
-
-static const char *parse_environment(Parser *parser, const char *value)
+static const char *parse_id_bound(Parser *parser, void *field, const char *value)
 {
-    const Environment *environment = find_environment(value);
-    parser->options->validator.environment = environment;
-    if (environment)
-        return NULL;
-    Spelling spelling = {.typed = value};
-    for (const Environment *row = environments; row->name; row++)
-        consider_spelling(&spelling, row->name);
-    return arena_format(parser->arena, "no environment has that name; the nearest is %s",
-                        spelling.nearest);
+    bool fits = !set_number(parser, field, value) && *(uint32_t *)field >= LIMIT_ID_BOUND;
+    return fits ? NULL : "expected a number of at least 4194303";
 }
 
-static const char *parse_id_bound(Parser *parser, const char *value)
+static const char *parse_rewrite_limit(Parser *parser, void *field, const char *value)
 {
-    uint32_t bound = 0;
-    if (!parse_unsigned(value, &bound) || bound < LIMIT_ID_BOUND)
-        return "expected a number of at least 4194303";
-    parser->options->settings.max_id_bound = parser->options->validator.max_id_bound = bound;
-    return NULL;
-}
-
-static const char *parse_rewrite_limit(Parser *parser, const char *value)
-{
-    Settings *settings = &parser->options->settings;
+    Settings *settings = field;
     settings->limit_rewrites = true;
-    return parse_unsigned(value, &settings->rewrite_limit) ? NULL : "expected a number";
+    return set_number(parser, &settings->rewrite_limit, value);
 }
 
-static const char *parse_float_math(Parser *parser, const char *value)
+static const char *parse_float_math(Parser *parser, void *field, const char *value)
 {
-    FloatMath *math = &parser->options->settings.float_math;
+    (void)parser;
+    FloatMath *math = field;
     if (strcmp(value, "strict") == 0)
         *math = FLOAT_MATH_STRICT;
     else if (strcmp(value, "safe") == 0)
@@ -62,12 +35,12 @@ static const char *parse_float_math(Parser *parser, const char *value)
     return NULL;
 }
 
-static const char *parse_trusted_doubt(Parser *parser, const char *value)
+static const char *parse_trusted_doubt(Parser *parser, void *field, const char *value)
 {
     const char *problem = "expected one of";
     for (Doubt doubt = 0; doubt < DOUBT_COUNT; doubt++) {
         if (strcmp(value, doubt_code(doubt)) == 0) {
-            parser->options->settings.trusted_doubts |= 1u << doubt;
+            *(uint32_t *)field |= 1u << doubt;
             return NULL;
         }
         problem =
@@ -76,20 +49,11 @@ static const char *parse_trusted_doubt(Parser *parser, const char *value)
     return problem;
 }
 
-static const char *parse_stride(const char *value, uint32_t *stride)
+static const char *parse_stride(Parser *parser, void *field, const char *value)
 {
-    bool fits = parse_unsigned(value, stride) && *stride >= 8 && *stride <= 256;
+    const uint32_t *stride = field;
+    bool fits = !set_number(parser, field, value) && *stride >= 8 && *stride <= 256;
     return fits && !(*stride & (*stride - 1)) ? NULL : "expected a power of two from 8 to 256";
-}
-
-static const char *parse_resource_stride(Parser *parser, const char *value)
-{
-    return parse_stride(value, &parser->options->settings.heap.resource_stride);
-}
-
-static const char *parse_sampler_stride(Parser *parser, const char *value)
-{
-    return parse_stride(value, &parser->options->settings.heap.sampler_stride);
 }
 
 static bool take_prefix(const char **text, const char *prefix)
@@ -105,9 +69,10 @@ static const char *check_slot(uint32_t slot)
     return slot >> 30 ? "a slot must be below 1073741824" : NULL;
 }
 
-static const char *parse_counters(Parser *parser, const char *value)
+static const char *parse_counters(Parser *parser, void *field, const char *value)
 {
-    HeapSettings *heap = &parser->options->settings.heap;
+    (void)parser;
+    HeapSettings *heap = field;
     uint32_t *slot = &heap->counter_slot;
     const char *offset = value, *table = value;
     *slot = 0;
@@ -124,8 +89,9 @@ static const char *parse_counters(Parser *parser, const char *value)
     return check_slot(*slot);
 }
 
-static const char *parse_heap(Parser *parser, const char *value, HeapKind kind)
+static const char *parse_heap(Parser *parser, void *field, const char *value)
 {
+    HeapKind kind = (HeapKind)parser->option.number;
     HeapBinding heap = {.kind = kind};
     if (!take_unsigned(&value, &heap.set) || !take_prefix(&value, ":")
         || !take_unsigned(&value, &heap.binding)
@@ -134,7 +100,7 @@ static const char *parse_heap(Parser *parser, const char *value, HeapKind kind)
     if (check_slot(heap.first_slot))
         return check_slot(heap.first_slot);
 
-    Options *options = parser->options;
+    Options *options = field;
     for (uint32_t i = 0; i < options->heap_bindings.count; i++) {
         const HeapBinding *other = &options->heap_bindings.items[i];
         if (other->kind == kind && other->set == heap.set && other->binding == heap.binding)
@@ -148,23 +114,17 @@ static const char *parse_heap(Parser *parser, const char *value, HeapKind kind)
     return NULL;
 }
 
-static const char *parse_resource_heap(Parser *parser, const char *value)
+static const char *add_pass(Parser *parser, void *field, const char *value)
 {
-    return parse_heap(parser, value, HEAP_RESOURCE);
+    const Pass *pass = find_pass(parser->option.name, strlen(parser->option.name));
+    PassCall call = {pass, pass->syntax == VALUE_NONE ? NULL : value};
+    vec_push(parser->arena, ((Options *)field)->calls, call);
+    return call.value && pass->check_value ? pass->check_value(value) : NULL;
 }
 
-static const char *parse_sampler_heap(Parser *parser, const char *value)
-{
-    return parse_heap(parser, value, HEAP_SAMPLER);
-}
-
-static const char *parse_counter_heap(Parser *parser, const char *value)
-{
-    return parse_heap(parser, value, HEAP_COUNTER);
-}
-
-#define SETS(field) .sets = offsetof(Options, field)
-#define TAKES(name, parser) .value_name = (name), .parse = (parser)
+#define SETS(member) SWITCH(Options, member)
+#define INTO(member) FIELD(Options, member)
+#define NAMES_HEAP(kind) TAKES("SET:BINDING[:FIRST_SLOT]", parse_heap), .number = (kind)
 
 static const Option heap_options[] = {
     {"--descriptor-heap",
@@ -174,18 +134,17 @@ static const Option heap_options[] = {
     {"--resource-heap-stride",
      "space resource descriptors this far apart: a power of two from 8 to 256 (default: from the "
      "device's descriptor sizes)",
-     TAKES("BYTES", parse_resource_stride)},
-    {"--sampler-heap-stride", "the same for samplers", TAKES("BYTES", parse_sampler_stride)},
+     TAKES("BYTES", parse_stride), INTO(settings.heap.resource_stride)},
+    {"--sampler-heap-stride", "the same for samplers", TAKES("BYTES", parse_stride),
+     INTO(settings.heap.sampler_stride)},
     {"--heap-counters",
      "where a heap buffer's counter lives: binding (the default), adjacent, offset:N or table:S",
-     TAKES("MODEL", parse_counters)},
+     TAKES("MODEL", parse_counters), INTO(settings.heap)},
     {"--resource-heap",
      "treat the arrays at this binding as the resource heap, from FIRST_SLOT on; may repeat",
-     TAKES("SET:BINDING[:FIRST_SLOT]", parse_resource_heap)},
-    {"--sampler-heap", "the same for the sampler heap",
-     TAKES("SET:BINDING[:FIRST_SLOT]", parse_sampler_heap)},
-    {"--counter-heap", "the same for the counters of heap buffers",
-     TAKES("SET:BINDING[:FIRST_SLOT]", parse_counter_heap)},
+     NAMES_HEAP(HEAP_RESOURCE)},
+    {"--sampler-heap", "the same for the sampler heap", NAMES_HEAP(HEAP_SAMPLER)},
+    {"--counter-heap", "the same for the counters of heap buffers", NAMES_HEAP(HEAP_COUNTER)},
     {"--trust-uniform-indices",
      "promise the driver that an index is uniform unless it is marked NonUniform or merged under "
      "control flow",
@@ -197,10 +156,10 @@ static const Option meaning_options[] = {
     {"--float-math",
      "which float rewrites to make: strict, safe (the default), or fast, whose results may differ "
      "between shaders",
-     TAKES("MODE", parse_float_math)},
+     TAKES("MODE", parse_float_math), INTO(settings.float_math)},
     {"--trust-dxc",
      "where the message with this code doubts the module, take it as DXC wrote it; may repeat",
-     TAKES("CODE", parse_trusted_doubt)},
+     TAKES("CODE", parse_trusted_doubt), INTO(settings.trusted_doubts)},
     {0},
 };
 
@@ -213,7 +172,7 @@ static const Option output_options[] = {
     {"--preserve-spec-constants", "keep unused specialization constants",
      SETS(settings.preserve_spec_constants)},
     {"--max-id-bound", "allow ids up to this bound (default and least: 4194303)",
-     TAKES("N", parse_id_bound)},
+     TAKES("N", parse_id_bound), INTO(settings.max_id_bound)},
     {0},
 };
 
@@ -221,7 +180,7 @@ static const Option validation_options[] = {
     {"--target-env",
      "validate for vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6 (the default), "
      "opengl4.x or opencl1.2 to opencl2.2",
-     TAKES("ENV", parse_environment)},
+     TAKES("ENV", set_environment), INTO(validator.environment)},
     {"--skip-validation", "do not validate the output", SETS(skip_validation)},
     {0},
 };
@@ -235,19 +194,8 @@ static const Option inspection_options[] = {
     {"--no-gating", "run even the steps whose subject is absent, for the same output",
      SETS(settings.no_gating)},
     {"--stop-after-rewrites", "make only the first N optional rewrites, to bisect a fault",
-     TAKES("N", parse_rewrite_limit)},
+     TAKES("N", parse_rewrite_limit), INTO(settings)},
     {0},
-};
-
-static const struct {
-    const char *title;
-    const Option *options;
-} option_groups[] = {
-    {"Descriptor heaps", heap_options},
-    {"What the input means", meaning_options},
-    {"Output", output_options},
-    {"Validation", validation_options},
-    {"Looking inside", inspection_options},
 };
 
 _Static_assert((int)VALUE_NONE == SPVMEND_VALUE_NONE
@@ -256,127 +204,57 @@ _Static_assert((int)VALUE_NONE == SPVMEND_VALUE_NONE
                    && (int)VALUE_OR_NEXT == SPVMEND_VALUE_OR_NEXT,
                "the two enums are cast to each other");
 
-typedef void (*FlagVisitor)(void *user, const spvmend_flag *flag);
-
-static void list_passes(const PassGroup *group, FlagVisitor visit, void *user)
+static void list_passes(const PassGroup *group, OptionVisitor *visit, void *user)
 {
     for (const Pass *pass = group->passes; pass->flag; pass++)
-        visit(user, &(spvmend_flag){group->title, pass->flag, (spvmend_value_syntax)pass->syntax,
-                                    pass->value_name, pass->help});
+        visit(user, &(Option){pass->flag, pass->help, pass->syntax, pass->value_name, add_pass,
+                              .group = group->title});
 }
 
-void spvmend_list_flags(FlagVisitor visit, void *user)
+static void list_flags(OptionVisitor *visit, void *user)
 {
-    if (!visit)
-        return;
     /* The recipes lead, because most users need nothing else. */
-    const PassGroup *group = pass_groups;
-    if (group->title)
-        list_passes(group++, visit, user);
-    for (uint32_t i = 0; i < COUNT_OF(option_groups); i++) {
-        const char *title = option_groups[i].title;
-        for (const Option *row = option_groups[i].options; row->flag; row++)
-            visit(user, &(spvmend_flag){title, row->flag,
-                                        row->parse ? SPVMEND_VALUE_OR_NEXT : SPVMEND_VALUE_NONE,
-                                        row->value_name, row->help});
-        if (option_groups[i].options == validation_options)
-            for (const Relaxation *row = relaxations; row->flag; row++)
-                visit(user, &(spvmend_flag){title, row->flag, SPVMEND_VALUE_NONE, NULL, row->help});
-    }
-    for (; group->title; group++)
+    list_passes(pass_groups, visit, user);
+    list_options("Descriptor heaps", heap_options, 0, visit, user);
+    list_options("What the input means", meaning_options, 0, visit, user);
+    list_options("Output", output_options, 0, visit, user);
+    list_options("Validation", validation_options, 0, visit, user);
+    list_options("Validation", relaxations, offsetof(Options, validator), visit, user);
+    list_options("Looking inside", inspection_options, 0, visit, user);
+    for (const PassGroup *group = pass_groups + 1; group->title; group++)
         list_passes(group, visit, user);
 }
 
-static const Option *find_option(const char *argument)
-{
-    for (uint32_t i = 0; i < COUNT_OF(option_groups); i++)
-        for (const Option *row = option_groups[i].options; row->flag; row++)
-            if (names_flag(argument, row->flag))
-                return row;
-    return NULL;
-}
-
-static void consider_flag(void *spelling, const spvmend_flag *flag)
-{
-    consider_spelling(spelling, flag->name);
-}
-
-/* The arguments that are left. */
 typedef struct {
-    const char *const *next, *const *end;
-} Arguments;
+    void (*visit)(void *user, const spvmend_flag *flag);
+    void *user;
+} Client;
 
-static const char *take_value(Parser *parser, const char *argument, ValueSyntax syntax,
-                              const char *value_name, Arguments *rest)
+static void show_to_client(void *user, const Option *option)
 {
-    const char *equals = strchr(argument, '=');
-    if (syntax == VALUE_NONE || (syntax == VALUE_OPTIONAL && !equals))
-        return NULL;
-    if (!equals && (syntax == VALUE_REQUIRED || rest->next == rest->end))
-        runtime_fail(parser->arena->runtime, FAILURE_INPUT, "missing-value",
-                     "%s needs a value; write %s=%s", argument, argument, value_name);
-    const char *value = equals ? equals + 1 : *rest->next++;
-    return arena_text(parser->arena, value, strlen(value));
+    const Client *client = user;
+    client->visit(client->user,
+                  &(spvmend_flag){option->group, option->name, (spvmend_value_syntax)option->syntax,
+                                  option->value_name, option->help});
 }
 
-static void check_value(Parser *parser, const char *flag, const char *value, const char *problem)
+void spvmend_list_flags(void (*visit)(void *user, const spvmend_flag *flag), void *user)
 {
-    if (problem)
-        runtime_fail(parser->arena->runtime, FAILURE_INPUT, "bad-value", "%s=%.200s: %s", flag,
-                     value, problem);
-}
-
-static void parse_flag(Parser *parser, Arguments *rest)
-{
-    Options *options = parser->options;
-    const char *argument = respell_flag(*rest->next++);
-
-    const Option *option = find_option(argument);
-    if (option && option->parse) {
-        const char *value = take_value(parser, argument, VALUE_OR_NEXT, option->value_name, rest);
-        check_value(parser, option->flag, value, option->parse(parser, value));
-        return;
-    }
-    if (option) {
-        /* spirv-opt ignores an unneeded value only on a pass. --option=false must not mean yes. */
-        const char *equals = strchr(argument, '=');
-        if (equals)
-            check_value(parser, option->flag, equals + 1, "this flag takes no value");
-        *(bool *)((char *)options + option->sets) = true;
-        return;
-    }
-    for (const Relaxation *row = relaxations; row->flag; row++) {
-        if (strcmp(argument, row->flag) == 0) {
-            options->validator.relaxed |= row->rule;
-            return;
-        }
-    }
-
-    const Pass *pass = find_pass(argument, strcspn(argument, "="));
-    if (!pass) {
-        Spelling spelling = {.typed = argument};
-        spvmend_list_flags(consider_flag, &spelling);
-        runtime_fail(parser->arena->runtime, FAILURE_INPUT, "unknown-flag", UNKNOWN_FLAG, argument,
-                     spelling.nearest);
-    }
-    const char *value = take_value(parser, argument, pass->syntax, pass->value_name, rest);
-    if (value && pass->check_value)
-        check_value(parser, pass->flag, value, pass->check_value(value));
-    vec_push(parser->arena, options->calls, (PassCall){pass, value});
+    if (visit)
+        list_flags(show_to_client, &(Client){visit, user});
 }
 
 void parse_flags(Options *options, Arena *arena, const char *const *flags, size_t count)
 {
-    Parser parser = {options, arena};
     for (size_t i = 0; i < count; i++)
         if (!flags || !flags[i])
             runtime_fail(arena->runtime, FAILURE_INPUT, "null-argument", "a flag is NULL");
-    for (Arguments rest = {flags, count ? flags + count : flags}; rest.next != rest.end;)
-        parse_flag(&parser, &rest);
+    parse_arguments(&(Parser){.arena = arena, .list = list_flags, .target = options}, flags, count);
 
     const Environment *environment = options->validator.environment;
     bool native = options->settings.heap.native;
     options->settings.targets_vulkan = environment ? environment->is_vulkan : native;
+    options->validator.max_id_bound = options->settings.max_id_bound;
     uint32_t relaxed = options->validator.relaxed;
     options->settings.may_stay_illegal =
         relaxed & (RELAX_BEFORE_LEGALIZATION | RELAX_LOGICAL_POINTER);

@@ -18,7 +18,8 @@
  * Resources. All memory comes from the context's allocator and counts against its limit, and a
  * run fits a 512 KB stack. SPIRV-Tools allocates and recurses by itself, so these promises, and
  * cancellation, leave out validation and assembly text. To keep it away from untrusted input, pass
- * --skip-validation and accept only binaries, or build with VALIDATOR=0.
+ * --skip-validation and accept only binaries, or build with VALIDATOR=0. Text that is not ASCII
+ * goes through the C library's decoder, which may allocate and read its own tables.
  *
  * The host's state. Results do not depend on the rounding mode, flush-to-zero, float traps or
  * locale. Calls leave those, and the sticky float flags, as they found them, and callbacks run with

@@ -42,7 +42,7 @@ const char *shell_quoted(Arena *arena, const char *word)
     return arena_format(arena, "%s%s%s", quote, replaced(arena, word, quote, escaped), quote);
 }
 
-static bool mentions(TextVec words, const char *placeholder)
+static bool mentions(Strings words, const char *placeholder)
 {
     for (uint32_t i = 0; i < words.count; i++)
         if (strstr(words.items[i], placeholder))
@@ -58,7 +58,7 @@ static bool is_shell_text(const char *word)
 
 static Command make_shell_command(Arena *arena, const Options *options)
 {
-    TextVec words = options->command;
+    Strings words = options->command;
     if (mentions(words, INPUT) || mentions(words, OUTPUT) || options->symptoms.invalid_output)
         runtime_fail(arena->runtime, FAILURE_INPUT, "conflicting-arguments",
                      "'%s' is not a file, so it would run as shell text, which cannot take " INPUT
@@ -175,7 +175,7 @@ const char *command_text(Arena *arena, Command command, const char *input, const
 }
 
 /* The words that the flag at `at` takes up, with a value that follows it. 0 if there is none. */
-static uint32_t flag_length(TextVec words, uint32_t at)
+static uint32_t flag_length(Strings words, uint32_t at)
 {
     const char *word = words.items[at];
     if (word[0] != '-' || !word[1] || strcmp(word, "-o") == 0)

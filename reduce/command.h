@@ -5,7 +5,7 @@
 #include "options.h"
 
 typedef struct {
-    TextVec words;          /* with {input}, and {output} where the symptoms need it */
+    Strings words;          /* with {input}, and {output} where the symptoms need it */
     const char *shell_text; /* or NULL. If set, there are no words. */
 } Command;
 

@@ -1,67 +1,76 @@
 #include "options.h"
 
+#include "console/console.h"
 #include "spvmend.h"
-#include "text/words.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { MOST_JOBS = 256 };
 
-typedef enum {
-    FLAG_CRASHES,
-    FLAG_HANGS,
-    FLAG_PRINTS,
-    FLAG_INVALID_OUTPUT,
-    FLAG_ANONYMIZE,
-    FLAG_JOBS,
-    FLAG_TIMEOUT,
-    FLAG_STEP_LIMIT,
-    FLAG_TARGET_FUNCTION,
-    FLAG_TEMP_FILE_PREFIX,
-    FLAG_HELP,
-    FLAG_VERSION,
-    FLAG_FAIL_ON_INVALID,
-    FLAG_SKIP_VALIDATION,
-    FLAG_TARGET_ENV,
-    FLAG_COUNT,
-} Flag;
+static const char *set_timeout(Parser *parser, void *field, const char *value)
+{
+    (void)parser;
+    char *end = NULL;
+    double seconds = *(double *)field = strtod(value, &end);
+    return !*end && seconds > 0 && seconds <= 1e6 ? NULL : "expected seconds, above 0";
+}
 
-static const struct {
-    const char *name, *value, *help;
-    const char *heading; /* of the group that it opens */
-} flags[FLAG_COUNT] = {
-    [FLAG_CRASHES] = {"--crashes", "", "The command dies as it does on the input.",
-                      "What is interesting, in place of exit status 0 (all that are given)"},
-    [FLAG_HANGS] = {"--hangs", "", "It is still running at the timeout.", NULL},
-    [FLAG_PRINTS] = {"--prints", "=TEXT", "It prints TEXT on either stream. May be repeated.",
-                     NULL},
-    [FLAG_INVALID_OUTPUT] = {"--invalid-output", "[=TEXT]",
-                             "The module that it writes to {output} is invalid with the same "
-                             "error, which holds TEXT.",
-                             NULL},
-    [FLAG_ANONYMIZE] = {"--anonymize", "",
-                        "Also replace text and numbers, and list the text that stays.", "Reducing"},
-    [FLAG_JOBS] = {"--jobs", "=N", "Run N tests at once, each in a folder of its own.", NULL},
-    [FLAG_TIMEOUT] = {"--timeout", "=SECONDS",
-                      "End a test after this long (default: 10, or ten times the first run).",
-                      NULL},
-    [FLAG_STEP_LIMIT] = {"--step-limit", "=N", "Stop after testing N candidates.", NULL},
-    [FLAG_TARGET_FUNCTION] = {"--target-function", "=ID", "Change only the function with this id.",
-                              NULL},
-    [FLAG_TEMP_FILE_PREFIX] = {"--temp-file-prefix", "=PREFIX",
-                               "Write the candidates as PREFIX0001.spv and so on, and keep them.",
-                               NULL},
-    [FLAG_HELP] = {"--help", "", "Print this help.", NULL},
-    [FLAG_VERSION] = {"--version", "", "Print the version.", NULL},
-    [FLAG_FAIL_ON_INVALID] =
-        {"--fail-on-validation-error", "",
-         "Fail if the input is invalid, or an edit that should be safe is not.", "Validation"},
-    [FLAG_SKIP_VALIDATION] = {"--skip-validation", "", "Test invalid candidates too.", NULL},
-    [FLAG_TARGET_ENV] =
-        {"--target-env", "=ENV",
-         "Hold modules to these rules (default: Vulkan's, if the input meets them).", NULL},
+static const char *set_optional_text(Parser *parser, void *field, const char *value)
+{
+    (void)parser;
+    *(const char **)field = value ? value : "";
+    return NULL;
+}
+
+#define SETS(member) SWITCH(Options, member)
+#define INTO(member) FIELD(Options, member)
+
+static const Option symptom_options[] = {
+    {"--crashes", "the command dies as it does on the input", SETS(symptoms.crashes)},
+    {"--hangs", "it is still running at the timeout", SETS(symptoms.hangs)},
+    {"--prints", "it prints TEXT on either stream; may repeat", TAKES("TEXT", add_text),
+     INTO(symptoms.prints)},
+    {"--invalid-output",
+     "the module that it writes to {output} is invalid with the same error, which holds TEXT",
+     VALUE_OPTIONAL, "TEXT", set_optional_text, INTO(symptoms.invalid_output)},
+    {0},
 };
+
+static const Option reducing_options[] = {
+    {"-o", "keep the best result so far here", TAKES("OUTPUT", set_once), INTO(output)},
+    {"--anonymize", "also replace text and numbers, and list the text that stays", SETS(anonymize)},
+    {"--jobs", "run N tests at once, each in a folder of its own", TAKES("N", set_count),
+     INTO(jobs), .number = MOST_JOBS},
+    {"--timeout", "end a test after this long (default: 10, or ten times the first run)",
+     TAKES("SECONDS", set_timeout), INTO(timeout)},
+    {"--step-limit", "stop after testing N candidates", TAKES("N", set_number), INTO(step_limit)},
+    {"--target-function", "change only the function with this id", TAKES("ID", set_number),
+     INTO(target_function)},
+    {"--temp-file-prefix", "write the candidates as PREFIX0001.spv and so on, and keep them",
+     TAKES("PREFIX", set_optional_text), INTO(temp_file_prefix)},
+    {"--help", "print this text; also -h", SETS(wants_help)},
+    {"--version", "print the version", SETS(wants_version)},
+    {0},
+};
+
+static const Option validation_options[] = {
+    {"--fail-on-validation-error",
+     "fail if the input is invalid, or an edit that should be safe is not",
+     SETS(fail_on_validation_error)},
+    {"--skip-validation", "test invalid candidates too", SETS(skip_validation)},
+    {"--target-env", "hold modules to these rules (default: Vulkan's, if the input meets them)",
+     TAKES("ENV", set_environment), INTO(validator.environment)},
+    {0},
+};
+
+static void list_flags(OptionVisitor *visit, void *user)
+{
+    list_options("What is interesting, in place of exit status 0 (all that are given)",
+                 symptom_options, 0, visit, user);
+    list_options("Reducing", reducing_options, 0, visit, user);
+    list_options("Validation", validation_options, 0, visit, user);
+    list_options("Validation", relaxations, offsetof(Options, validator), visit, user);
+}
 
 static const char usage[] =
     "Usage: spvmend-reduce INPUT -o OUTPUT [OPTION...] [--] TEST [ARGUMENT...]\n"
@@ -75,87 +84,6 @@ static const char usage[] =
     "  spvmend-reduce in.spv -o out.spv --invalid-output=06924 -- spirv-opt --legalize-hlsl\n";
 
 #define refuse(arena, code, ...) runtime_fail((arena)->runtime, FAILURE_INPUT, code, __VA_ARGS__)
-
-static void print_help(void)
-{
-    (void)fputs(usage, stdout);
-    for (uint32_t i = 0; i < FLAG_COUNT; i++) {
-        if (flags[i].heading)
-            (void)printf("\n%s:\n", flags[i].heading);
-        (void)printf("  %s%s\n      %s\n", flags[i].name, flags[i].value, flags[i].help);
-    }
-    for (const Relaxation *row = relaxations; row->flag; row++)
-        (void)printf("  %s\n      %s\n", row->flag, row->help);
-}
-
-static void print_version(void)
-{
-    const char *tools = tools_version();
-    (void)printf("spvmend-reduce %s\n%s\n", SPVMEND_VERSION,
-                 tools ? tools : "built without SPIRV-Tools: no validation and no assembly text");
-}
-
-/* Returns false if the value makes no sense. */
-static bool set_flag(Arena *arena, Flag flag, const char *value, Options *options)
-{
-    char *end = NULL;
-    switch (flag) {
-    case FLAG_PRINTS:
-        vec_push(arena, options->symptoms.prints, value);
-        return *value;
-    case FLAG_INVALID_OUTPUT:
-        options->symptoms.invalid_output = value;
-        return true;
-    case FLAG_JOBS:
-        return parse_unsigned(value, &options->jobs) && options->jobs && options->jobs <= MOST_JOBS;
-    case FLAG_TIMEOUT:
-        options->timeout = strtod(value, &end);
-        return !*end && options->timeout > 0 && options->timeout <= 1e6;
-    case FLAG_STEP_LIMIT:
-        return parse_unsigned(value, &options->step_limit);
-    case FLAG_TARGET_FUNCTION:
-        return parse_unsigned(value, &options->target_function);
-    case FLAG_TEMP_FILE_PREFIX:
-        options->temp_file_prefix = value;
-        return true;
-    case FLAG_TARGET_ENV:
-        options->validator.environment = find_environment(value);
-        return options->validator.environment != NULL;
-    default:
-        options->symptoms.crashes |= flag == FLAG_CRASHES;
-        options->symptoms.hangs |= flag == FLAG_HANGS;
-        options->anonymize |= flag == FLAG_ANONYMIZE;
-        options->fail_on_validation_error |= flag == FLAG_FAIL_ON_INVALID;
-        options->skip_validation |= flag == FLAG_SKIP_VALIDATION;
-        return !*value;
-    }
-}
-
-/* Returns the flag that it was, or FLAG_COUNT for one of the validator's. */
-static Flag parse_flag(Arena *arena, const char *word, Options *options)
-{
-    Spelling spelling = {.typed = word};
-    for (const Relaxation *row = relaxations; row->flag; row++) {
-        if (strcmp(word, row->flag) == 0) {
-            options->validator.relaxed |= row->rule;
-            return FLAG_COUNT;
-        }
-        consider_spelling(&spelling, row->flag);
-    }
-    for (uint32_t i = 0; i < FLAG_COUNT; i++) {
-        consider_spelling(&spelling, flags[i].name);
-        if (!names_flag(word, flags[i].name))
-            continue;
-        const char *equals = strchr(word, '=');
-        if ((!equals && flags[i].value[0] == '=')
-            || !set_flag(arena, (Flag)i, equals ? equals + 1 : "", options))
-            refuse(arena, "bad-value", "cannot use '%s'; the form is %s%s, as --help describes",
-                   word, flags[i].name, flags[i].value);
-        return (Flag)i;
-    }
-    refuse(arena, "unknown-flag", UNKNOWN_FLAG "%s", word, spelling.nearest,
-           options->command.count ? " If it is the test's, put -- before the test" : "");
-}
 
 static void check_options(Arena *arena, const Options *options)
 {
@@ -176,35 +104,25 @@ static void check_options(Arena *arena, const Options *options)
     if (!has_validator && (symptoms->invalid_output || options->fail_on_validation_error))
         refuse(arena, "no-spirv-tools",
                "%s needs SPIRV-Tools, which this build lacks; run spirv-val in a test script",
-               flags[symptoms->invalid_output ? FLAG_INVALID_OUTPUT : FLAG_FAIL_ON_INVALID].name);
+               symptoms->invalid_output ? "--invalid-output" : "--fail-on-validation-error");
 }
 
 bool parse_options(Arena *arena, int argc, char **argv, Options *options)
 {
     *options = (Options){.jobs = 1, .step_limit = UINT32_MAX};
-    bool takes_flags = true;
-    for (int i = 1; i < argc; i++) {
-        const char *word = argv[i];
-        Flag flag = FLAG_COUNT;
-        if ((!takes_flags || word[0] != '-' || !word[1]) && options->input)
-            vec_push(arena, options->command, word);
-        else if (!takes_flags || word[0] != '-' || !word[1])
-            options->input = word;
-        else if (strcmp(word, "--") == 0)
-            takes_flags = false;
-        else if (strcmp(word, "-o") != 0)
-            flag = strcmp(word, "-h") == 0 ? FLAG_HELP : parse_flag(arena, word, options);
-        else if (options->output)
-            refuse(arena, "conflicting-arguments",
-                   "-o is given twice; if one is the test's, put -- before the test");
-        else
-            options->output = argv[++i];
+    Strings operands = {0};
+    Parser parser = {arena, list_flags, options, &operands,
+                     .hint = "if it is the test's, put -- before the test"};
+    parse_arguments(&parser, (const char *const *)argv + 1, argc ? (size_t)argc - 1 : 0);
+    options->input = operands.count ? operands.items[0] : NULL;
+    for (uint32_t i = 1; i < operands.count; i++)
+        vec_push(arena, options->command, operands.items[i]);
 
-        if (flag == FLAG_HELP || flag == FLAG_VERSION) {
-            (flag == FLAG_HELP ? print_help : print_version)();
-            return false;
-        }
-    }
-    check_options(arena, options);
-    return true;
+    if (options->wants_help)
+        print_help(usage, list_flags);
+    else if (options->wants_version)
+        print_version("spvmend-reduce", SPVMEND_VERSION, tools_version());
+    else
+        check_options(arena, options);
+    return !options->wants_help && !options->wants_version;
 }

@@ -4,23 +4,22 @@
 
 #include "tools/tools.h"
 
-typedef Vec(const char *) TextVec;
-
 /* What makes a run of the command interesting. With none of them, it is exit status 0. */
 typedef struct {
     bool crashes, hangs;
-    TextVec prints;
+    Strings prints;
     const char *invalid_output; /* text that the validator's complaint must hold, maybe "" */
 } Symptoms;
 
 typedef struct {
     const char *input, *output;
-    TextVec command;
+    Strings command;
     Symptoms symptoms;
     double timeout; /* 0 to derive it from the first run */
     uint32_t jobs, step_limit, target_function;
     const char *temp_file_prefix; /* NULL for a private folder */
     bool anonymize, fail_on_validation_error, skip_validation;
+    bool wants_help, wants_version;
     ValidatorOptions validator;
 } Options;
 

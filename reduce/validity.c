@@ -69,8 +69,8 @@ const char *rules_text(Arena *arena, const ValidatorOptions *rules)
     const char *text = "";
     if (rules->environment)
         text = arena_format(arena, " --target-env %s", rules->environment->name);
-    for (const Relaxation *row = relaxations; row->flag; row++)
-        if (rules->relaxed & row->rule)
-            text = arena_format(arena, "%s %s", text, row->flag);
+    for (const Option *row = relaxations; row->name; row++)
+        if (rules->relaxed & row->number)
+            text = arena_format(arena, "%s %s", text, row->name);
     return text;
 }

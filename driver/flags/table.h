@@ -3,13 +3,7 @@
 #define SPVMEND_FLAGS_TABLE_H
 
 #include "pass.h"
-
-typedef enum {
-    VALUE_NONE,     /* `=value` is ignored, as spirv-opt does */
-    VALUE_OPTIONAL, /* --flag or --flag=value */
-    VALUE_REQUIRED, /* --flag=value */
-    VALUE_OR_NEXT,  /* --flag=value or --flag value */
-} ValueSyntax;
+#include "text/options.h"
 
 /* One row of the pass table. It has either `run`, `run_with` or engine `features`. */
 typedef struct {
@@ -18,8 +12,8 @@ typedef struct {
     void (*run)(Module *m);
     void (*run_with)(Module *m, const char *value); /* the value may be NULL if optional */
     uint32_t features;
-    bool is_option; /* it runs ahead of all passes, wherever it stands */
-    ValueSyntax syntax;
+    bool is_option;     /* it runs ahead of all passes, wherever it stands */
+    ValueSyntax syntax; /* under VALUE_NONE, `=value` is ignored, as spirv-opt does */
     const char *value_name;
     /* Returns what is wrong with a value, or NULL, before any module is read. */
     const char *(*check_value)(const char *value);

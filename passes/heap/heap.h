@@ -21,7 +21,4 @@ bool has_heap_options(const HeapSettings *settings);
  * the module's scratch arena. */
 const char *heap_report(Module *m, Arena *arena);
 
-/* `text` as a JSON string, with its quotes. Each byte that is not UTF-8 becomes U+FFFD. */
-const char *json_string(Arena *arena, const char *text);
-
 #endif

@@ -29,17 +29,17 @@ static const char *const heap_names[] = {
 
 typedef struct {
     Module *m;
-    List strides[2];
+    JsonList strides[2];
     CounterPlace counters; /* the most certain that any entry point has */
     bool mixes_counters;
 } Report;
 
 typedef struct {
-    List descriptors, bindings;
+    JsonList descriptors, bindings;
     Certainty counters;
 } Needs;
 
-static Item binding_item(Module *m, Inst *variable)
+static JsonItem binding_item(Module *m, Inst *variable)
 {
     uint64_t count = 1;
     for (Id type = variable_type(m, variable); is_array_type(m, type);
@@ -48,17 +48,18 @@ static Item binding_item(Module *m, Inst *variable)
     uint32_t set = decoration_value(m, variable->id, SpvDecorationDescriptorSet, 0);
     uint32_t binding = decoration_value(m, variable->id, SpvDecorationBinding, 0);
     const char *kind = kind_names[bound_kind(m, variable)];
-    const char *count_text = json_number(m, count, count);
+    const char *count_text = json_number(&m->scratch, count, count);
     View view = {0};
     bool is_view = find_view(m, variable, &view);
-    return (Item){
+    return (JsonItem){
         arena_format(&m->scratch, "%10u %10u %s %s", set, binding, kind, count_text),
         arena_format(&m->scratch,
                      "{\"set\": %u, \"binding\": %u, \"kind\": \"%s\", \"count\": %s, "
                      "\"name\": %s, \"heap\": %s, \"first_slot\": %s}",
-                     set, binding, kind, count_text, json_text(m, name_of(m, variable->id)),
-                     json_text(m, is_view ? heap_names[view.heap] : NULL),
-                     json_number(m, is_view, view.first_slot)),
+                     set, binding, kind, count_text,
+                     json_string(&m->scratch, name_of(m, variable->id)),
+                     json_string(&m->scratch, is_view ? heap_names[view.heap] : NULL),
+                     json_number(&m->scratch, is_view, view.first_slot)),
     };
 }
 
@@ -72,11 +73,11 @@ static void add_descriptor(Report *report, Needs *needs, Id pointer, DescriptorK
     HeapKind heap = built_in == SpvBuiltInSamplerHeapEXT ? HEAP_SAMPLER : HEAP_RESOURCE;
     const char *stride = describe_stride(m, path.array);
     if (stride && !path.structured)
-        add_item(m, &report->strides[heap], stride);
+        json_add(&m->scratch, &report->strides[heap], stride);
     const char *text = arena_format(
         &m->scratch, "{\"heap\": \"%s\", \"kind\": \"%s\", \"structured\": %s, \"stride\": %s}",
         heap_names[heap], kind_names[kind], json_bool(path.structured), stride ? stride : "null");
-    add_item(m, &needs->descriptors, text);
+    json_add(&m->scratch, &needs->descriptors, text);
 }
 
 static void add_counters(Report *report, Needs *needs, CounterPlace place)
@@ -141,7 +142,7 @@ static Needs needs_of(Report *report, const EntryPoint *entry)
     return needs;
 }
 
-static Item entry_point_item(Report *report, uint32_t number)
+static JsonItem entry_point_item(Report *report, uint32_t number)
 {
     Module *m = report->m;
     const EntryPoint *entry = &m->entry_points.items[number];
@@ -149,7 +150,7 @@ static Item entry_point_item(Report *report, uint32_t number)
     const char *uses_counters = needs.counters == COUNTERS_POSSIBLE
                                     ? "null"
                                     : json_bool(needs.counters == COUNTERS_CERTAIN);
-    return (Item){
+    return (JsonItem){
         arena_format(&m->scratch, "%10u", number),
         arena_format(&m->scratch,
                      "{\n"
@@ -159,9 +160,10 @@ static Item entry_point_item(Report *report, uint32_t number)
                      "      \"descriptors\": %s,\n"
                      "      \"bindings\": %s\n"
                      "    }",
-                     json_text(m, entry->name),
-                     json_text(m, enumerant_name(KIND_ExecutionModel, entry->model)), uses_counters,
-                     json_list(m, needs.descriptors, 6), json_list(m, needs.bindings, 6)),
+                     json_string(&m->scratch, entry->name),
+                     json_string(&m->scratch, enumerant_name(KIND_ExecutionModel, entry->model)),
+                     uses_counters, json_list(&m->scratch, needs.descriptors, 6),
+                     json_list(&m->scratch, needs.bindings, 6)),
     };
 }
 
@@ -179,55 +181,55 @@ static const char *counters_text(const Report *report)
     return arena_format(
         &m->scratch, "{\"model\": \"%s\", \"offset\": %s, \"table_slot\": %s}",
         counter_model_name(place.model),
-        json_number(m, place.knows_slot && place.model == COUNTERS_OFFSET, place.slot),
-        json_number(m, place.knows_slot && place.model == COUNTERS_TABLE, place.slot));
+        json_number(&m->scratch, place.knows_slot && place.model == COUNTERS_OFFSET, place.slot),
+        json_number(&m->scratch, place.knows_slot && place.model == COUNTERS_TABLE, place.slot));
 }
 
 static const char *declarations_text(Module *m)
 {
-    List capabilities = {0}, extensions = {0};
+    JsonList capabilities = {0}, extensions = {0};
     for (uint32_t i = 0; i < m->capabilities.count; i++) {
         uint32_t capability = m->capabilities.items[i];
         const char *name = find_enumerant(KIND_Capability, capability)
                                ? enumerant_name(KIND_Capability, capability)
-                               : json_number(m, true, capability);
-        add_item(m, &capabilities, json_text(m, name));
+                               : json_number(&m->scratch, true, capability);
+        json_add(&m->scratch, &capabilities, json_string(&m->scratch, name));
     }
     for (uint32_t i = 0; i < m->extensions.count; i++)
-        add_item(m, &extensions, json_text(m, m->extensions.items[i]));
+        json_add(&m->scratch, &extensions, json_string(&m->scratch, m->extensions.items[i]));
     return arena_format(&m->scratch,
                         "  \"spirv_version\": \"1.%u\",\n"
                         "  \"capabilities\": %s,\n"
                         "  \"extensions\": %s",
-                        m->version >> 8 & 0xff, json_list(m, capabilities, 2),
-                        json_list(m, extensions, 2));
+                        m->version >> 8 & 0xff, json_list(&m->scratch, capabilities, 2),
+                        json_list(&m->scratch, extensions, 2));
 }
 
 static const char *vulkan_text(Module *m)
 {
     VulkanNeeds needs = find_vulkan_needs(m);
-    List extensions = {0}, features = {0};
+    JsonList extensions = {0}, features = {0};
     for (uint32_t i = 0; i < needs.extensions.count; i++) {
         VulkanExtension extension = needs.extensions.items[i];
         const char *core =
             extension.core_minor ? arena_format(&m->scratch, "1.%u", extension.core_minor) : NULL;
-        add_item(m, &extensions,
+        json_add(&m->scratch, &extensions,
                  arena_format(&m->scratch, "{\"name\": \"%s\", \"core_since\": %s}", extension.name,
-                              json_text(m, core)));
+                              json_string(&m->scratch, core)));
     }
     for (uint32_t i = 0; i < needs.features.count; i++)
-        add_item(m, &features, json_text(m, needs.features.items[i]));
+        json_add(&m->scratch, &features, json_string(&m->scratch, needs.features.items[i]));
     return arena_format(&m->scratch,
                         "  \"vulkan_extensions\": %s,\n"
                         "  \"vulkan_features\": %s",
-                        json_list(m, extensions, 2), json_list(m, features, 2));
+                        json_list(&m->scratch, extensions, 2), json_list(&m->scratch, features, 2));
 }
 
 const char *heap_report(Module *m, Arena *arena)
 {
     ArenaMark start = arena_mark(&m->scratch);
     Report report = {.m = m};
-    List entry_points = {0}, bindings = {0};
+    JsonList entry_points = {0}, bindings = {0};
     for (uint32_t i = 0; i < m->entry_points.count; i++)
         vec_push(&m->scratch, entry_points, entry_point_item(&report, i));
     for_each_in(m->globals, inst)
@@ -250,10 +252,10 @@ const char *heap_report(Module *m, Arena *arena)
                      "%s\n"
                      "}",
                      REPORT_VERSION, json_bool(has_capability(m, SpvCapabilityDescriptorHeapEXT)),
-                     json_list(m, report.strides[HEAP_RESOURCE], 4),
-                     json_list(m, report.strides[HEAP_SAMPLER], 4), counters_text(&report),
-                     json_list(m, entry_points, 2), json_list(m, bindings, 2), declarations_text(m),
-                     vulkan_text(m));
+                     json_list(&m->scratch, report.strides[HEAP_RESOURCE], 4),
+                     json_list(&m->scratch, report.strides[HEAP_SAMPLER], 4),
+                     counters_text(&report), json_list(&m->scratch, entry_points, 2),
+                     json_list(&m->scratch, bindings, 2), declarations_text(m), vulkan_text(m));
     arena_rewind(&m->scratch, start);
     return text;
 }

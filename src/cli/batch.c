@@ -2,8 +2,8 @@
 #include "cli/plan.h"
 #include "cli/worker.h"
 #include "console/console.h"
-#include "heap/heap.h"
 #include "support/libc_memory.h"
+#include "text/json.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,47 +2,55 @@
 
 #include "os/os.h"
 #include "support/text.h"
-#include "text/words.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
 enum { MOST_JOBS = 1024, LARGEST_LIST = 256 << 20 };
 
-typedef enum {
-    FLAG_OUTPUT,
-    FLAG_OUTPUT_FOLDER,
-    FLAG_JOBS,
-    FLAG_HEAP_REPORT,
-    FLAG_CONFIG,
-    FLAG_HELP,
-    FLAG_VERSION,
-    FLAG_OF_LIBRARY,
-} OwnFlag;
-
-#define GROUP "Files and jobs"
-
-static const spvmend_flag own_flags[] = {
-    [FLAG_OUTPUT] = {GROUP, "-o", SPVMEND_VALUE_OR_NEXT, "FILE",
-                     "write the module here, which may be the input; - is standard output"},
-    [FLAG_OUTPUT_FOLDER] = {GROUP, "--output-dir", SPVMEND_VALUE_OR_NEXT, "DIR",
-                            "write many inputs into DIR, each under its own name; a folder's .spv "
-                            "and .spvasm files are mirrored there"},
-    [FLAG_JOBS] = {GROUP, "--jobs", SPVMEND_VALUE_OR_NEXT, "N",
-                   "work on N modules at once (default: one for each core)"},
-    [FLAG_HEAP_REPORT] = {GROUP, "--heap-report", SPVMEND_VALUE_OR_NEXT, "FILE",
-                          "write JSON that tells the application what to set up"},
-    [FLAG_CONFIG] = {GROUP, "-Oconfig", SPVMEND_VALUE_REQUIRED, "FILE",
-                     "read flags from FILE; its passes run before all others"},
-    [FLAG_HELP] = {GROUP, "--help", SPVMEND_VALUE_NONE, NULL, "print this text; also -h"},
-    [FLAG_VERSION] = {GROUP, "--version", SPVMEND_VALUE_NONE, NULL, "print the version"},
+static const Option own_options[] = {
+    {"-o", "write the module here, which may be the input; - is standard output",
+     TAKES("FILE", set_once), FIELD(Command, output)},
+    {"--output-dir",
+     "write many inputs into DIR, each under its own name; a folder's .spv and .spvasm files are "
+     "mirrored there",
+     TAKES("DIR", set_once), FIELD(Command, output_folder)},
+    {"--jobs", "work on N modules at once (default: one for each core)", TAKES("N", set_count),
+     FIELD(Command, jobs), .number = MOST_JOBS},
+    {"--heap-report", "write JSON that tells the application what to set up",
+     TAKES("FILE", set_once), FIELD(Command, heap_report)},
+    {"-Oconfig", "read flags from FILE; its passes run before all others", VALUE_REQUIRED, "FILE",
+     add_text, FIELD(Command, configs)},
+    {"--help", "print this text; also -h", SWITCH(Command, wants_help)},
+    {"--version", "print the version", SWITCH(Command, wants_version)},
+    {0},
 };
 
-void list_all_flags(void (*visit)(void *user, const spvmend_flag *flag), void *user)
+/* The library judges the value. It is joined to its flag, so that the two stay together. */
+static const char *keep_for_library(Parser *parser, void *field, const char *value)
 {
-    for (uint32_t i = 0; i < COUNT_OF(own_flags); i++)
-        visit(user, &own_flags[i]);
-    spvmend_list_flags(visit, user);
+    const char *name = parser->option.name;
+    return add_text(parser, field,
+                    value ? arena_format(parser->arena, "%s=%s", name, value) : name);
+}
+
+typedef struct {
+    OptionVisitor *visit;
+    void *user;
+} Listing;
+
+static void list_library_flag(void *user, const spvmend_flag *flag)
+{
+    const Listing *listing = user;
+    listing->visit(listing->user,
+                   &(Option){flag->name, flag->help, (ValueSyntax)flag->syntax, flag->value_name,
+                             keep_for_library, FIELD(Command, flags), .group = flag->group});
+}
+
+void list_all_flags(OptionVisitor *visit, void *user)
+{
+    list_options("Files and jobs", own_options, 0, visit, user);
+    spvmend_list_flags(list_library_flag, &(Listing){visit, user});
 }
 
 static bool is_blank(char character)
@@ -91,125 +99,20 @@ static Strings read_config(Command *command, const char *path)
     return words;
 }
 
-typedef struct {
-    const char *argument;
-    spvmend_flag flag;
-} Search;
-
-static void match_flag(void *user, const spvmend_flag *flag)
-{
-    Search *search = user;
-    if (names_flag(search->argument, flag->name))
-        search->flag = *flag;
-}
-
-static void consider_flag(void *spelling, const spvmend_flag *flag)
-{
-    consider_spelling(spelling, flag->name);
-}
-
-static spvmend_flag find_flag(Command *command, const char *argument)
-{
-    Search search = {.argument = strcmp(argument, "-h") == 0 ? "--help" : respell_flag(argument)};
-    list_all_flags(match_flag, &search);
-    if (search.flag.name)
-        return search.flag;
-    Spelling spelling = {.typed = argument};
-    list_all_flags(consider_flag, &spelling);
-    refuse(command, "unknown-flag", UNKNOWN_FLAG, argument, spelling.nearest);
-}
-
-static void set_once(Command *command, const char **field, const char *flag, const char *value)
-{
-    if (*field)
-        refuse(command, "conflicting-arguments", "%s is given twice; keep one", flag);
-    *field = value;
-}
-
-/* Reads one list of arguments: the command line's, or a config file's. */
-typedef struct {
-    const char *const *next, *const *end;
-    Strings *flags;
-    Strings *configs; /* NULL within a config file */
-} Source;
-
-static void apply_own_flag(Command *command, Source *source, OwnFlag flag, const char *value)
-{
-    const char *name = own_flags[flag].name;
-    if (own_flags[flag].value_name && !*value)
-        refuse(command, "missing-value", "%s needs a value; write %s%c%s", name, name,
-               flag == FLAG_OUTPUT ? ' ' : '=', own_flags[flag].value_name);
-    switch (flag) {
-    case FLAG_OUTPUT:
-        set_once(command, &command->output, name, value);
-        break;
-    case FLAG_OUTPUT_FOLDER:
-        set_once(command, &command->output_folder, name, value);
-        break;
-    case FLAG_HEAP_REPORT:
-        set_once(command, &command->heap_report, name, value);
-        break;
-    case FLAG_JOBS:
-        if (!parse_unsigned(value, &command->jobs) || !command->jobs || command->jobs > MOST_JOBS)
-            refuse(command, "bad-value", "--jobs=%s: expected a number from 1 to %d", value,
-                   MOST_JOBS);
-        break;
-    case FLAG_CONFIG:
-        if (!source->configs)
-            refuse(command, "nested-config",
-                   "a config file cannot name another; list both on the command line");
-        vec_push(command->arena, *source->configs, value);
-        break;
-    default:
-        command->wants_help |= flag == FLAG_HELP;
-        command->wants_version |= flag == FLAG_VERSION;
-    }
-}
-
-static void parse_flag(Command *command, Source *source, const char *argument)
-{
-    spvmend_flag flag = find_flag(command, argument);
-    const char *equals = strchr(argument, '='), *value = equals ? equals + 1 : "";
-    if (!equals && flag.syntax == SPVMEND_VALUE_OR_NEXT && source->next < source->end) {
-        value = *source->next++;
-        argument = arena_format(command->arena, "%s=%s", argument, value);
-    }
-    OwnFlag own = FLAG_OUTPUT;
-    while (own < FLAG_OF_LIBRARY && own_flags[own].name != flag.name)
-        own++;
-    if (own < FLAG_OF_LIBRARY)
-        apply_own_flag(command, source, own, value);
-    else if (!equals && !*value && flag.syntax == SPVMEND_VALUE_OR_NEXT)
-        /* With its equals sign, so that it cannot swallow a flag from another source. */
-        vec_push(command->arena, *source->flags, arena_format(command->arena, "%s=", flag.name));
-    else
-        vec_push(command->arena, *source->flags, argument);
-}
-
-static void parse_source(Command *command, Source source)
-{
-    for (bool takes_flags = true; source.next < source.end;) {
-        const char *argument = *source.next++;
-        if (takes_flags && strcmp(argument, "--") == 0)
-            takes_flags = false;
-        else if (takes_flags && argument[0] == '-' && argument[1])
-            parse_flag(command, &source, argument);
-        else
-            vec_push(command->arena, command->inputs, argument);
-    }
-}
-
 void parse_command(Command *command, const char *const *arguments, size_t count)
 {
-    Strings direct = {0}, configs = {0};
-    parse_source(command, (Source){arguments, arguments + count, &direct, &configs});
+    Parser parser = {command->arena, list_all_flags, command, .operands = &command->inputs};
+    parse_arguments(&parser, arguments, count);
 
     /* As in spirv-opt, a config file's passes come first wherever it is named. */
-    for (uint32_t i = 0; i < configs.count; i++) {
-        Strings words = read_config(command, configs.items[i]);
-        if (words.count)
-            parse_source(command,
-                         (Source){words.items, words.items + words.count, &command->flags, NULL});
+    Strings direct = command->flags;
+    command->flags = (Strings){0};
+    for (uint32_t i = 0, named = command->configs.count; i < named; i++) {
+        Strings words = read_config(command, command->configs.items[i]);
+        parse_arguments(&parser, words.items, words.count);
+        if (command->configs.count > named)
+            refuse(command, "nested-config",
+                   "a config file cannot name another; list both on the command line");
     }
     for (uint32_t i = 0; i < direct.count; i++)
         vec_push(command->arena, command->flags, direct.items[i]);

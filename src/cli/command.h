@@ -3,14 +3,12 @@
 #define SPVMEND_COMMAND_H
 
 #include "spvmend.h"
-#include "support/containers.h"
-
-typedef Vec(const char *) Strings;
+#include "text/options.h"
 
 typedef struct {
     Arena *arena; /* its runtime prints errors, and leaves for main */
     Strings flags;
-    Strings inputs;
+    Strings inputs, configs;
     Strings argument_files; /* the config files and lists that have been read */
     const char *output, *output_folder, *heap_report;
     uint32_t jobs; /* 0 for one on each core */
@@ -20,16 +18,13 @@ typedef struct {
 void parse_command(Command *command, const char *const *arguments, size_t count);
 
 /* Visits the command's own flags, and then the library's. */
-void list_all_flags(void (*visit)(void *user, const spvmend_flag *flag), void *user);
+OptionLister list_all_flags;
 
 #define refuse(command, ...) runtime_fail((command)->arena->runtime, FAILURE_INPUT, __VA_ARGS__)
 
 /* The lines of a text file, without a byte-order mark, blanks at either end, empty lines and lines
  * that start with #. */
 Strings read_lines(Command *command, const char *path);
-
-void print_help(void);
-void print_version(void);
 
 /* Both return whether all went well. */
 bool run_single(Command *command);

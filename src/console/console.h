@@ -1,9 +1,9 @@
-/* What both programs need around the library: messages on standard error, and a runtime that
+/* What the programs need around the library: messages on standard error, and a runtime that
  * sends them there. None of this is in the library, which never prints. */
 #ifndef SPVMEND_CONSOLE_H
 #define SPVMEND_CONSOLE_H
 
-#include "support/runtime.h"
+#include "text/options.h"
 
 #include <stdio.h>
 
@@ -24,5 +24,9 @@ void print_harmless(FILE *stream, const char *text);
 /* Allocates with malloc and reports through print_diagnostic, with `input_name`. The caller sets
  * `escape`. */
 Runtime console_runtime(const char *input_name);
+
+/* Both write to standard output. `validator` is SPIRV-Tools' version, or NULL without it. */
+void print_help(const char *introduction, OptionLister *list);
+void print_version(const char *program, const char *version, const char *validator);
 
 #endif

@@ -8,8 +8,6 @@ enum { MAGIC = 0x07230203, SWAPPED_MAGIC = 0x03022307, HEADER_BYTES = 20 };
 /* How much of a text is searched for signs of what it is. */
 enum { SAMPLE_BYTES = 64 << 10 };
 
-#define COMPILE_HLSL "compile it first: dxc -spirv -fcgl -Vd -T PROFILE FILE -Fo raw.spv"
-
 typedef struct {
     const char *sign;
     bool anywhere; /* or only at the start */
@@ -18,11 +16,9 @@ typedef struct {
 
 #define DXIL_LISTING "this is a listing of DXIL or DXBC, not SPIR-V; compile with dxc -spirv"
 #define C_HEADER "this is a C header that holds SPIR-V; pass the binary, or only the hex numbers"
-#define OTHER_SOURCE "this is shader source, not SPIR-V; compile it to SPIR-V first"
-#define NOT_SPIRV "this is not SPIR-V: expected a binary module, assembly text or hex words"
 
-/* What users hand over by mistake. The first match wins. What compilers write comes before source,
- * because it quotes that. */
+/* What users hand over by mistake, known by the marks that the tool which wrote it leaves. The
+ * first match wins. Source code has no such marks, and falls to the last row. */
 static const Impostor impostors[] = {
     {"DXBC", false, "dxil-input",
      "this is a DXIL or DXBC container, not SPIR-V; compile with dxc -spirv"},
@@ -38,22 +34,12 @@ static const Impostor impostors[] = {
     {"0x07230203", true, "not-spirv", C_HEADER},
     {"// Module Version", true, "not-spirv",
      "this is glslang's listing, which no assembler reads; pass the binary that its -o writes"},
-    {"target triple", true, "not-spirv", NOT_SPIRV},
-    {";", false, "not-spirv", NOT_SPIRV},
     {"\xff\xfe", false, "utf16-input",
      "this is UTF-16 text, as PowerShell's > writes it; save it as UTF-8, or let the tool that "
      "made it write the file itself"},
-    {"#version", true, "source-input",
-     "this is GLSL source, not SPIR-V; compile it first: glslang -V FILE -o raw.spv"},
-    {"<metal_stdlib>", true, "source-input", OTHER_SOURCE},
-    {"fn main(", true, "source-input", OTHER_SOURCE},
-    {"numthreads", true, "source-input", "this is HLSL source, not SPIR-V; " COMPILE_HLSL},
-    {"SV_", true, "source-input", "this is HLSL source, not SPIR-V; " COMPILE_HLSL},
-    {"register(", true, "source-input", "this is HLSL source, not SPIR-V; " COMPILE_HLSL},
-    {"float4", true, "source-input", "this is HLSL source, not SPIR-V; " COMPILE_HLSL},
-    {"main(", true, "source-input",
-     "this is HLSL or GLSL source, not SPIR-V; compile it first with dxc -spirv or glslang -V"},
-    {"", false, "not-spirv", NOT_SPIRV},
+    {"", false, "not-spirv",
+     "this is not SPIR-V: expected a binary module, assembly text or hex words. Compile HLSL with "
+     "dxc -spirv -fcgl -Vd -T PROFILE FILE -Fo raw.spv, and GLSL with glslang -V FILE -o raw.spv"},
 };
 
 static size_t size_of(Span span)

@@ -1,5 +1,7 @@
 #include "text/terminal.h"
 
+#include "os/utf8.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -18,22 +20,6 @@ void put_text(TextBuffer *buffer, const char *text)
     put_bytes(buffer, text, strlen(text));
 }
 
-size_t utf8_length(const char *text)
-{
-    const unsigned char *bytes = (const unsigned char *)text;
-    unsigned lead = bytes[0];
-    if (lead < 0xc2 || lead > 0xf4)
-        return lead < 0x80;
-    /* The second byte's range rules out overlong forms, surrogates and values past U+10FFFF. */
-    unsigned lowest = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-    unsigned highest = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-    size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    for (size_t i = 1; i < length; i++, lowest = 0x80, highest = 0xbf)
-        if (bytes[i] < lowest || bytes[i] > highest)
-            return 0;
-    return length;
-}
-
 enum { ESCAPE_WIDTH = 4 };
 
 /* The bytes of the character at `text` if it can be shown, or else 0. */
@@ -42,7 +28,7 @@ static size_t printable_length(const char *text)
     const unsigned char *bytes = (const unsigned char *)text;
     bool is_control = (bytes[0] < ' ' && bytes[0] != '\t') || bytes[0] == 0x7f
                       || (bytes[0] == 0xc2 && bytes[1] < 0xa0);
-    return is_control ? 0 : utf8_length(text);
+    return is_control ? 0 : os_utf8_length(text);
 }
 
 void put_escaped(TextBuffer *buffer, const char *text, const char *line_break)

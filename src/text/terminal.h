@@ -21,7 +21,4 @@ void put_escaped(TextBuffer *buffer, const char *text, const char *line_break);
 void put_diagnostic(TextBuffer *buffer, const Diagnostic *diagnostic, const char *input_name,
                     bool colour);
 
-/* The length of the UTF-8 character at `text`, or 0 if there is none. */
-size_t utf8_length(const char *text);
-
 #endif

@@ -22,20 +22,6 @@ bool parse_unsigned(const char *text, uint32_t *number)
     return take_unsigned(&text, number) && !*text;
 }
 
-bool names_flag(const char *argument, const char *flag)
-{
-    while (*flag && *argument == *flag) {
-        argument++;
-        flag++;
-    }
-    return !*flag && (!*argument || *argument == '=');
-}
-
-const char *respell_flag(const char *argument)
-{
-    return argument + (names_flag(argument, "--O") || names_flag(argument, "--Os"));
-}
-
 static size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;

@@ -13,12 +13,6 @@ bool take_unsigned(const char **text, uint32_t *number);
 /* The same, for a number that is the whole text. */
 bool parse_unsigned(const char *text, uint32_t *number);
 
-/* Whether `argument` is the flag, alone or followed by `=value`. */
-bool names_flag(const char *argument, const char *flag);
-
-/* spirv-opt takes -O and -Os with two dashes too. Returns the usual spelling. */
-const char *respell_flag(const char *argument);
-
 /* Finds the word that a mistyped one was meant to be. Start it as `{.typed = text}`; anything from
  * an equals sign on is left out. */
 typedef struct {
@@ -28,8 +22,5 @@ typedef struct {
 } Spelling;
 
 void consider_spelling(Spelling *spelling, const char *candidate);
-
-/* The format for what was typed and the nearest flag. */
-#define UNKNOWN_FLAG "unknown flag '%.200s'; did you mean '%s'?"
 
 #endif

@@ -1,9 +1,10 @@
 /* The validator's settings, by the names that SPIRV-Tools' programs give them. */
 #include "support/text.h"
+#include "text/words.h"
 #include "tools/tools.h"
 
 /* Vulkan's come first and in order, for lowest_vulkan_for. */
-const Environment environments[] = {
+static const Environment environments[] = {
     {"vulkan1.0", 0, true},
     {"vulkan1.1", 3, true},
     {"vulkan1.1spv1.4", 4, true},
@@ -33,26 +34,28 @@ const Environment environments[] = {
     {NULL, 0, false},
 };
 
-const Relaxation relaxations[] = {
+#define WAIVES(rule) .set = set_bit, FIELD(ValidatorOptions, relaxed), .number = (rule)
+
+const Option relaxations[] = {
     {"--scalar-block-layout", "allow scalar layout in uniform, storage and push-constant blocks",
-     RELAX_SCALAR_LAYOUT},
+     WAIVES(RELAX_SCALAR_LAYOUT)},
     {"--workgroup-scalar-block-layout", "allow scalar layout in workgroup blocks",
-     RELAX_WORKGROUP_SCALAR_LAYOUT},
+     WAIVES(RELAX_WORKGROUP_SCALAR_LAYOUT)},
     {"--relax-block-layout", "allow the layouts of VK_KHR_relaxed_block_layout",
-     RELAX_BLOCK_LAYOUT},
+     WAIVES(RELAX_BLOCK_LAYOUT)},
     {"--uniform-buffer-standard-layout", "allow std430 layout in uniform blocks",
-     RELAX_UNIFORM_STANDARD_LAYOUT},
-    {"--skip-block-layout", "do not check block layouts", RELAX_SKIP_LAYOUT},
+     WAIVES(RELAX_UNIFORM_STANDARD_LAYOUT)},
+    {"--skip-block-layout", "do not check block layouts", WAIVES(RELAX_SKIP_LAYOUT)},
     {"--allow-offset-texture-operand",
      "allow run-time texel offsets in every image instruction, as the maintenance8 feature does",
-     RELAX_TEXEL_OFFSETS},
+     WAIVES(RELAX_TEXEL_OFFSETS)},
     {"--relax-struct-store", "allow stores between different structs of the same layout",
-     RELAX_STRUCT_STORE},
+     WAIVES(RELAX_STRUCT_STORE)},
     {"--relax-logical-pointer", "allow pointers in variables and return values",
-     RELAX_LOGICAL_POINTER},
+     WAIVES(RELAX_LOGICAL_POINTER)},
     {"--before-hlsl-legalization", "allow the code that legalization exists to remove",
-     RELAX_BEFORE_LEGALIZATION},
-    {NULL, NULL, 0},
+     WAIVES(RELAX_BEFORE_LEGALIZATION)},
+    {0},
 };
 
 /* As in SPIRV-Tools, text may follow the name. The longest name wins. */
@@ -63,6 +66,18 @@ const Environment *find_environment(const char *name)
         if (starts_with(name, row->name))
             found = row;
     return found;
+}
+
+const char *set_environment(Parser *parser, void *field, const char *value)
+{
+    const Environment *environment = *(const Environment **)field = find_environment(value);
+    if (environment)
+        return NULL;
+    Spelling spelling = {.typed = value};
+    for (const Environment *row = environments; row->name; row++)
+        consider_spelling(&spelling, row->name);
+    return arena_format(parser->arena, "no environment has that name; the nearest is %s",
+                        spelling.nearest);
 }
 
 const Environment *lowest_vulkan_for(uint32_t spirv_version)

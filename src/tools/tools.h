@@ -2,7 +2,7 @@
 #ifndef SPVMEND_TOOLS_H
 #define SPVMEND_TOOLS_H
 
-#include "support/containers.h"
+#include "text/options.h"
 #include "tools/bridge.h"
 
 /* Start one zeroed, and close it even after a failed run. */
@@ -23,15 +23,12 @@ typedef struct {
     uint32_t max_id_bound;          /* 0 for SPIR-V's own */
 } ValidatorOptions;
 
-/* A flag that waives a rule. */
-typedef struct {
-    const char *flag, *help;
-    uint32_t rule;
-} Relaxation;
+/* The flags that waive a rule, each with its RELAX_ bit as its number. They set ValidatorOptions.
+ */
+extern const Option relaxations[];
 
-/* Both end with a row of zeros. */
-extern const Environment environments[];
-extern const Relaxation relaxations[];
+/* For --target-env. The field is a `const Environment *`. */
+Setter set_environment;
 
 const Environment *find_environment(const char *name); /* NULL if unknown */
 const Environment *lowest_vulkan_for(uint32_t spirv_version);

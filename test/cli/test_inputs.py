@@ -35,13 +35,13 @@ IMPOSTORS = {
     "bad hex": (lambda b: "0x07230203,\n 0xfoo", "bad-hex", "given:2:2:"),
     "hex too wide": (lambda b: "03 02 23 07 100", "bad-hex", "given:1:13:"),
     "bad assembly": (lambda b: PLAIN.replace("OpIAdd", "OpOops"), "bad-assembly", "given:18:8:"),
-    "HLSL": (lambda b: "[numthreads(1,1,1)] void main() {}", "source-input", "HLSL source"),
+    "HLSL": (lambda b: "[numthreads(1,1,1)] void main() {}", "not-spirv", "dxc -spirv"),
     "HLSL that starts like an opcode": (
         lambda b: "Options o; float4 main() : SV_Target { return 0; }",
-        "source-input",
-        "HLSL source",
+        "not-spirv",
+        "dxc -spirv",
     ),
-    "GLSL": (lambda b: "// blur\n#version 450\nvoid main() {}", "source-input", "GLSL source"),
+    "GLSL": (lambda b: "// blur\n#version 450\nvoid main() {}", "not-spirv", "glslang -V"),
     "DXIL": (lambda b: b"DXBC" + bytes(60), "dxil-input", "DXIL"),
     "a long DXIL listing": (
         lambda b: ";\n; Input signature:\n" + "; float4 member;\n" * 5000 + "define",
@@ -57,7 +57,6 @@ IMPOSTORS = {
     "SPIR-V in a header": (lambda b: "#if 0\n; SPIR-V\n%SV_Target", "not-spirv", "C header"),
     "a glslang listing": (lambda b: "// Module Version 10000\n4(main(", "not-spirv", "glslang"),
     "LLVM text": (lambda b: "; ModuleID\ndefine void @main()", "not-spirv", "not SPIR-V"),
-    "Metal": (lambda b: "#include <metal_stdlib>\nfloat4 f();", "source-input", "shader source"),
     "UTF-16": (lambda b: PLAIN.encode("utf-16"), "utf16-input", "UTF-16"),
     "a picture": (lambda b: b"\x89PNG\r\n" + bytes(30), "not-spirv", "not SPIR-V"),
 }

@@ -87,7 +87,7 @@ class CommandLine(SmallCase):
             ("unknown-flag", "--job=2", "true"),
             ("bad-value", "--jobs=0", "true"),
             ("bad-value", "--timeout=soon", "true"),
-            ("bad-value", "--prints", "true"),
+            ("missing-value", "--prints=", "true"),
             ("missing-test",),
             ("conflicting-arguments", "--hangs", "--crashes", "true"),
             ("conflicting-arguments", "--invalid-output", "--", "spirv-opt", "-o", "fixed.spv"),
