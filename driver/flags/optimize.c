@@ -1,7 +1,7 @@
 /* The recipes, and the flags that are the engine with some of its features. */
 #include "driver/flags/table.h"
 #include "legalize/legalize.h"
-#include "legalize/repair.h"
+#include "legalize/retype.h"
 #include "optimize/steps.h"
 
 #include <stdlib.h>

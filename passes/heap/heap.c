@@ -6,7 +6,7 @@
 #include "heap/counter_places.h"
 #include "heap/indexing.h"
 #include "heap/native.h"
-#include "heap/uniformity.h"
+#include "heap/trusted_indices.h"
 
 typedef Vec(View) ViewVec;
 

@@ -3,9 +3,9 @@
  * Pointers and images cannot be merged by a phi, so the switch goes around each instruction that
  * finally consumes the element, and every case repeats the steps from the array to it. */
 #include "analysis/uses.h"
+#include "dispatch/dispatch.h"
+#include "dispatch/quads.h"
 #include "interface/split.h"
-#include "legalize/dispatch.h"
-#include "legalize/quads.h"
 #include "optimize/engine.h"
 
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 #include "interface/interface.h"
 #include "legalize/handles.h"
 #include "legalize/non_uniform.h"
-#include "legalize/repair.h"
+#include "legalize/retype.h"
 #include "module/module.h"
 #include "optimize/steps.h"
 

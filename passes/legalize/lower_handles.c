@@ -4,11 +4,11 @@
  * is enough unless some use has several sources and one of them is an array; then every handle
  * in the module is a pair of source and index. */
 #include "debug/debug.h"
-#include "legalize/dispatch.h"
+#include "dispatch/dispatch.h"
+#include "dispatch/quads.h"
 #include "legalize/handle_types.h"
 #include "legalize/legalize.h"
-#include "legalize/quads.h"
-#include "legalize/repair.h"
+#include "legalize/retype.h"
 #include "legalize/sources.h"
 
 typedef struct {

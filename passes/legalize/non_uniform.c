@@ -1,6 +1,6 @@
 #include "legalize/non_uniform.h"
 
-#include "legalize/repair.h"
+#include "legalize/retype.h"
 
 typedef struct {
     Module *m;

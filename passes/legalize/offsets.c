@@ -5,8 +5,8 @@
  *
  * A sample's coordinate cannot take the offset. It counts in the texels of each level that is
  * read, and the sampler decides which those are. */
+#include "dispatch/dispatch.h"
 #include "legalize/alternatives.h"
-#include "legalize/dispatch.h"
 #include "legalize/legalize.h"
 
 /* HLSL reads the low four bits of each component as a signed number. Every device takes those. */

@@ -1,7 +1,7 @@
 /* Splits a captured resource into a source, which is known now, and an index, which is not. */
 #include "legalize/sources.h"
 
-#include "legalize/repair.h"
+#include "legalize/retype.h"
 
 /* An operand of a chain that indexes an array. */
 typedef struct {

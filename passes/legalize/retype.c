@@ -1,4 +1,4 @@
-#include "legalize/repair.h"
+#include "legalize/retype.h"
 
 #include "legalize/coerce.h"
 

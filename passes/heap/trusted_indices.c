@@ -1,7 +1,7 @@
 /* Uniform is a claim about a value, so it goes only on what is the same in all invocations: the
  * descriptor's pointer, its handle, and members at constant offsets. A pointer to `buffer[id]`
  * is not uniform although its buffer is. */
-#include "heap/uniformity.h"
+#include "heap/trusted_indices.h"
 
 #include "heap/paths.h"
 

@@ -1,6 +1,6 @@
-#include "legalize/dispatch.h"
+#include "dispatch/dispatch.h"
 
-#include "legalize/quads.h"
+#include "dispatch/quads.h"
 
 InstVec dispatch(Module *m, Inst *consumer, Id selector, const uint32_t *values, uint32_t count)
 {

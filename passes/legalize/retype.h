@@ -1,8 +1,8 @@
 /* Mends the types that front ends declare wrongly, and that inlining and handles put out of date.
  * The simplifier calls this ahead of its folds, under the same contract, except that the result
  * may have another type than the instruction had: its users are then repaired in turn. */
-#ifndef SPVMEND_REPAIR_H
-#define SPVMEND_REPAIR_H
+#ifndef SPVMEND_RETYPE_H
+#define SPVMEND_RETYPE_H
 
 #include "pass.h"
 

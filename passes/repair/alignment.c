@@ -2,7 +2,7 @@
  * for that of the largest scalar (VUID 06314), which every layout gives such data.
  *
  *     OpLoad %ulong %address Aligned 4   ->   OpLoad %ulong %address Aligned 8 */
-#include "legalize/repair.h"
+#include "legalize/retype.h"
 #include "repair/steps.h"
 
 enum { DEFAULT_ALIGNMENT = 4 };

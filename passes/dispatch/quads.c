@@ -1,4 +1,4 @@
-#include "legalize/quads.h"
+#include "dispatch/quads.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

@@ -1,7 +1,7 @@
 /* Under DescriptorHeapEXT a driver treats every resource access as non-uniform, bound ones too,
  * unless it is decorated Uniform. */
-#ifndef SPVMEND_HEAP_UNIFORMITY_H
-#define SPVMEND_HEAP_UNIFORMITY_H
+#ifndef SPVMEND_HEAP_TRUSTED_INDICES_H
+#define SPVMEND_HEAP_TRUSTED_INDICES_H
 
 #include "pass.h"
 
