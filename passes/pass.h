@@ -2,6 +2,7 @@
 #ifndef SPVMEND_PASS_H
 #define SPVMEND_PASS_H
 
+#include "analysis/uniformity.h"
 #include "ir/binary.h"
 #include "ir/cfg_edit.h"
 #include "ir/constants.h"

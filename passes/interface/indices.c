@@ -29,7 +29,8 @@ typedef struct {
     Vec(Trail) trails; /* each after those that it derives from */
     InstVec steps;     /* of the current function: those with an `index` */
     InstVec consumers;
-    Map harmless_callees; /* those that invocations need not run together */
+    Map harmless_callees;           /* those that invocations need not run together */
+    UniformityAnalysis *uniformity; /* NULL until it is needed */
 } Tracker;
 
 static const Trail *find_trail(const Tracker *t, Id id)
@@ -173,12 +174,14 @@ static void repeat_for_quads(Tracker *t, const InstVec *steps, Inst *consumer, T
     replace_inst(m, consumer, result);
 }
 
-static bool may_differ_between_invocations(const Module *m, const InstVec *steps, Id index)
+static bool may_differ_between_invocations(Tracker *t, const InstVec *steps, Id index)
 {
-    bool may_differ = has_decoration(m, index, SpvDecorationNonUniform)
+    Module *m = t->m;
+    t->uniformity = t->uniformity ? t->uniformity : analyze_uniformity(m);
+    bool may_differ = uniformity_of(t->uniformity, index) == UNIFORMITY_MARKED
                       || has_capability(m, SpvCapabilityDescriptorHeapEXT);
     for (uint32_t i = 0; i < steps->count; i++)
-        may_differ |= has_decoration(m, steps->items[i]->id, SpvDecorationNonUniform);
+        may_differ |= is_marked(m, steps->items[i]->id);
     return may_differ;
 }
 
@@ -224,7 +227,7 @@ static void expand(Tracker *t, Inst *consumer)
         repeat_for_quads(t, &steps, consumer, trail);
         return;
     }
-    if (consumer->op == SpvOpFunctionCall && may_differ_between_invocations(m, &steps, trail.index))
+    if (consumer->op == SpvOpFunctionCall && may_differ_between_invocations(t, &steps, trail.index))
         require_harmless_callee(t, consumer, &trail);
 
     uint32_t *values = arena_array(&m->scratch, uint32_t, trail.length);

@@ -1,6 +1,5 @@
 /* Groups the places that handles pass between, by union-find. A pointer shares a node with what
  * it points at, and an array with its elements. Each member of a struct has a node of its own. */
-#include "legalize/non_uniform.h"
 #include "legalize/sources.h"
 
 static Flow *add_node(Flows *f)
@@ -139,15 +138,12 @@ static void note_fact(Flows *f, Id id, const Inst *lost, bool is_non_uniform)
     }
 }
 
-/* Invocations may have taken different paths to a merge, a store or a return. */
+/* A handle that is loaded may have been stored on different paths. */
 static bool may_diverge(const Module *m, const Inst *inst)
 {
     if (inst->op == OP_CAPTURE)
         return is_marked_access(m, arg(m, inst, 0));
-    if (inst->op == SpvOpReturnValue)
-        return inst->block->cfg.construct != NULL;
-    return inst->op == SpvOpPhi || inst->op == SpvOpSelect || inst->op == SpvOpLoad
-           || has_decoration(m, inst->id, SpvDecorationNonUniform);
+    return merges_paths(inst) || inst->op == SpvOpLoad || is_marked(m, inst->id);
 }
 
 static InstVec connect_all(Flows *f)

@@ -2,10 +2,10 @@
 #include "legalize/legalize.h"
 
 #include "heap/heap.h"
+#include "heap/indexing.h"
 #include "interface/common.h"
 #include "interface/interface.h"
 #include "legalize/handles.h"
-#include "legalize/non_uniform.h"
 #include "legalize/retype.h"
 #include "module/module.h"
 #include "optimize/steps.h"

@@ -19,6 +19,9 @@ void legalize(Engine *e, uint32_t features);
 /* DXC declares a heap once per use. */
 void merge_repeated_bindings(Module *m);
 
+/* Puts NonUniform on each step from a marked index to the resource that it picks. */
+void mark_non_uniform(Module *m);
+
 /* Puts NonWritable on each bound storage buffer whose members all have it. */
 void mark_read_only_buffers(Module *m);
 

@@ -6,31 +6,7 @@
 #include "loops/loops.h"
 
 /* Each round may double a loop. */
-enum { ROUNDS = 4, LARGEST_LOOP = 2000, UNIFORMITY_BUDGET = 64 };
-
-/* Whether all invocations compute it alike from constants, push constants and uniform blocks. */
-static bool is_uniform(const Module *m, Id id)
-{
-    Id pending[UNIFORMITY_BUDGET] = {id};
-    uint32_t count = 1;
-    for (uint32_t n = 0; n < count; n++) {
-        Inst *inst = def(m, pending[n]);
-        if (!inst || inst->op == SpvOpFunctionParameter)
-            return false;
-        if (is_variable(inst) && inst->args[0] != SpvStorageClassPushConstant
-            && inst->args[0] != SpvStorageClassUniform)
-            return false;
-        if (!inst->block)
-            continue;
-        if (!is_movable(m, inst))
-            return false;
-        if (inst->count > UNIFORMITY_BUDGET - count)
-            return false;
-        for_each_id_arg(inst, i)
-            pending[count++] = arg(m, inst, i);
-    }
-    return true;
-}
+enum { ROUNDS = 4, LARGEST_LOOP = 2000 };
 
 static bool needs_convergence(const Module *m, const Loop *loop)
 {
@@ -63,7 +39,7 @@ static const Inst *find_invariant_branch(const Module *m, const Loop *loop)
             continue;
         Id selector = arg(m, branch, 0);
         if (!defined_in(m, loop, selector) && !is_constant(m, selector)
-            && !is_undefined(m, selector) && (!convergent || is_uniform(m, selector)))
+            && !is_undefined(m, selector) && (!convergent || is_provably_uniform(m, selector)))
             return branch;
     }
     return NULL;

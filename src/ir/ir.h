@@ -226,6 +226,17 @@ struct Module {
 #define for_each_block(fn, block) for (Block *block = (fn)->first; block; block = block->next)
 #define for_each_in(list, inst) for (Inst *inst = (list).first; inst; inst = inst->next)
 #define for_each_inst(block, inst) for_each_in((block)->code, inst)
+/* The code of a function, of all functions, and of those that may be changed. These are nested
+ * loops, so `break` does not leave them. */
+#define for_each_inst_of(fn, inst)                                                                 \
+    for_each_block(fn, inst##_block)                                                               \
+        for_each_inst(inst##_block, inst)
+#define for_each_module_inst(m, inst)                                                              \
+    for_each_function(m, inst##_fn)                                                                \
+        for_each_inst_of(inst##_fn, inst)
+#define for_each_editable_inst(m, inst)                                                            \
+    for_each_editable_function(m, inst##_fn)                                                       \
+        for_each_inst_of(inst##_fn, inst)
 #define for_each_phi(block, phi)                                                                   \
     for (Inst *phi = skip_removed((block)->code.first); phi && phi->op == SpvOpPhi;                \
          phi = skip_removed(phi->next))

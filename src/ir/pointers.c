@@ -137,43 +137,6 @@ bool may_write_to(const Module *m, const Inst *inst, const Inst *variable)
     return false;
 }
 
-bool takes_uniform_indices(const Module *m, Id pointer)
-{
-    SpvStorageClass storage = storage_class(m, type_of(m, pointer));
-    Id type = target_type(m, pointer);
-    return storage == SpvStorageClassPushConstant || storage == SpvStorageClassUniformConstant
-           || (memory_kind(storage) == MEMORY_DEVICE && is_array_type(m, type)
-               && is_block_type(m, without_arrays(m, type)));
-}
-
-/* The operand after the last of a step's indices that must be uniform. */
-static uint32_t uniform_indices_end(const Module *m, const Inst *step)
-{
-    Id base = arg(m, step, source_arg(step));
-    if (!first_index_at(step) || !takes_uniform_indices(m, base))
-        return 0;
-    if (!is_access_chain(step) || !is_block_type(m, without_arrays(m, target_type(m, base)))
-        || storage_class(m, type_of(m, base)) == SpvStorageClassPushConstant)
-        return step->count;
-    uint32_t end = 1;
-    for (Id type = target_type(m, base); end < step->count && is_array_type(m, type); end++)
-        type = element_type(m, type, 0);
-    return end;
-}
-
-bool relies_on_uniform_index(const Module *m, Id pointer)
-{
-    MemoryKind kind = memory_kind(storage_class(m, type_of(m, pointer)));
-    if (kind == MEMORY_LOCAL || kind == MEMORY_WORKGROUP || !holds_opaque(m, type_of(m, pointer)))
-        return false;
-    const Inst *step = def(m, pointer);
-    for (; is_derivation_step(step); step = arg_def(m, step, source_arg(step)))
-        for (uint32_t i = source_arg(step) + 1, end = uniform_indices_end(m, step); i < end; i++)
-            if (!is_global(arg_def(m, step, i)))
-                return true;
-    return !is_variable(step);
-}
-
 static bool is_changing_built_in(uint32_t built_in)
 {
     switch (built_in) {

@@ -63,14 +63,6 @@ static inline Id initializer_of(const Module *m, const Inst *variable)
                                                       : 0;
 }
 
-/* Whether an index into what the pointer points at must be the same in all invocations that run
- * the access together, unless it is marked. That holds for descriptors and for push constants. */
-bool takes_uniform_indices(const Module *m, Id pointer);
-
-/* Whether the pointer may have come through such an index that is not constant. An access through
- * it must not move to where more invocations run it together: out of a loop or an arm. */
-bool relies_on_uniform_index(const Module *m, Id pointer);
-
 /* Whether nothing can change the memory while an invocation runs. */
 bool is_constant_memory(const Module *m, Id pointer);
 

@@ -86,3 +86,25 @@ uint32_t intern_words(Arena *arena, WordTable *table, Words words)
             return number;
     }
 }
+
+void map_add_bits(Arena *arena, Map *map, uint64_t key, uint32_t bits)
+{
+    if (bits)
+        map_set(arena, map, key, map_get(map, key) | bits);
+}
+
+void relate(Arena *arena, Relation *relation, uint64_t key, uint32_t word)
+{
+    if (!map_get(&relation->numbers, key)) {
+        vec_push(arena, relation->lists, (Words){0});
+        map_set(arena, &relation->numbers, key, relation->lists.count);
+    }
+    Words *list = &relation->lists.items[map_get(&relation->numbers, key) - 1];
+    vec_push(arena, *list, word);
+}
+
+Words related(const Relation *relation, uint64_t key)
+{
+    uint32_t number = map_get(&relation->numbers, key);
+    return number ? relation->lists.items[number - 1] : (Words){0};
+}

@@ -42,6 +42,18 @@ typedef struct {
 uint32_t map_get(const Map *map, uint64_t key);
 void map_set(Arena *arena, Map *map, uint64_t key, uint32_t value);
 
+/* Sets these bits in the key's word. */
+void map_add_bits(Arena *arena, Map *map, uint64_t key, uint32_t bits);
+
+/* From nonzero keys to lists of words, each in the order in which it was related. */
+typedef struct {
+    Map numbers;
+    Vec(Words) lists;
+} Relation;
+
+void relate(Arena *arena, Relation *relation, uint64_t key, uint32_t word);
+Words related(const Relation *relation, uint64_t key);
+
 /* Numbers sequences of words from 0, in the order in which they are first seen. */
 typedef struct {
     Map numbers;
