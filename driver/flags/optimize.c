@@ -41,7 +41,7 @@ static void fix_interpolants(Module *m)
 
 static bool takes_descriptors(const Module *m, const Function *fn)
 {
-    const Inst *type = arg_def(m, &fn->header, 1);
+    const Inst *type = function_type_def(m, fn);
     for (uint32_t i = 0; i < type->count; i++) {
         Id part = arg(m, type, i);
         if (holds_opaque(m, is_pointer_type(m, part) ? pointee_type(m, part) : part))
@@ -54,14 +54,15 @@ static void inline_opaque(Module *m)
 {
     FunctionVec spared = {0};
     for_each_function(m, fn)
-        if (!takes_descriptors(m, fn) && !(fn->header.args[0] & SpvFunctionControlDontInlineMask)) {
-            fn->header.args[0] |= SpvFunctionControlDontInlineMask;
+        if (!takes_descriptors(m, fn)
+            && !(function_control(fn) & SpvFunctionControlDontInlineMask)) {
+            set_dont_inline(m, fn, true);
             vec_push(&m->scratch, spared, fn);
         }
     Engine e = start_engine(m);
     run_engine(&e, FEATURE_INLINE);
     for (uint32_t i = 0; i < spared.count; i++)
-        spared.items[i]->header.args[0] &= ~(uint32_t)SpvFunctionControlDontInlineMask;
+        set_dont_inline(m, spared.items[i], false);
 }
 
 static void remove_dead_constants(Module *m)

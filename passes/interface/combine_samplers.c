@@ -1,5 +1,9 @@
 /* Turns the image at a binding into a combined image sampler, which takes the place of the sampler
- * at the same binding. The sampler's variable stays, for dead-code removal to find. */
+ * at the same binding. The sampler's variable stays, for dead-code removal to find.
+ *
+ *     %i = OpLoad %image %texture            ->    %c = OpLoad %sampled_image %texture
+ *     %s = OpLoad %sampler %linear
+ *     %c = OpSampledImage %sampled_image %i %s */
 #include "analysis/uses.h"
 #include "interface/common.h"
 #include "ir/listing.h"
@@ -53,7 +57,7 @@ static void add_to_pair(Combiner *c, uint32_t number, Inst *variable, bool is_im
              "'%s' and '%s' share a binding, so it is unclear which to combine; give one of them "
              "another binding",
              display_name(m, (*place)->id), display_name(m, variable->id));
-    require_editable(m, variable);
+    require_editable(m, variable, BLOCKS_INTERFACE);
     *place = variable;
     map_set(&m->scratch, is_image ? &c->pair_of_image : &c->pair_of_sampler, variable->id, number);
 }
@@ -173,14 +177,14 @@ static void rewrite_load(Combiner *c, Inst *load, Pair *pair)
 static void rewrite_sampled_image(Combiner *c, Inst *inst)
 {
     Module *m = c->m;
-    uint32_t number = map_get(&c->pair_of_sampler, arg(m, inst, 1));
+    uint32_t number = map_get(&c->pair_of_sampler, arg(m, inst, AT_SampledImage_Sampler));
     if (!number)
         return;
 
     Pair *pair = &c->pairs.items[number - 1];
     if (!pair->image)
         return;
-    if (map_get(&c->pair_of_image, arg(m, inst, 0)) != number)
+    if (map_get(&c->pair_of_image, arg(m, inst, AT_SampledImage_Image)) != number)
         fail(m, inst, "sampled-image-shared-sampler",
              "the sampler '%s' is combined with '%s', but samples another image here; use a "
              "separate sampler",
@@ -193,9 +197,9 @@ static void rewrite_sampled_image(Combiner *c, Inst *inst)
 static uint32_t inherit_pair(Combiner *c, Map *pair_of, Inst *inst)
 {
     Module *m = c->m;
-    uint32_t number = map_get(pair_of, arg(m, inst, 0));
+    uint32_t number = map_get(pair_of, only_operand(m, inst));
     if (number) {
-        require_editable(m, inst);
+        require_editable(m, inst, BLOCKS_INTERFACE);
         map_set(&m->scratch, pair_of, inst->id, number);
     }
     return number;
@@ -209,7 +213,7 @@ static void rewrite_use(Combiner *c, Inst *inst)
     } else if (inst->op == SpvOpLoad || inst->op == SpvOpCopyObject) {
         uint32_t image = inherit_pair(c, &c->pair_of_image, inst);
         if (image && is_pointer_type(m, inst->type)) {
-            replace_inst(m, inst, arg(m, inst, 0));
+            replace_inst(m, inst, only_operand(m, inst));
             return;
         }
         if (image && inst->op == SpvOpLoad)

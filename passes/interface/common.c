@@ -69,14 +69,6 @@ InstVec code_in_order(Module *m, Function *fn)
     return code;
 }
 
-void require_editable(Module *m, const Inst *inst)
-{
-    if (is_pinned(m, inst->id) || (inst->block && inst->block->function->frozen))
-        fail(m, inst, "interface-unknown-instruction",
-             "the interface cannot be changed, because an instruction that spvmend does not know "
-             "may depend on it; update spvmend, or drop the flag");
-}
-
 bool parse_number_pair(const char **text, int base, uint32_t pair[2])
 {
     const char *next = *text;

@@ -21,9 +21,6 @@ void list_beside(Module *m, const Words *(*added)(void *user, Id variable), void
  * cannot keep that order, come last. */
 InstVec code_in_order(Module *m, Function *fn);
 
-/* Fails the run if an instruction that we do not know may depend on `inst` as it is. */
-void require_editable(Module *m, const Inst *inst);
-
 /* Aggregate, pointer and function types. Vulkan forbids even an unused struct of resources. */
 void remove_unused_types(Module *m);
 

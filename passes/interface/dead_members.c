@@ -3,41 +3,41 @@
  * --eliminate-dead-members also shrinks uniform and push-constant blocks, whose other members keep
  * their offsets. Reflection shows the result, so it keeps whatever spirv-opt keeps: every member
  * that is named, and all members of a value that is stored, passed or merged. The optimizer touches
- * only structs that nothing outside can see, and there keeps only what is read. */
+ * only structs that nothing outside can see, and there keeps only what is read.
+ *
+ *     %S = OpTypeStruct %unread %float        ->    %S = OpTypeStruct %float
+ *     %x = OpCompositeExtract %float %s 1           %x = OpCompositeExtract %float %s 0 */
 #include "interface/members.h"
+
+/* With the second, the types that it points to keep their members too. */
+typedef enum { WHOLE = 1, WHOLE_THROUGH_POINTERS } Wholeness;
 
 typedef struct {
     Members members;
     Module *m;
     bool private_only;
-    uint32_t whole;       /* marks the types that keep all their members */
-    uint32_t whole_below; /* those that do, and so do the types that they point to */
-    uint32_t read;        /* marks the pointers that are not just stored to */
+    SideTable *whole; /* the Wholeness of the types that keep all their members */
+    SideTable *read;  /* the pointers that are not just stored to */
     Words pending;
 } Liveness;
 
 static void keep_whole(Liveness *l, Id root, bool through_pointers)
 {
     Module *m = l->m;
-    uint32_t mark = through_pointers ? l->whole_below : l->whole;
+    Wholeness wholeness = through_pointers ? WHOLE_THROUGH_POINTERS : WHOLE;
     vec_push(&m->scratch, l->pending, root);
     while (l->pending.count) {
         Inst *type = def(m, vec_pop(l->pending));
-        if (!type || type->mark == mark || type->mark == l->whole_below)
+        if (!type || noted(l->whole, type->id) >= wholeness)
             continue;
         bool leads_on = type->op == SpvOpTypePointer || type->op == SpvOpTypeFunction;
         if (type->op != SpvOpTypeStruct && !is_array_type(m, type->id)
             && !(leads_on && through_pointers))
             continue;
-        type->mark = mark;
+        set_note(l->whole, type->id, wholeness);
         for_each_id_arg(type, i)
             vec_push(&m->scratch, l->pending, arg(m, type, i));
     }
-}
-
-static bool is_whole(const Liveness *l, const Inst *type)
-{
-    return type->mark == l->whole || type->mark == l->whole_below;
 }
 
 /* Operands that are types count too: they are how untyped pointers reach a struct. */
@@ -53,8 +53,8 @@ static void keep_operands_whole(Liveness *l, const Inst *inst, bool through_poin
 static bool may_shrink(const Liveness *l, const Inst *pointer)
 {
     const Module *m = l->m;
-    Id object = without_arrays(m, arg(m, pointer, 1));
-    switch (pointer->args[0]) {
+    Id object = without_arrays(m, pointee_type(m, pointer->id));
+    switch (storage_class(m, pointer->id)) {
     case SpvStorageClassFunction:
     case SpvStorageClassPrivate:
         return true;
@@ -80,7 +80,7 @@ static void scan_global(Liveness *l, const Inst *inst)
     switch (inst->op) {
     case SpvOpTypePointer:
         if (!may_shrink(l, inst))
-            keep_whole(l, arg(m, inst, 1), true);
+            keep_whole(l, pointee_type(m, inst->id), true);
         break;
     case SpvOpTypeStruct:
         if (holds_opaque(m, inst->id) || (l->private_only && is_block_type(m, inst->id)))
@@ -107,7 +107,7 @@ static void add_candidates(Liveness *l)
     Module *m = l->m;
     Members *members = &l->members;
     for_each_in(m->globals, inst) {
-        if (inst->op != SpvOpTypeStruct || is_whole(l, inst) || !inst->count)
+        if (inst->op != SpvOpTypeStruct || is_noted(l->whole, inst->id) || !inst->count)
             continue;
         vec_push(&m->scratch, members->structs, inst);
         map_set(&m->scratch, &members->first_member, inst->id, members->positions.count + 1);
@@ -125,17 +125,15 @@ static void keep_path(Liveness *l, const Inst *inst)
     }
 }
 
-/* Marks the chains among the operands from `first` on as read, and all that they derive from. */
+/* Notes the chains among the operands from `first` on as read, and all that they derive from. */
 static void note_reads(Liveness *l, const Inst *user, uint32_t first)
 {
     Module *m = l->m;
     for_each_id_arg(user, i) {
         Inst *chain = i >= first ? arg_def(m, user, i) : NULL;
-        for (; chain && is_access_chain(chain) && chain->mark != l->read;
-             chain = arg_def(m, chain, 0)) {
-            chain->mark = l->read;
+        for (; chain && is_access_chain(chain) && note_once(l->read, chain->id);
+             chain = chain_base_def(m, chain))
             keep_path(l, chain);
-        }
     }
 }
 
@@ -143,8 +141,9 @@ static void note_reads(Liveness *l, const Inst *user, uint32_t first)
 static bool accesses_untyped_memory(const Module *m, const Inst *inst)
 {
     if (inst->op == SpvOpCopyMemory)
-        return !target_type(m, arg(m, inst, 0)) || !target_type(m, arg(m, inst, 1));
-    return (inst->op == SpvOpLoad || inst->op == SpvOpStore) && !target_type(m, arg(m, inst, 0));
+        return !target_type(m, copy_target(m, inst)) || !target_type(m, copy_source(m, inst));
+    return (inst->op == SpvOpLoad || inst->op == SpvOpStore)
+           && !target_type(m, accessed_pointer(m, inst));
 }
 
 static void scan_instruction(Liveness *l, const Inst *inst)
@@ -152,7 +151,7 @@ static void scan_instruction(Liveness *l, const Inst *inst)
     Module *m = l->m;
     bool is_plain_store = inst->op == SpvOpStore && access_allows(m, inst, REWRITE_REMOVE);
     if (!is_access_chain(inst))
-        note_reads(l, inst, is_plain_store);
+        note_reads(l, inst, is_plain_store ? AT_Store_Object : 0);
     if (accesses_untyped_memory(m, inst))
         keep_operands_whole(l, inst, true);
 
@@ -171,7 +170,7 @@ static void scan_instruction(Liveness *l, const Inst *inst)
         break;
     case SpvOpCopyMemory:
         if (!l->private_only)
-            keep_whole(l, target_type(m, arg(m, inst, 0)), false);
+            keep_whole(l, target_type(m, copy_target(m, inst)), false);
         break;
     case SpvOpStore:
     case SpvOpVariable:
@@ -193,7 +192,7 @@ static void scan_function(Liveness *l, const Function *fn)
 {
     Module *m = l->m;
     if (!is_editable(fn) || has_linkage(m, fn->header.id))
-        keep_whole(l, arg(m, &fn->header, 1), true);
+        keep_whole(l, function_type_def(m, fn)->id, true);
     for (uint32_t i = 0; !l->private_only && i < fn->params.count; i++)
         keep_whole(l, fn->params.items[i]->type, false);
 
@@ -218,7 +217,7 @@ static void drop_unchanged(Liveness *l)
         /* An empty struct is valid, but rare enough to be a risk in drivers. */
         if (l->private_only && !contains_word(positions, type->count, 0))
             positions[0] = 0;
-        if (!is_whole(l, type) && contains_word(positions, type->count, REMOVED_MEMBER)
+        if (!is_noted(l->whole, type->id) && contains_word(positions, type->count, REMOVED_MEMBER)
             && allow_rewrite(l->m))
             members->structs.items[kept++] = type;
         else
@@ -234,10 +233,11 @@ static bool find_and_remove(Module *m, bool private_only)
         || has_capability(m, SpvCapabilityAddresses))
         return false;
 
-    Liveness l = {.members.m = m, .m = m, .private_only = private_only};
-    l.whole = new_mark(m);
-    l.whole_below = new_mark(m);
-    l.read = new_mark(m);
+    Liveness l = {.members.m = m,
+                  .m = m,
+                  .private_only = private_only,
+                  .whole = open_table(m),
+                  .read = open_table(m)};
     for_each_in(m->globals, inst)
         if (!is_debug(inst))
             scan_global(&l, inst);

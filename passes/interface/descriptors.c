@@ -1,4 +1,7 @@
-/* Takes apart the arrays and structs of resources that are bound as one variable. */
+/* Takes apart the arrays and structs of resources that are bound as one variable.
+ *
+ *     %maps = OpVariable %two_images  Binding 4    ->    %maps_0 = OpVariable %image  Binding 4
+ *                                                        %maps_1 = OpVariable %image  Binding 5 */
 #include "interface/sharing.h"
 #include "interface/split.h"
 
@@ -236,8 +239,8 @@ static Id data_of(Splitter *s, Map *known, Id type)
     const Inst *inst = def(m, type);
     Id *args = arena_copy(&m->scratch, inst->args, sizeof(Id) * inst->count);
     if (is_array_type(m, type)) {
-        args[0] = data_of(s, known, arg(m, inst, 0));
-        if (args[0])
+        args[AT_TypeArray_ElementType] = data_of(s, known, element_type(m, type, 0));
+        if (args[AT_TypeArray_ElementType])
             data = intern_global(m, inst->op, 0, args, inst->count, decorations(m, type));
     } else if (inst->op == SpvOpTypeStruct) {
         uint32_t *positions = arena_array(&m->scratch, uint32_t, inst->count), count = 0;

@@ -1,7 +1,11 @@
 /* Replaces a variable index into an array of separate things with a switch over its values.
  *
  * Pointers and images cannot be merged by a phi, so the switch goes around each instruction that
- * finally consumes the element, and every case repeats the steps from the array to it. */
+ * finally consumes the element, and every case repeats the steps from the array to it.
+ *
+ *     %p = OpAccessChain %ptr %maps %i    ->    OpSwitch %i %use_0 1 %use_1
+ *     %t = OpLoad %image %p                     %use_0: %p0 = OpAccessChain %ptr %maps %0 ...
+ *     %v = OpImageFetch %vec4 %t %xy            %v = OpPhi %vec4 %v0 %use_0 %v1 %use_1 */
 #include "analysis/uses.h"
 #include "dispatch/dispatch.h"
 #include "dispatch/quads.h"
@@ -67,7 +71,7 @@ static bool is_step(const Module *m, const Inst *inst)
 static void follow_indices(Tracker *t, Inst *chain, Trail trail)
 {
     Module *m = t->m;
-    for (uint32_t i = 1; i < chain->count; i++) {
+    for (uint32_t i = AT_AccessChain_Indexes; i < chain->count; i++) {
         uint32_t position = 0, length = element_count(m, trail.type);
         if (trail.outer_depth < trail.split->outer_depth) {
             trail.outer_depth++;
@@ -79,8 +83,8 @@ static void follow_indices(Tracker *t, Inst *chain, Trail trail)
                 trail.length = length;
                 break;
             }
-            require_editable(m, chain);
-            chain->args[i] = uint_constant(m, 0);
+            require_editable(m, chain, BLOCKS_INTERFACE);
+            set_arg(m, chain, i, uint_constant(m, 0));
         }
         trail.type = element_type(m, trail.type, position);
     }
@@ -97,7 +101,7 @@ static void track(Tracker *t, Inst *inst)
         if (inst->op != SpvOpPhi && !is_terminator(inst->op) && !holds_opaque(m, inst->type))
             vec_push(&m->scratch, t->consumers, inst);
     } else if (is_access_chain(inst) || inst->op == SpvOpCopyObject) {
-        trail = find_trail(t, arg(m, inst, 0));
+        trail = find_trail(t, only_operand(m, inst));
         if (trail)
             follow_indices(t, inst, *trail);
     }
@@ -114,13 +118,13 @@ static InstVec steps_to(const Tracker *t, const Inst *consumer)
 {
     Module *m = t->m;
     Words numbers = {0};
-    uint32_t mark = new_mark(m);
+    Map seen = {0};
     const Inst *user = consumer;
     for (uint32_t done = 0;; user = t->trails.items[numbers.items[done++]].inst) {
         for_each_id_arg(user, i) {
             const Trail *trail = find_trail(t, arg(m, user, i));
-            if (trail && trail->index && trail->inst->mark != mark) {
-                trail->inst->mark = mark;
+            if (trail && trail->index && !map_get(&seen, trail->inst->id)) {
+                map_set(&m->scratch, &seen, trail->inst->id, true);
                 vec_push(&m->scratch, numbers, (uint32_t)(trail - t->trails.items));
             }
         }
@@ -144,9 +148,9 @@ static void repeat_steps(Tracker *t, const InstVec *steps, Inst *consumer, Id in
     Cloner cloner = start_cloning(m);
     for (uint32_t n = 0; n < steps->count; n++) {
         Inst *copy = build_copy(&b, steps->items[n]);
-        for (uint32_t i = 1; is_access_chain(copy) && i < copy->count; i++)
+        for (uint32_t i = AT_AccessChain_Indexes; is_access_chain(copy) && i < copy->count; i++)
             if (arg(m, copy, i) == index)
-                copy->args[i] = uint_constant(m, value);
+                set_arg(m, copy, i, uint_constant(m, value));
         map_args(&cloner, copy);
         map_to(&cloner, steps->items[n], copy->id);
         track(t, copy);
@@ -196,7 +200,7 @@ static bool needs_company(const Module *m, const Inst *inst)
 static void require_harmless_callee(Tracker *t, const Inst *call, const Trail *trail)
 {
     Module *m = t->m;
-    Function *callee = function_of(m, arg(m, call, 0));
+    Function *callee = called_function(m, call);
     if (map_get(&t->harmless_callees, callee->header.id))
         return;
     FunctionVec reached = functions_reached_from(m, &callee, 1);
@@ -216,7 +220,7 @@ static void expand(Tracker *t, Inst *consumer)
 {
     Module *m = t->m;
     Trail trail = *variable_operand(t, consumer);
-    require_editable(m, consumer);
+    require_editable(m, consumer, BLOCKS_INTERFACE);
     if (trail.length > LIMIT_SWITCH_CASES || m->bound > LIMIT_ID_BOUND)
         fail(m, consumer, "interface-too-large",
              "the variable index into '%s' needs too many switch cases; make the array smaller",

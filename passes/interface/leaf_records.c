@@ -2,8 +2,6 @@
 #include "debug/records.h"
 #include "interface/split.h"
 
-enum { ARRAY_ELEMENT = RECORD_OPERANDS, ARRAY_LENGTHS, MEMBER_TYPE = RECORD_OPERANDS + 1 };
-
 static bool is_record(const Inst *inst, uint32_t number, uint32_t last_operand)
 {
     return inst && is_debug_record(inst, number) && inst->count > last_operand;
@@ -11,10 +9,10 @@ static bool is_record(const Inst *inst, uint32_t number, uint32_t last_operand)
 
 static Id debug_element(Module *m, const Inst *array)
 {
-    if (array->count == ARRAY_LENGTHS + 1)
-        return arg(m, array, ARRAY_ELEMENT);
+    if (array->count == AT_DebugTypeArray_ComponentCounts + 1)
+        return arg(m, array, AT_DebugTypeArray_BaseType);
     Inst *row = add_global(m, array->op, array->type, array->args, array->count);
-    remove_args(m, row, ARRAY_LENGTHS, 1);
+    remove_args(m, row, AT_DebugTypeArray_ComponentCounts, 1);
     return row->id;
 }
 
@@ -27,10 +25,10 @@ static Id debug_member(const Module *m, const Inst *composite, const Part *part)
     const Inst *first = arg_def(m, composite, COMPOSITE_MEMBERS);
     const Inst *last = arg_def(m, composite, COMPOSITE_MEMBERS + count - 1);
     const Inst *member = arg_def(m, composite, COMPOSITE_MEMBERS + part->index);
-    return is_record(first, DEBUG_TYPE_MEMBER, MEMBER_TYPE)
-                   && is_record(last, DEBUG_TYPE_MEMBER, MEMBER_TYPE)
-                   && is_record(member, DEBUG_TYPE_MEMBER, MEMBER_TYPE)
-               ? arg(m, member, MEMBER_TYPE)
+    return is_record(first, DEBUG_TYPE_MEMBER, AT_DebugTypeMember_Type)
+                   && is_record(last, DEBUG_TYPE_MEMBER, AT_DebugTypeMember_Type)
+                   && is_record(member, DEBUG_TYPE_MEMBER, AT_DebugTypeMember_Type)
+               ? arg(m, member, AT_DebugTypeMember_Type)
                : 0;
 }
 
@@ -42,7 +40,9 @@ static Id debug_type_of(Module *m, const Part *part, Id root_type)
     const Inst *whole = def(m, debug_type_of(m, part->parent, root_type));
     if (op_of(m, part->parent->type) == SpvOpTypeStruct)
         return is_record(whole, DEBUG_TYPE_COMPOSITE, 0) ? debug_member(m, whole, part) : 0;
-    return is_record(whole, DEBUG_TYPE_ARRAY, ARRAY_LENGTHS) ? debug_element(m, whole) : 0;
+    return is_record(whole, DEBUG_TYPE_ARRAY, AT_DebugTypeArray_ComponentCounts)
+               ? debug_element(m, whole)
+               : 0;
 }
 
 static void describe_leaf(Module *m, const Inst *whole, const Part *leaf)
@@ -52,11 +52,13 @@ static void describe_leaf(Module *m, const Inst *whole, const Part *leaf)
     if (!type || !name || name->op != SpvOpString)
         return;
 
-    Id text = add_string(m, arena_format(&m->arena, "%s%s", arg_text(name, 0), leaf->suffix));
+    Id text = add_string(
+        m, arena_format(&m->arena, "%s%s", arg_text(name, AT_String_String), leaf->suffix));
     Inst *record = add_global(m, whole->op, whole->type, whole->args, whole->count);
-    record->args[GLOBAL_NAME] = record->args[GLOBAL_LINKAGE_NAME] = text;
-    record->args[GLOBAL_TYPE] = type;
-    record->args[GLOBAL_VARIABLE] = leaf->variable;
+    set_arg(m, record, GLOBAL_NAME, text);
+    set_arg(m, record, GLOBAL_LINKAGE_NAME, text);
+    set_arg(m, record, GLOBAL_TYPE, type);
+    set_arg(m, record, GLOBAL_VARIABLE, leaf->variable);
 }
 
 void describe_leaves(const Splitter *s)

@@ -3,7 +3,7 @@
 
 MemberWalk start_member_walk(const Module *m, const Inst *inst)
 {
-    uint32_t at = inst->op == SpvOpCompositeInsert;
+    uint32_t at = operand_at(inst->op, ROLE_Indexes) - 1;
     Id base = arg(m, inst, at);
     Id type = is_access_chain(inst) ? target_type(m, base) : type_of(m, base);
     return (MemberWalk){.inst = inst, .at = at, .next_type = type};
@@ -38,10 +38,7 @@ static bool renumber_path(const Members *members, Inst *inst)
         if (position == REMOVED_MEMBER)
             return false;
         if (position != walk.member)
-            inst->args[walk.at] =
-                is_access_chain(inst)
-                    ? scalar_constant(m, type_of(m, arg(m, inst, walk.at)), position)
-                    : position;
+            set_index(m, inst, walk.at, position);
     }
     return true;
 }
@@ -56,11 +53,7 @@ static void drop_operands(const Members *members, Inst *inst, Id type)
     if (inst->count != element_count(m, type))
         malformed(m, "%s does not have one operand for each member", opcode_name(inst->op));
 
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < inst->count; i++)
-        if (positions[i] != REMOVED_MEMBER)
-            inst->args[count++] = inst->args[i];
-    rewrite_inst(m, inst, inst->op, inst->args, count);
+    drop_member_operands(m, inst, positions);
 }
 
 static void rewrite_function(const Members *members, Function *fn)
@@ -70,14 +63,14 @@ static void rewrite_function(const Members *members, Function *fn)
     for (uint32_t i = 0; i < code.count; i++) {
         Inst *inst = code.items[i];
         if (inst->op == SpvOpStore) {
-            if (!arg_def(m, inst, 0))
+            if (!accessed_pointer_def(m, inst))
                 remove_inst(m, inst);
         } else if (is_access_chain(inst)) {
-            if (!arg_def(m, inst, 0) || !renumber_path(members, inst))
+            if (!chain_base_def(m, inst) || !renumber_path(members, inst))
                 remove_inst(m, inst);
         } else if (inst->op == SpvOpCompositeInsert || inst->op == SpvOpCompositeExtract) {
             if (!renumber_path(members, inst))
-                replace_inst(m, inst, arg(m, inst, 1));
+                replace_inst(m, inst, inserted_into(m, inst));
         } else if (inst->op == SpvOpCompositeConstruct) {
             drop_operands(members, inst, inst->type);
         }
@@ -115,7 +108,7 @@ static void withdraw_records(const Members *members)
     for_each_in(m->globals, inst)
         if (is_debug_record(inst, DEBUG_GLOBAL_VARIABLE)
             && describes_shrunk(members, &known, inst, GLOBAL_VARIABLE))
-            inst->args[GLOBAL_VARIABLE] = debug_info_none(m);
+            set_arg(m, inst, GLOBAL_VARIABLE, debug_info_none(m));
 
     for_each_function(m, fn)
         for_each_block(fn, block)
@@ -125,7 +118,7 @@ static void withdraw_records(const Members *members)
                 if (is_debug_record(inst, DEBUG_DECLARE))
                     remove_inst(m, inst);
                 else if (is_debug_record(inst, DEBUG_VALUE))
-                    inst->args[RECORD_VALUE] = undefined_value(m, uint_type(m));
+                    set_arg(m, inst, RECORD_VALUE, undefined_value(m, uint_type(m)));
             }
 }
 
@@ -145,7 +138,7 @@ void remove_members(Members *members)
     for_each_function(m, fn)
         rewrite_function(members, fn);
     for_each_in(m->globals, inst)
-        if (inst->op == SpvOpConstantComposite || inst->op == SpvOpSpecConstantComposite)
+        if (lists_elements(inst->op))
             drop_operands(members, inst, inst->type);
 
     /* The types go last, because all of the above reads their old members. */

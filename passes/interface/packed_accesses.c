@@ -60,7 +60,7 @@ static void follow_pointer(Follower *f, Inst *pointer)
         return;
     if (is_chain && !is_access_chain(pointer) && map_get(&f->retyped, base))
         refuse(f, pointer);
-    require_editable(m, pointer);
+    require_editable(m, pointer, BLOCKS_INTERFACE);
     set_type(m, pointer, pointer_type(m, storage_class(m, pointer->type), pointee));
     map_set(&m->scratch, &f->retyped, pointer->id, true);
 }
@@ -70,7 +70,7 @@ static void convert_result(Module *m, Inst *inst, Id type)
 {
     if (!type || type == inst->type)
         return;
-    require_editable(m, inst);
+    require_editable(m, inst, BLOCKS_INTERFACE);
     Builder b = builder_before(m, inst);
     Inst *fresh = build_copy(&b, inst);
     set_type(m, fresh, type);
@@ -81,10 +81,9 @@ static void convert_operand(Module *m, Inst *inst, uint32_t at, Id type)
 {
     if (!type || type == type_of(m, arg(m, inst, at)))
         return;
-    require_editable(m, inst);
+    require_editable(m, inst, BLOCKS_INTERFACE);
     Builder b = builder_before(m, inst);
-    Id converted = build_logical_copy(&b, type, arg(m, inst, at));
-    inst->args[at] = converted;
+    set_arg(m, inst, at, build_logical_copy(&b, type, arg(m, inst, at)));
 }
 
 static bool has_64_bits(const Module *m, Id leaf)
@@ -109,41 +108,41 @@ static void lower_alignment(Module *m, Inst *access, Id type)
         return;
     uint32_t bytes = widest_scalar_bytes(m, type);
     if (bytes < access->args[at + 1])
-        access->args[at + 1] = bytes;
+        set_arg(m, access, at + 1, bytes);
 }
 
 static void follow_access(const Follower *f, Inst *access)
 {
     Module *m = f->m;
-    Id pointer = arg(m, access, 0);
+    Id pointer = accessed_pointer(m, access);
     if (!map_get(&f->inside, pointer))
         return;
     if (access->op == SpvOpLoad) {
         lower_alignment(m, access, access->type);
         convert_result(m, access, target_type(m, pointer));
     } else {
-        lower_alignment(m, access, type_of(m, arg(m, access, 1)));
-        convert_operand(m, access, 1, target_type(m, pointer));
+        lower_alignment(m, access, type_of(m, stored_value(m, access)));
+        convert_operand(m, access, AT_Store_Object, target_type(m, pointer));
     }
 }
 
 static void follow_copy(const Follower *f, Inst *copy)
 {
     Module *m = f->m;
-    if (!map_get(&f->inside, arg(m, copy, 0)) && !map_get(&f->inside, arg(m, copy, 1)))
+    if (!map_get(&f->inside, copy_target(m, copy)) && !map_get(&f->inside, copy_source(m, copy)))
         return;
-    require_editable(m, copy);
+    require_editable(m, copy, BLOCKS_INTERFACE);
     Inst *load = expand_copy_memory(m, copy);
     follow_access(f, load);
-    convert_operand(m, copy, 1, target_type(m, arg(m, copy, 0)));
+    convert_operand(m, copy, AT_Store_Object, target_type(m, accessed_pointer(m, copy)));
     follow_access(f, copy);
 }
 
 /* What the literal indices of an extract or insert select. */
-static Id selected_type(const Module *m, const Inst *inst, uint32_t composite_at)
+static Id selected_type(const Module *m, const Inst *inst)
 {
-    Id type = type_of(m, arg(m, inst, composite_at));
-    for (uint32_t i = composite_at + 1; type && i < inst->count; i++)
+    Id type = type_of(m, operand_named(m, inst, ROLE_Composite));
+    for (uint32_t i = operand_at(inst->op, ROLE_Indexes); type && i < inst->count; i++)
         type = element_type(m, type, inst->args[i]);
     return type;
 }
@@ -154,14 +153,14 @@ static void follow_instruction(Follower *f, Inst *inst)
     if (base_arg(inst) >= 0 && is_pointer_type(m, inst->type)) {
         follow_pointer(f, inst);
     } else if (inst->op == SpvOpLoad
-               || (inst->op == SpvOpStore && !map_get(&f->retyped, arg(m, inst, 1)))) {
+               || (inst->op == SpvOpStore && !map_get(&f->retyped, stored_value(m, inst)))) {
         follow_access(f, inst);
     } else if (inst->op == SpvOpCopyMemory) {
         follow_copy(f, inst);
     } else if (inst->op == SpvOpCompositeExtract) {
-        convert_result(m, inst, is_aggregate_type(m, inst->type) ? selected_type(m, inst, 0) : 0);
+        convert_result(m, inst, is_aggregate_type(m, inst->type) ? selected_type(m, inst) : 0);
     } else if (inst->op == SpvOpCompositeInsert) {
-        convert_operand(m, inst, 0, selected_type(m, inst, 1));
+        convert_operand(m, inst, AT_CompositeInsert_Object, selected_type(m, inst));
     } else if (inst->op == SpvOpCompositeConstruct && is_packed(f, inst->type)) {
         for (uint32_t i = 0; i < inst->count; i++)
             convert_operand(m, inst, i, element_type(m, inst->type, i));
@@ -184,8 +183,7 @@ void follow_packing(Module *m, const Packing *packing)
 {
     Follower f = {.m = m, .packing = packing};
     for_each_in(m->globals, inst)
-        if ((inst->op == SpvOpConstantComposite || inst->op == SpvOpSpecConstantComposite)
-            && is_packed(&f, inst->type))
+        if (lists_elements(inst->op) && is_packed(&f, inst->type))
             check_constant(&f, inst);
 
     for_each_function(m, fn) {

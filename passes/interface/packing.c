@@ -110,8 +110,9 @@ static Packed pack_type(Packer *p, Id type, bool is_row_major);
 /* A specialization constant counts with its default, as in GLSL. 0 if there is none. */
 static uint64_t array_length(const Module *m, Id type)
 {
-    const Inst *length = op_of(m, type) == SpvOpTypeArray ? arg_def(m, def(m, type), 1) : NULL;
-    return length && length->op == SpvOpSpecConstant ? length->args[0] : element_count(m, type);
+    const Inst *length = op_of(m, type) == SpvOpTypeArray ? def(m, length_of(m, type)) : NULL;
+    return length && length->op == SpvOpSpecConstant ? length->args[AT_SpecConstant_Value]
+                                                     : element_count(m, type);
 }
 
 static Packed pack_array(Packer *p, Id type, bool is_row_major)
@@ -257,7 +258,7 @@ static void pack_in_place(Packer *p, Inst *type)
     }
     if (has_layout(m, type->id, &layout))
         return;
-    require_editable(m, type);
+    require_editable(m, type, BLOCKS_INTERFACE);
     apply_layout(m, type, &layout);
     map_set(&m->scratch, &p->result.structs, type->id, true);
 }

@@ -117,7 +117,7 @@ static Id with_outer_levels(Module *m, const Split *split, Id element)
     for (uint32_t i = 0; i < split->outer_depth; i++) {
         if (op_of(m, level) == SpvOpTypeRuntimeArray)
             return intern_global(m, SpvOpTypeRuntimeArray, 0, &element, 1, 0);
-        Id factor = arg(m, def(m, level), 1);
+        Id factor = length_of(m, level);
         length = length ? multiply_lengths(m, length, factor) : factor;
         level = element_type(m, level, 0);
     }

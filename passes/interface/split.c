@@ -2,7 +2,10 @@
  *
  * A pointer to something that is larger than a leaf has no counterpart afterwards. It is only
  * remembered, as a view, until further indices reach a leaf. A value loaded through it is a view
- * too, so that extracting one member loads one leaf, and no struct of resources is ever built. */
+ * too, so that extracting one member loads one leaf, and no struct of resources is ever built.
+ *
+ *     %s = OpLoad %Pair %pair                 ->    %t = OpLoad %image %pair_texture
+ *     %t = OpCompositeExtract %image %s 0 */
 #include "interface/split.h"
 
 typedef struct {
@@ -71,7 +74,7 @@ static bool descend(Rewriter *r, Builder *b, View *view, Id index)
 
     view->non_uniform |= has_decoration(m, index, SpvDecorationNonUniform);
     if (view->outer_depth++ > 0) {
-        index = build_flat_index(b, view->outer_index, arg(m, def(m, view->type), 1), index);
+        index = build_flat_index(b, view->outer_index, length_of(m, view->type), index);
         if (view->non_uniform && def(m, index)->block)
             decorate(m, index, SpvDecorationNonUniform);
     }
@@ -126,7 +129,7 @@ static Inst *access_leaf(Rewriter *r, Builder *b, const View *view, const Inst *
     keep_non_uniform(r->m, view, pointer);
 
     Inst *access = build(b, model->op, model->type ? view->type : 0, model->args, model->count);
-    access->args[0] = pointer;
+    set_arg(r->m, access, AT_Load_Pointer, pointer);
     return access;
 }
 
@@ -160,7 +163,7 @@ static Id load_view(Rewriter *r, Builder *b, const View *view)
 static void store_view(Rewriter *r, Builder *b, const View *view, const Inst *store, Id value)
 {
     if (is_leaf(r, view)) {
-        access_leaf(r, b, view, store)->args[1] = value;
+        set_arg(r->m, access_leaf(r, b, view, store), AT_Store_Object, value);
         return;
     }
     for (uint32_t i = 0, count = part_count(r->m, store, view); i < count; i++) {
@@ -173,7 +176,7 @@ static void rewrite_chain(Rewriter *r, Inst *chain, View view)
 {
     Module *m = r->m;
     Builder b = builder_before(m, chain);
-    uint32_t next = 1;
+    uint32_t next = AT_AccessChain_Indexes;
     for (; next < chain->count && !is_leaf(r, &view); next++)
         if (!descend(r, &b, &view, arg(m, chain, next)))
             fail(m, chain, "interface-variable-index",
@@ -186,7 +189,7 @@ static void rewrite_chain(Rewriter *r, Inst *chain, View view)
     }
 
     Words path = leaf_path(r, &view);
-    append_words(&m->scratch, &path, chain->args + next, chain->count - next);
+    append_words(&m->scratch, &path, ARGS_FROM(chain, next));
     if (path.count == 1) {
         replace_inst(m, chain, path.items[0]);
         return;
@@ -201,7 +204,7 @@ static void rewrite_extract(Rewriter *r, Inst *extract, View view)
     /* Data may have changed since the load; a descriptor must be loaded where it is used. */
     bool is_descriptor = is_descriptor_type(m, extract->type);
     Builder b = builder_before(m, is_descriptor ? extract : view.load);
-    uint32_t next = 1;
+    uint32_t next = AT_CompositeExtract_Indexes;
     for (; next < extract->count && !is_leaf(r, &view); next++)
         view = element_view(r, &b, view, extract->args[next]);
     if (!is_leaf(r, &view)) {
@@ -216,8 +219,8 @@ static void rewrite_extract(Rewriter *r, Inst *extract, View view)
         replace_inst(m, extract, value);
         return;
     }
-    extract->args[0] = value;
-    remove_args(m, extract, 1, next - 1);
+    set_arg(m, extract, AT_CompositeExtract_Composite, value);
+    remove_args(m, extract, AT_CompositeExtract_Indexes, next - AT_CompositeExtract_Indexes);
 }
 
 /* Builds the value of each view that `user` takes whole. Returns whether a pointer is left. */
@@ -229,11 +232,11 @@ static bool build_value_operands(Rewriter *r, const Inst *user, View *pointer)
         Id id = arg(r->m, user, i);
         if (!find_view(r, id, &view))
             continue;
-        require_editable(r->m, user);
+        require_editable(r->m, user, BLOCKS_INTERFACE);
         if (view.load) {
             Builder b = builder_before(r->m, view.load);
             forward_id(r->m, id, load_view(r, &b, &view));
-        } else if (i == 0 || user->op == SpvOpCopyMemory) {
+        } else if (i == AT_Store_Pointer || user->op == SpvOpCopyMemory) {
             *pointer = view;
             has_pointer = true;
         } else {
@@ -248,10 +251,10 @@ static bool follow_view(Rewriter *r, Inst *inst)
 {
     Module *m = r->m;
     View view;
-    if (!inst->count || !is_id_arg(inst, 0) || !find_view(r, arg(m, inst, 0), &view))
+    if (!find_view(r, leading_id(m, inst), &view))
         return false;
 
-    require_editable(m, inst);
+    require_editable(m, inst, BLOCKS_INTERFACE);
     view.non_uniform |= inst->id && has_decoration(m, inst->id, SpvDecorationNonUniform);
     if (inst->op == SpvOpCopyObject) {
         add_view(r, inst, view);
@@ -283,7 +286,7 @@ static void rewrite_use(Rewriter *r, Inst *inst)
     if (inst->op != SpvOpStore)
         refuse(m, inst, &view);
     Builder b = builder_before(m, inst);
-    store_view(r, &b, &view, inst, arg(m, inst, 1));
+    store_view(r, &b, &view, inst, stored_value(m, inst));
     remove_inst(m, inst);
 }
 
@@ -292,7 +295,7 @@ static void follow_storage_class(Module *m, Inst *inst)
 {
     if (!is_access_chain(inst) && inst->op != SpvOpCopyObject)
         return;
-    Id base = arg(m, inst, 0), pointee = target_type(m, inst->id);
+    Id base = leading_id(m, inst), pointee = target_type(m, inst->id);
     if (!pointee || !target_type(m, base))
         return;
     SpvStorageClass storage = storage_class(m, type_of(m, base));
@@ -311,9 +314,10 @@ static Id initial_value(Module *m, const Part *part, Id whole)
 static void initialize_leaves(Splitter *s, const Split *split)
 {
     Module *m = s->m;
-    for (uint32_t i = 0; split->variable->count > 1 && i < split->leaves.count; i++) {
+    Id whole = initializer_of(m, split->variable);
+    for (uint32_t i = 0; whole && i < split->leaves.count; i++) {
         const Part *leaf = split->leaves.items[i];
-        Id whole = arg(m, split->variable, 1), value = 0;
+        Id value = 0;
         if (op_of(m, whole) == SpvOpConstantNull)
             value = null_constant(m, target_type(m, leaf->variable));
         else if (!split->outer_depth)
@@ -374,7 +378,7 @@ void apply_splits(Splitter *s)
     Rewriter r = {.splitter = s, .m = m};
     for (uint32_t i = 0; i < s->splits.count; i++) {
         Split *split = s->splits.items[i];
-        require_editable(m, split->variable);
+        require_editable(m, split->variable, BLOCKS_INTERFACE);
         View whole = {.part = split->root, .type = target_type(m, split->variable->id)};
         add_view(&r, split->variable, whole);
         if (split->makes_unused_leaves)

@@ -1,9 +1,14 @@
 /* Replaces each variable and parameter that is a combined image sampler, or an array of them, with
- * one for the image and one for the sampler. Each copy of one becomes a copy of each half. */
+ * one for the image and one for the sampler. Each copy of one becomes a copy of each half.
+ *
+ *     %c = OpLoad %sampled_image %map    ->    %i = OpLoad %image %map_image
+ *                                              %s = OpLoad %sampler %map_sampler
+ *                                              %c = OpSampledImage %sampled_image %i %s */
 #include "analysis/uses.h"
 #include "interface/common.h"
 #include "optimize/engine.h"
 
+/* In the order of OpSampledImage's operands. */
 typedef enum { HALF_IMAGE, HALF_SAMPLER, HALVES } Half;
 
 typedef struct {
@@ -33,13 +38,13 @@ static Id half_type(Module *m, Id type, Half half)
 {
     const Inst *inst = def(m, type);
     if (inst->op == SpvOpTypeSampledImage)
-        return half == HALF_IMAGE ? arg(m, inst, 0)
+        return half == HALF_IMAGE ? arg(m, inst, AT_TypeSampledImage_ImageType)
                                   : intern_global(m, SpvOpTypeSampler, 0, NULL, 0, 0);
     if (inst->op == SpvOpTypePointer)
-        return pointer_type(m, inst->args[0], half_type(m, arg(m, inst, 1), half));
+        return pointer_type(m, storage_class(m, type), half_type(m, pointee_type(m, type), half));
 
-    Id element = half_type(m, arg(m, inst, 0), half);
-    return inst->op == SpvOpTypeArray ? array_type(m, element, arg(m, inst, 1))
+    Id element = half_type(m, element_type(m, type, 0), half);
+    return inst->op == SpvOpTypeArray ? array_type(m, element, length_of(m, type))
                                       : intern_global(m, inst->op, 0, &element, 1, 0);
 }
 
@@ -65,14 +70,14 @@ static _Noreturn void refuse(Module *m, const Inst *user, Id combined)
 static void separate_variable(Separator *s, Inst *variable)
 {
     Module *m = s->m;
-    require_editable(m, variable);
-    if (variable->count > 1 && !is_undefined(m, arg(m, variable, 1)))
+    require_editable(m, variable, BLOCKS_INTERFACE);
+    if (initializer_of(m, variable) && !is_undefined(m, initializer_of(m, variable)))
         refuse(m, variable, variable->id);
     Words added = {0};
     for (Half half = 0; half < HALVES; half++) {
         Id type = half_type(m, variable->type, half);
         Id id = is_global(variable)
-                    ? add_global(m, SpvOpVariable, type, variable->args, 1)->id
+                    ? add_global(m, SpvOpVariable, type, WORDS(variable_storage(variable)))->id
                     : add_local_variable(m, variable->block->function, pointee_type(m, type))->id;
         adopt_half(s, variable, half, id);
         vec_push(&m->scratch, added, id);
@@ -116,9 +121,9 @@ static bool separate_params(Separator *s, Function *fn, InstVec *maybe_unused)
             vec_push(&m->arena, fn->params, param);
             continue;
         }
-        require_editable(m, param);
+        require_editable(m, param, BLOCKS_INTERFACE);
         if (fn->first)
-            require_editable(m, terminator(fn->first));
+            require_editable(m, terminator(fn->first), BLOCKS_INTERFACE);
         for (Half half = 0; half < HALVES; half++)
             adopt_half(s, param, half, add_param(m, fn, half_type(m, param->type, half))->id);
         if (!fn->first) {
@@ -143,16 +148,16 @@ static bool separate_params(Separator *s, Function *fn, InstVec *maybe_unused)
 static Inst *build_half(const Separator *s, Inst *inst, Half half)
 {
     Module *m = s->m;
-    require_editable(m, inst);
+    require_editable(m, inst, BLOCKS_INTERFACE);
     Builder b = builder_before(m, inst);
     Id type = inst->type ? half_type(m, inst->type, half) : 0;
     Inst *copy = build(&b, inst->op, type, inst->args, inst->count);
     for_each_id_arg(copy, i) {
         Id id = arg(m, copy, i);
         if (half_of(s, id, half))
-            copy->args[i] = half_of(s, id, half);
+            set_arg(m, copy, i, half_of(s, id, half));
         else if (is_combined(m, type_of(m, id)) && is_undefined(m, id))
-            copy->args[i] = undefined_value(m, half_type(m, type_of(m, id), half));
+            set_arg(m, copy, i, undefined_value(m, half_type(m, type_of(m, id), half)));
         else if (is_combined(m, type_of(m, id)))
             refuse(m, inst, id);
     }
@@ -187,11 +192,11 @@ static void separate_arguments(const Separator *s, Inst *call)
     Words args = {0};
     for (uint32_t i = 0; i < call->count; i++) {
         Id id = arg(m, call, i);
-        if (i == 0 || !is_combined(m, type_of(m, id))) {
+        if (i == AT_FunctionCall_Function || !is_combined(m, type_of(m, id))) {
             vec_push(&m->scratch, args, id);
             continue;
         }
-        require_editable(m, call);
+        require_editable(m, call, BLOCKS_INTERFACE);
         if (!half_of(s, id, HALF_IMAGE))
             refuse(m, call, id);
         for (Half half = 0; half < HALVES; half++)
@@ -247,7 +252,7 @@ static void rewrite_use(Separator *s, Inst *inst, InstVec *maybe_unused)
         separate_arguments(s, inst);
     } else if (separated && passes_on(inst) && is_combined(m, inst->type)) {
         separate_step(s, inst, maybe_unused);
-    } else if (writes_through_pointer(inst) && half_of(s, arg(m, inst, 0), HALF_IMAGE)) {
+    } else if (writes_through_pointer(inst) && half_of(s, accessed_pointer(m, inst), HALF_IMAGE)) {
         separate_store(s, inst);
     } else if (separated && (op_of(m, separated) != SpvOpSampledImage || !consumes(inst))) {
         refuse(m, inst, separated);
@@ -263,7 +268,7 @@ static void redirect_global_records(const Separator *s)
             continue;
         Id image = half_of(s, arg(m, inst, GLOBAL_VARIABLE), HALF_IMAGE);
         if (image)
-            inst->args[GLOBAL_VARIABLE] = image;
+            set_arg(m, inst, GLOBAL_VARIABLE, image);
     }
 }
 

@@ -1,4 +1,8 @@
-/* The Input and Output variables of entry points. */
+/* The Input and Output variables of entry points: unlisting unused ones, splitting arrays and
+ * matrices, and shortening vertex inputs whose last elements are not read.
+ *
+ *     %in = OpVariable %two_vec4  Location 3    ->    %in_0 = OpVariable %vec4  Location 3
+ *                                                     %in_1 = OpVariable %vec4  Location 4 */
 #include "interface/split.h"
 #include "ir/layout.h"
 
@@ -17,7 +21,7 @@ static bool must_stay_listed(const Module *m, const Inst *variable)
     if (!variable || !is_variable(variable) || !matters_unused(m, variable))
         return false;
     return storage_class(m, variable->type) != SpvStorageClassOutput
-           || (variable->op == SpvOpVariable && variable->count > 1)
+           || (variable->op == SpvOpVariable && initializer_of(m, variable))
            || has_decoration(m, variable->id, SpvDecorationXfbStride);
 }
 
@@ -114,16 +118,15 @@ void split_interface_variables(Module *m)
     }
 }
 
-/* Marks the vertex inputs that may be shortened, with the one element that must stay in `slot`. */
-static InstVec find_vertex_inputs(Module *m, uint32_t mark)
+/* The vertex inputs that may be shortened. `needed` gets the one element that each must keep. */
+static InstVec find_vertex_inputs(Module *m, SideTable *needed)
 {
     InstVec inputs = {0};
     for_each_in(m->globals, inst) {
-        if (inst->op != SpvOpVariable || inst->args[0] != SpvStorageClassInput
+        if (inst->op != SpvOpVariable || variable_storage(inst) != SpvStorageClassInput
             || !is_aggregate_type(m, target_type(m, inst->id)) || is_pinned(m, inst->id))
             continue;
-        inst->mark = mark;
-        inst->slot = 1;
+        set_note(needed, inst->id, 1);
         vec_push(&m->scratch, inputs, inst);
     }
 
@@ -132,27 +135,26 @@ static InstVec find_vertex_inputs(Module *m, uint32_t mark)
     for (uint32_t e = 0; e < m->entry_points.count; e++) {
         const EntryPoint *entry = &m->entry_points.items[e];
         has_vertex_stage |= entry->model == SpvExecutionModelVertex;
-        for (uint32_t i = 0; i < entry->interface.count; i++) {
-            Inst *variable = def(m, resolve(m, entry->interface.items[i]));
-            if (variable && entry->model != SpvExecutionModelVertex)
-                variable->mark = 0;
-        }
+        for (uint32_t i = 0; entry->model != SpvExecutionModelVertex && i < entry->interface.count;
+             i++)
+            drop_note(needed, resolve(m, entry->interface.items[i]));
     }
     return has_vertex_stage ? inputs : (InstVec){0};
 }
 
-static void note_elements_used(Module *m, const Inst *user, uint32_t mark)
+static void note_elements_used(Module *m, const Inst *user, SideTable *needed)
 {
     for_each_id_arg(user, i) {
-        Inst *input = arg_def(m, user, i);
-        if (!input || input->mark != mark)
+        Id input = arg(m, user, i);
+        if (!is_noted(needed, input))
             continue;
         uint32_t index;
-        if (!is_access_chain(user) || user->count < 2 || !constant_index(m, arg(m, user, 1), &index)
+        if (!is_access_chain(user)
+            || !constant_index(m, operand_named(m, user, ROLE_Indexes), &index)
             || index == UINT32_MAX)
-            input->mark = 0;
-        else if (index >= input->slot)
-            input->slot = index + 1;
+            drop_note(needed, input);
+        else if (index >= noted(needed, input))
+            set_note(needed, input, index + 1);
     }
 }
 
@@ -165,8 +167,8 @@ static Id first_elements(Module *m, Id type, uint32_t count)
 
 void trim_vertex_inputs(Module *m)
 {
-    uint32_t mark = new_mark(m);
-    InstVec inputs = find_vertex_inputs(m, mark);
+    SideTable *needed = open_table(m);
+    InstVec inputs = find_vertex_inputs(m, needed);
     if (!inputs.count)
         return;
 
@@ -174,13 +176,14 @@ void trim_vertex_inputs(Module *m)
         for_each_block(fn, block)
             for_each_inst(block, inst)
                 if (!is_debug(inst))
-                    note_elements_used(m, inst, mark);
+                    note_elements_used(m, inst, needed);
 
     for (uint32_t i = 0; i < inputs.count; i++) {
         Inst *input = inputs.items[i];
         Id type = target_type(m, input->id);
-        if (input->mark == mark && input->slot < element_count(m, type))
+        uint32_t count = noted(needed, input->id);
+        if (count && count < element_count(m, type))
             set_type(m, input,
-                     pointer_type(m, SpvStorageClassInput, first_elements(m, type, input->slot)));
+                     pointer_type(m, SpvStorageClassInput, first_elements(m, type, count)));
     }
 }

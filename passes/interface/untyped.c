@@ -1,8 +1,9 @@
 /* Makes the pointers into explicitly laid out memory untyped, as SPV_KHR_untyped_pointers has them.
- * What a pointer's type said moves into the instructions that use it. */
+ * What a pointer's type said moves into the instructions that use it.
+ *
+ *     %p = OpAccessChain %ptr %block %1  ->  %p = OpUntypedAccessChainKHR %ptr %Block %block %1 */
 #include "analysis/uses.h"
 #include "interface/common.h"
-#include "support/text.h"
 
 static const SpvStorageClass laid_out[] = {
     SpvStorageClassStorageBuffer,         SpvStorageClassUniform,   SpvStorageClassPushConstant,
@@ -52,65 +53,31 @@ static uint32_t untyped_opcode(uint32_t op)
     }
 }
 
-/* Whether the instruction means the same with untyped pointers, or can be made to. */
-static bool can_be_untyped(const Inst *inst)
-{
-    if (untyped_opcode(inst->op) || is_atomic(inst->op)
-        || starts_with(opcode_name(inst->op), "OpUntyped"))
-        return true;
-    switch (inst->op) {
-    case SpvOpLoad:
-    case SpvOpStore:
-    case SpvOpCopyMemory:
-    case SpvOpCopyMemorySized:
-    case SpvOpCopyObject:
-    case SpvOpVariable:
-    case SpvOpPhi:
-    case SpvOpSelect:
-    case SpvOpFunctionCall:
-    case SpvOpReturnValue:
-    case SpvOpBitcast:
-    case SpvOpConvertPtrToU:
-    case SpvOpPtrEqual:
-    case SpvOpPtrNotEqual:
-    case SpvOpCompositeConstruct:
-    case SpvOpCompositeInsert:
-    case SpvOpBufferPointerEXT:
-    case SpvOpCooperativeMatrixLoadKHR:
-    case SpvOpCooperativeMatrixStoreKHR:
-        return true;
-    default:
-        return false;
-    }
-}
-
 /* The stride of a cooperative matrix must be restated in bytes, which takes a known size. */
 static bool strides_by_unknown_size(const Module *m, const Inst *inst)
 {
     bool strides =
         inst->op == SpvOpCooperativeMatrixLoadKHR || inst->op == SpvOpCooperativeMatrixStoreKHR;
-    return strides && !scalar_width(m, target_type(m, arg(m, inst, 0)));
+    return strides && !scalar_width(m, target_type(m, accessed_pointer(m, inst)));
 }
 
 /* SPIR-V allows a rounding mode only on what is stored through a pointer to a 16-bit float. */
 static bool stores_rounded_value(const Module *m, const Inst *inst)
 {
     return inst->op == SpvOpStore
-           && has_decoration(m, arg(m, inst, 1), SpvDecorationFPRoundingMode);
+           && has_decoration(m, stored_value(m, inst), SpvDecorationFPRoundingMode);
 }
 
 /* Only an access chain tells an untyped pointer the layout of the matrix that it points into. */
 static bool passes_on_matrix_pointer(const Module *m, const Inst *user, Id pointer)
 {
     if (is_access_chain(user) || user->op == SpvOpLoad || user->op == SpvOpCopyMemory
-        || (user->op == SpvOpStore && pointer == arg(m, user, 0)))
+        || (user->op == SpvOpStore && pointer == accessed_pointer(m, user)))
         return false;
     const Inst *chain = def(m, pointer);
     Id type = without_arrays(m, target_type(m, pointer));
-    if (op_of(m, type) == SpvOpTypeVector && is_access_chain(chain) && chain->count > 1) {
-        resolve_args(m, chain);
-        type = indexed_type(m, chain_base_type(m, chain), chain->args + 1, chain->count - 2u);
-    }
+    if (op_of(m, type) == SpvOpTypeVector && is_access_chain(chain) && last_indexed_type(m, chain))
+        type = last_indexed_type(m, chain);
     return op_of(m, type) == SpvOpTypeMatrix;
 }
 
@@ -122,8 +89,8 @@ static void check_operands(Converter *c, const Inst *inst)
         Id type = type_of(m, arg(m, inst, i));
         if (!converts_type(c, type))
             continue;
-        require_editable(m, inst);
-        if (can_be_untyped(inst) && !stores_rounded_value(m, inst)
+        require_editable(m, inst, BLOCKS_INTERFACE);
+        if (can_be_untyped(inst->op) && !stores_rounded_value(m, inst)
             && !strides_by_unknown_size(m, inst)
             && !passes_on_matrix_pointer(m, inst, arg(m, inst, i)))
             continue;
@@ -144,8 +111,8 @@ static void choose_storage_classes(Converter *c)
     for_each_in(m->globals, inst) {
         if (inst->op != SpvOpVariable || !converts(c, inst->id))
             continue;
-        require_editable(m, inst);
-        if (inst->args[0] == SpvStorageClassWorkgroup
+        require_editable(m, inst, BLOCKS_INTERFACE);
+        if (variable_storage(inst) == SpvStorageClassWorkgroup
             && !is_block_type(m, target_type(m, inst->id)))
             *choice_for(c, inst->type) = false;
     }
@@ -160,7 +127,7 @@ static void choose_storage_classes(Converter *c)
  * that member would lose it. Such a chain is made to start where the chain before it does. */
 static void keep_matrix_layout(Module *m, Inst *chain)
 {
-    const Inst *base = arg_def(m, chain, 0);
+    const Inst *base = chain_base_def(m, chain);
     if (!base || !is_access_chain(base) || base == chain)
         return;
     Id type = without_arrays(m, target_type(m, base->id));
@@ -171,27 +138,26 @@ static void keep_matrix_layout(Module *m, Inst *chain)
 /* The stride of a cooperative matrix counts elements of a typed pointer, but else bytes. */
 static void scale_stride(Module *m, Inst *access)
 {
-    uint32_t at = access->op == SpvOpCooperativeMatrixLoadKHR ? 2 : 3;
+    uint32_t at = operand_at(access->op, ROLE_Stride);
     if (access->count <= at)
         return;
-    Id element = target_type(m, arg(m, access, 0)), stride = arg(m, access, at);
+    Id element = target_type(m, accessed_pointer(m, access)), stride = arg(m, access, at);
     Id bytes =
         scalar_constant(m, type_of(m, stride),
                         (uint64_t)scalar_width(m, element) / 8 * component_count(m, element));
     Builder b = builder_before(m, access);
-    Id scaled = BUILD(&b, SpvOpIMul, type_of(m, stride), stride, bytes);
-    access->args[at] = scaled;
+    set_arg(m, access, at, BUILD(&b, SpvOpIMul, type_of(m, stride), stride, bytes));
 }
 
 static void convert_use(Converter *c, Inst *inst)
 {
     Module *m = c->m;
-    if (!inst->count || !is_id_arg(inst, 0) || !converts(c, arg(m, inst, 0)))
+    if (!converts(c, leading_id(m, inst)))
         return;
 
     if (untyped_opcode(inst->op)) {
         Words args = {0};
-        vec_push(&m->scratch, args, target_type(m, arg(m, inst, 0)));
+        vec_push(&m->scratch, args, target_type(m, leading_id(m, inst)));
         append_words(&m->scratch, &args, inst->args, inst->count);
         rewrite_inst(m, inst, untyped_opcode(inst->op), args.items, args.count);
     } else if (inst->op == SpvOpCooperativeMatrixLoadKHR
@@ -210,7 +176,7 @@ static void convert_function(Converter *c, Function *fn)
             keep_matrix_layout(m, inst);
             vec_push(&m->scratch, chains, inst);
         } else if (inst->op == SpvOpCopyMemory
-                   && (converts(c, arg(m, inst, 0)) || converts(c, arg(m, inst, 1)))) {
+                   && (converts(c, copy_target(m, inst)) || converts(c, copy_source(m, inst)))) {
             expand_copy_memory(m, inst);
         }
     }
@@ -233,18 +199,18 @@ void convert_to_untyped(Module *m)
     InstVec types = {0};
     for_each_in(m->globals, inst) {
         if (inst->op == SpvOpTypePointer && converts_type(&c, inst->id)) {
-            require_editable(m, inst);
+            require_editable(m, inst, BLOCKS_INTERFACE);
             vec_push(&m->scratch, types, inst);
         } else if (inst->op == SpvOpVariable && converts(&c, inst->id)) {
-            Id args[] = {inst->args[0], target_type(m, inst->id), inst->args[inst->count - 1]};
+            Id args[] = {variable_storage(inst), target_type(m, inst->id), initializer_of(m, inst)};
             rewrite_inst(m, inst, SpvOpUntypedVariableKHR, args, inst->count + 1u);
         }
     }
     for (uint32_t i = 0; i < types.count; i++) {
         Inst *typed = types.items[i];
         replace_inst(m, typed,
-                     intern_global(m, SpvOpTypeUntypedPointerKHR, 0, typed->args, 1,
-                                   decorations(m, typed->id)));
+                     intern_global(m, SpvOpTypeUntypedPointerKHR, 0,
+                                   WORDS(storage_class(m, typed->id)), decorations(m, typed->id)));
     }
     reintern_globals(m);
     add_capability(m, SpvCapabilityUntypedPointersKHR);

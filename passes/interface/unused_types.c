@@ -3,7 +3,7 @@
 
 typedef struct {
     Module *m;
-    uint32_t mark;
+    SideTable *used;
     InstVec pending;
 } TypeUses;
 
@@ -29,10 +29,8 @@ static bool is_disposable(const Module *m, const Inst *inst)
 static void note_use(TypeUses *uses, Id id)
 {
     Inst *inst = def(uses->m, resolve(uses->m, id));
-    if (inst && inst->mark != uses->mark && is_global(inst) && is_disposable(uses->m, inst)) {
-        inst->mark = uses->mark;
+    if (inst && is_global(inst) && is_disposable(uses->m, inst) && note_once(uses->used, inst->id))
         vec_push(&uses->m->scratch, uses->pending, inst);
-    }
 }
 
 static void note_operands(TypeUses *uses, const Inst *inst)
@@ -46,7 +44,7 @@ static void note_operands(TypeUses *uses, const Inst *inst)
 
 void remove_unused_types(Module *m)
 {
-    TypeUses uses = {.m = m, .mark = new_mark(m)};
+    TypeUses uses = {.m = m, .used = open_table(m)};
     for_each_in(m->globals, inst)
         if (!is_disposable(m, inst))
             note_operands(&uses, inst);
@@ -63,7 +61,7 @@ void remove_unused_types(Module *m)
 
     InstVec unused = {0};
     for_each_in(m->globals, inst)
-        if (inst->mark != uses.mark && is_disposable(m, inst))
+        if (!is_noted(uses.used, inst->id) && is_disposable(m, inst))
             vec_push(&m->scratch, unused, inst);
     for (uint32_t i = 0; i < unused.count; i++)
         remove_inst(m, unused.items[i]);

@@ -1,5 +1,9 @@
 /* --amd-ext-to-khr. Spells SPV_AMD_shader_trinary_minmax, SPV_AMD_gcn_shader and
- * SPV_AMD_shader_ballot with instructions that any vendor has. */
+ * SPV_AMD_shader_ballot with instructions that any vendor has.
+ *
+ *     %m = OpExtInst %float %amd FMin3AMD %x %y %z    ->    %t = OpExtInst %float %glsl FMin %x %y
+ *                                                           %m = OpExtInst %float %glsl FMin %t %z
+ */
 #include "module/module.h"
 #include "module/stages.h"
 #include "module/walk.h"
@@ -7,9 +11,7 @@
 #include <spirv/unified1/AMD_gcn_shader.h>
 #include <spirv/unified1/AMD_shader_ballot.h>
 #include <spirv/unified1/AMD_shader_trinary_minmax.h>
-#include <spirv/unified1/GLSL.std.450.h>
 
-#define FLAG "--amd-ext-to-khr"
 #define BALLOT "SPV_AMD_shader_ballot"
 
 typedef struct {
@@ -22,9 +24,9 @@ typedef struct {
 
 static Id operand(const Lowering *l, uint32_t i)
 {
-    if (2 + i >= l->inst->count)
+    if (AT_ExtInst_Operands + i >= l->inst->count)
         malformed(l->m, "the extended instruction %%%u lacks an operand", l->inst->id);
-    return arg(l->m, l->inst, 2 + i);
+    return arg(l->m, l->inst, AT_ExtInst_Operands + i);
 }
 
 static Id lower_trinary(Lowering *l, uint32_t number)
@@ -254,17 +256,17 @@ static void lower_extended(Lowering *l, Inst *inst)
 {
     Module *m = l->m;
     for (uint32_t i = 0; i < COUNT_OF(sets); i++) {
-        if (strcmp(import_name(arg_def(m, inst, 0)), sets[i].name) != 0)
+        if (strcmp(import_name(arg_def(m, inst, AT_ExtInst_Set)), sets[i].name) != 0)
             continue;
         if (!inst->block)
             malformed(m, "an instruction of %s stands outside a function", sets[i].name);
-        require_changeable(m, inst, FLAG);
+        require_editable(m, inst, BLOCKS_MODULE);
         l->inst = inst;
         l->b = builder_before(m, inst);
         const Inst *previous = inst->prev;
-        Id value = sets[i].lower(l, inst->args[1]);
+        Id value = sets[i].lower(l, extended_number(inst));
         if (!value)
-            malformed(m, "%s has no instruction %u", sets[i].name, inst->args[1]);
+            malformed(m, "%s has no instruction %u", sets[i].name, extended_number(inst));
         for (Inst *made = inst->prev; made != previous; made = made->prev)
             if (made->type == inst->type)
                 set_decorations(m, made->id, decorations(m, inst->id));
@@ -293,7 +295,7 @@ static void lower_group_operation(Module *m, Inst *inst)
             && (inst->op != operations[i].group || !has_extension(m, BALLOT)))
             continue;
         if (inst->block)
-            require_changeable(m, inst, FLAG);
+            require_editable(m, inst, BLOCKS_MODULE);
         use_subgroups(m, SpvCapabilityGroupNonUniformArithmetic);
         rewrite_inst(m, inst, operations[i].standard, inst->args, inst->count);
     }

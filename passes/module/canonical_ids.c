@@ -2,7 +2,9 @@
  * same run of code has the same words in every module, and an archive of many compresses better.
  *
  * A value in a function hashes only its opcode and type, and equal ones count upwards from there.
- * Hashing more, such as names, operands or neighbours, leaves fewer matches between modules. */
+ * Hashing more, such as names, operands or neighbours, leaves fewer matches between modules.
+ *
+ *     %7 = OpTypeFloat 32    ->    %613 = OpTypeFloat 32    and the same in every other module */
 #include "module/module.h"
 #include "module/walk.h"
 

@@ -1,4 +1,7 @@
-/* Small changes to how a driver treats functions and control flow. */
+/* Small changes to how a driver treats functions and control flow: maximal reconvergence,
+ * DontInline, and OpUnreachable in a loop, which some drivers mishandle.
+ *
+ *     %body: OpUnreachable    ->    %body: OpBranch %loop_merge */
 #include "module/module.h"
 #include "module/stages.h"
 #include "optimize/engine.h"
@@ -27,7 +30,7 @@ void modify_maximal_reconvergence(Module *m, const char *action)
     static const char extension[] = "SPV_KHR_maximal_reconvergence";
     for_each_in(m->modes, mode)
         if (mode->op == SpvOpExecutionMode
-            && mode->args[1] == SpvExecutionModeMaximallyReconvergesKHR)
+            && mode->args[AT_ExecutionMode_Mode] == SpvExecutionModeMaximallyReconvergesKHR)
             list_remove(m, &m->modes, mode);
     if (strcmp(action, "remove") == 0) {
         remove_extension(m, extension);
@@ -38,12 +41,11 @@ void modify_maximal_reconvergence(Module *m, const char *action)
         refuse_regrouping(m);
 
     /* A mode belongs to a function, which several entry points may share. */
-    uint32_t mark = new_mark(m);
+    SideTable *seen = open_table(m);
     for (uint32_t i = 0; i < m->entry_points.count; i++) {
         Inst *function = def(m, resolve(m, m->entry_points.items[i].function));
-        if (!function || function->mark == mark)
+        if (!function || !note_once(seen, function->id))
             continue;
-        function->mark = mark;
         list_insert(&m->modes, NULL,
                     new_inst(m, SpvOpExecutionMode, 0,
                              WORDS(function->id, SpvExecutionModeMaximallyReconvergesKHR)));
@@ -56,7 +58,7 @@ void modify_maximal_reconvergence(Module *m, const char *action)
 void remove_dont_inline(Module *m)
 {
     for_each_function(m, fn)
-        fn->header.args[0] &= ~(uint32_t)SpvFunctionControlDontInlineMask;
+        set_dont_inline(m, fn, false);
 }
 
 /* Returns whether an edge was added that a definition may not dominate. */

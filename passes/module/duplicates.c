@@ -1,5 +1,8 @@
 /* Merges the equal declarations that the IR keeps apart. It already shares equal constants,
- * decorations and types other than structs and arrays. */
+ * decorations and types other than structs and arrays.
+ *
+ *     %A = OpTypeStruct %float    ->    %A = OpTypeStruct %float
+ *     %B = OpTypeStruct %float */
 #include "module/module.h"
 #include "module/walk.h"
 
@@ -83,7 +86,7 @@ static void resolve_operands(Module *m, InstList *list, Inst *inst, void *contex
 static void mend_logical_copy(Module *m, InstList *list, Inst *inst, void *context)
 {
     (void)list, (void)context;
-    if (inst->op == SpvOpCopyLogical && inst->type == type_of(m, arg(m, inst, 0)))
+    if (inst->op == SpvOpCopyLogical && inst->type == type_of(m, only_operand(m, inst)))
         rewrite_inst(m, inst, SpvOpCopyObject, inst->args, 1);
 }
 

@@ -1,7 +1,5 @@
 #include "module/index_bounds.h"
 
-#include <spirv/unified1/GLSL.std.450.h>
-
 /* Enough for a clamp and the slot arithmetic of a heap, and few enough to bound the work. */
 enum { SEARCH_DEPTH = 7 };
 
@@ -26,7 +24,7 @@ static bool is_specialized(const Module *m, Id value, uint32_t depth)
     if (!depth || inst->op == SpvOpPhi || inst->op == SpvOpUndef
         || effects_of(m, inst) & ~EFFECT_GUARDED)
         return false;
-    for (uint32_t i = is_extended(inst) ? 2 : 0; i < inst->count; i++)
+    for (uint32_t i = first_operand(operation_of(m, inst)); i < inst->count; i++)
         if (i > 4 || (is_id_arg(inst, i) && !is_specialized(m, arg(m, inst, i), depth - 1)))
             return false;
     return true;
@@ -34,13 +32,13 @@ static bool is_specialized(const Module *m, Id value, uint32_t depth)
 
 static uint64_t bound_of_function(const Module *m, const Inst *inst, uint32_t depth)
 {
-    enum { X = 2, Y, HIGH, LOW = Y };
-    uint32_t number = ext_set_of(m, inst) == SET_GLSL ? inst->args[1] : GLSLstd450Bad;
-    if (number == GLSLstd450UMin && inst->count > Y)
-        return smaller(bound_at(m, arg(m, inst, X), depth), bound_at(m, arg(m, inst, Y), depth));
-    if ((number == GLSLstd450UClamp || number == GLSLstd450SClamp) && inst->count > HIGH)
-        return larger(bound_at(m, arg(m, inst, LOW), depth),
-                      bound_at(m, arg(m, inst, HIGH), depth));
+    uint32_t op = operation_of(m, inst);
+    if (op == GLSL(UMin))
+        return smaller(bound_at(m, arg(m, inst, AT_GLSLUMin_X), depth),
+                       bound_at(m, arg(m, inst, AT_GLSLUMin_Y), depth));
+    if (op == GLSL(UClamp) || op == GLSL(SClamp))
+        return larger(bound_at(m, arg(m, inst, AT_GLSLUClamp_MinVal), depth),
+                      bound_at(m, arg(m, inst, AT_GLSLUClamp_MaxVal), depth));
     return BOUND_NONE;
 }
 
@@ -61,16 +59,18 @@ static uint64_t bound_of_operation(const Module *m, const Inst *inst, uint32_t d
     case SpvOpBitcast:
     case SpvOpUConvert:
     case SpvOpSConvert:
-        return bound_at(m, arg(m, inst, 0), depth);
+        return bound_at(m, only_operand(m, inst), depth);
     case SpvOpBitwiseAnd:
     case SpvOpIAdd:
     case SpvOpIMul:
-        return bound_of_pair(inst->op, bound_at(m, arg(m, inst, 0), depth),
-                             bound_at(m, arg(m, inst, 1), depth));
+        return bound_of_pair(inst->op, bound_at(m, left_operand(m, inst), depth),
+                             bound_at(m, right_operand(m, inst), depth));
     case SpvOpUMod:
-        return constant_bits(m, arg(m, inst, 1), &divisor) && divisor ? divisor - 1 : BOUND_NONE;
+        return constant_bits(m, right_operand(m, inst), &divisor) && divisor ? divisor - 1
+                                                                             : BOUND_NONE;
     case SpvOpSelect:
-        return larger(bound_at(m, arg(m, inst, 1), depth), bound_at(m, arg(m, inst, 2), depth));
+        return larger(bound_at(m, value_if_true(m, inst), depth),
+                      bound_at(m, value_if_false(m, inst), depth));
     case SpvOpExtInst:
         return bound_of_function(m, inst, depth);
     default:
@@ -99,8 +99,7 @@ uint64_t greatest_value(const Module *m, Id value)
 
 static bool is_part_of_length(const Module *m, const Inst *inst)
 {
-    return first_index_at(inst)
-           || (ext_set_of(m, inst) == SET_GLSL && inst->args[1] == GLSLstd450UClamp)
+    return first_index_at(inst) || operation_of(m, inst) == GLSL(UClamp)
            || contains_word(WORDS(SpvOpISub, SpvOpUConvert, SpvOpArrayLength,
                                   SpvOpUntypedArrayLengthKHR, SpvOpCooperativeMatrixLengthKHR),
                             inst->op);

@@ -3,22 +3,22 @@
  * validator objects.
  *
  * The one section that replaces them lies on the entry point's spine: the blocks outside every
- * construct, which each invocation runs once and in order. */
+ * construct, which each invocation runs once and in order.
+ *
+ *     %then: Begin, OpImageWrite, End    ->    Begin
+ *     %else: Begin, OpImageWrite, End          %then: OpImageWrite    %else: OpImageWrite
+ *                                              End */
 #include "module/module.h"
 #include "module/walk.h"
 #include "optimize/engine.h"
 
-static bool is_interlock(const Inst *inst)
+/* `lockers` holds the functions that may run an interlock. */
+static bool may_lock(const Module *m, const Inst *inst, const SideTable *lockers)
 {
-    return inst->op == SpvOpBeginInvocationInterlockEXT
-           || inst->op == SpvOpEndInvocationInterlockEXT;
-}
 
-/* A function that may run an interlock has `mark`. */
-static bool may_lock(const Module *m, const Inst *inst, uint32_t mark)
-{
-    const Inst *callee = inst->op == SpvOpFunctionCall ? arg_def(m, inst, 0) : NULL;
-    return is_interlock(inst) || (callee && callee->mark == mark);
+    return is_interlock(inst->op)
+           || (inst->op == SpvOpFunctionCall
+               && is_noted(lockers, arg(m, inst, AT_FunctionCall_Function)));
 }
 
 typedef struct {
@@ -26,13 +26,13 @@ typedef struct {
     uint32_t count;
 } Span;
 
-static Span find_span(Module *m, Function *fn, uint32_t mark)
+static Span find_span(Module *m, Function *fn, const SideTable *lockers)
 {
     Span span = {0};
     analyze_cfg(m, fn);
     for (uint32_t i = 0; i < fn->order.count; i++) {
         for_each_inst(fn->order.items[i], inst) {
-            if (may_lock(m, inst, mark)) {
+            if (may_lock(m, inst, lockers)) {
                 span.first = span.first ? span.first : inst;
                 span.last = inst;
                 span.count++;
@@ -69,7 +69,7 @@ static void remove_interlocks(Module *m, const Function *fn, const Inst *begin, 
 {
     for_each_block(fn, block)
         for_each_inst(block, inst)
-            if (is_interlock(inst) && inst != begin && inst != end)
+            if (is_interlock(inst->op) && inst != begin && inst != end)
                 remove_inst(m, inst);
 }
 
@@ -80,10 +80,10 @@ static bool is_locked_once(Span span)
            && span.first->block == span.last->block && !outermost_header(span.first->block);
 }
 
-static void lock_once(Module *m, Function *fn, uint32_t mark)
+static void lock_once(Module *m, Function *fn, const SideTable *lockers)
 {
     merge_returns(m, fn);
-    Span span = find_span(m, fn, mark);
+    Span span = find_span(m, fn, lockers);
     if (!span.count)
         return;
     Builder before = spine_before(m, span.first), after = spine_after(m, span.last);
@@ -102,21 +102,21 @@ void place_interlocks(Module *m)
         vec_push(&m->scratch, roots, fn);
     }
     FunctionVec reached = functions_reached_from(m, roots.items, roots.count);
-    uint32_t mark = new_mark(m);
+    SideTable *lockers = open_table(m);
     FunctionVec locking = {0};
     for (uint32_t i = 0; i < reached.count; i++) {
         Function *fn = reached.items[i];
-        Span span = fn->first ? find_span(m, fn, mark) : (Span){0};
+        Span span = fn->first ? find_span(m, fn, lockers) : (Span){0};
         if (!span.count || (is_entry_point(m, fn) && is_locked_once(span)))
             continue;
-        require_changeable(m, span.first, "--legalize-hlsl");
-        fn->header.mark = mark;
+        require_editable(m, span.first, BLOCKS_MODULE);
+        note_once(lockers, fn->header.id);
         vec_push(&m->scratch, locking, fn);
     }
 
     for (uint32_t i = 0; i < locking.count; i++) {
         if (is_entry_point(m, locking.items[i]))
-            lock_once(m, locking.items[i], mark);
+            lock_once(m, locking.items[i], lockers);
         else
             remove_interlocks(m, locking.items[i], NULL, NULL);
     }

@@ -1,13 +1,13 @@
 /* --upgrade-memory-model. GLSL450 says Coherent and Volatile on a declaration, and makes Workgroup
- * memory coherent unasked. The Vulkan model says both on each access. */
+ * memory coherent unasked. The Vulkan model says both on each access.
+ *
+ *     OpDecorate %buffer Coherent
+ *     %v = OpLoad %uint %p    ->    %v = OpLoad %uint %p MakePointerVisible|NonPrivatePointer
+ * %scope */
 #include "module/module.h"
 #include "module/qualifiers.h"
 #include "module/semantics.h"
 #include "module/walk.h"
-
-#include <spirv/unified1/GLSL.std.450.h>
-
-#define FLAG "--upgrade-memory-model"
 
 typedef enum { READ, WRITE } Direction;
 
@@ -48,7 +48,7 @@ static void upgrade_access(const Upgrade *u, Inst *inst, Id pointer, Id type, ui
     uint32_t qualifiers = qualifiers_of_access(u, pointer, type);
     if (!qualifiers)
         return;
-    require_changeable(m, inst, FLAG);
+    require_editable(m, inst, BLOCKS_MODULE);
     while (inst->count < at) /* the optional stride of a cooperative matrix */
         append_args(m, inst, WORDS(uint_constant(m, 0)));
     add_mask_bit(m, inst, at, qualifiers & QUALIFIER_VOLATILE ? SpvMemoryAccessVolatileMask : 0);
@@ -58,7 +58,7 @@ static void upgrade_access(const Upgrade *u, Inst *inst, Id pointer, Id type, ui
     if (!(qualifiers & QUALIFIER_COHERENT) || inst->args[at] & bit)
         return;
     bool is_shared = storage_class(m, type_of(m, pointer)) == SpvStorageClassWorkgroup;
-    inst->args[at] |= bit | SpvMemoryAccessNonPrivatePointerMask;
+    add_mask_bit(m, inst, at, bit | SpvMemoryAccessNonPrivatePointerMask);
     insert_arg(m, inst, after_arguments(inst, at, bit - 1),
                uint_constant(m, is_shared ? SpvScopeWorkgroup : SpvScopeQueueFamily));
 }
@@ -66,10 +66,10 @@ static void upgrade_access(const Upgrade *u, Inst *inst, Id pointer, Id type, ui
 static void upgrade_texel_access(const Upgrade *u, Inst *inst, Direction direction)
 {
     Module *m = u->m;
-    uint32_t qualifiers = u->qualifiers[arg(m, inst, 0)], at = image_operands_at(inst);
+    uint32_t qualifiers = u->qualifiers[accessed_image(m, inst)], at = image_operands_at(inst);
     if (!qualifiers)
         return;
-    require_changeable(m, inst, FLAG);
+    require_editable(m, inst, BLOCKS_MODULE);
     add_mask_bit(m, inst, at,
                  qualifiers & QUALIFIER_VOLATILE ? SpvImageOperandsVolatileTexelMask : 0);
 
@@ -77,7 +77,7 @@ static void upgrade_texel_access(const Upgrade *u, Inst *inst, Direction directi
                                       : SpvImageOperandsMakeTexelVisibleMask;
     if (!(qualifiers & QUALIFIER_COHERENT) || inst->args[at] & bit)
         return;
-    inst->args[at] |= bit | SpvImageOperandsNonPrivateTexelMask;
+    add_mask_bit(m, inst, at, bit | SpvImageOperandsNonPrivateTexelMask);
     insert_arg(m, inst, image_operand_at(inst, bit), uint_constant(m, SpvScopeQueueFamily));
 }
 
@@ -91,7 +91,7 @@ static uint32_t source_mask_at(const Inst *copy, uint32_t at)
 static void upgrade_sized_copy(const Upgrade *u, Inst *copy)
 {
     Module *m = u->m;
-    Id target = arg(m, copy, 0), source = arg(m, copy, 1);
+    Id target = copy_target(m, copy), source = copy_source(m, copy);
     if (!qualifiers_of_access(u, target, 0) && !qualifiers_of_access(u, source, 0))
         return;
     uint32_t at = memory_access_at(copy);
@@ -103,97 +103,58 @@ static void upgrade_sized_copy(const Upgrade *u, Inst *copy)
 static void upgrade_copy(const Upgrade *u, Inst *copy)
 {
     Module *m = u->m;
-    Id target = arg(m, copy, 0), source = arg(m, copy, 1);
+    Id target = copy_target(m, copy), source = copy_source(m, copy);
     Id type = pointee_type(m, type_of(m, target));
     type = type ? type : pointee_type(m, type_of(m, source));
     if (!qualifiers_of_access(u, target, type) && !qualifiers_of_access(u, source, type))
         return;
-    require_changeable(m, copy, FLAG);
+    require_editable(m, copy, BLOCKS_MODULE);
 
     Inst *load = expand_copy_memory(m, copy);
-    upgrade_access(u, load, source, type, 1, READ);
-    upgrade_access(u, copy, target, type, 2, WRITE);
+    upgrade_access(u, load, source, type, AT_Load_MemoryAccess, READ);
+    upgrade_access(u, copy, target, type, AT_Store_MemoryAccess, WRITE);
 }
 
 /* Modf and Frexp write through a pointer, with no place for memory operands. */
 static void upgrade_split_float(const Upgrade *u, Inst *inst)
 {
     Module *m = u->m;
-    Id pointer = arg(m, inst, 3), type = pointee_type(m, type_of(m, pointer));
+    Id pointer = arg(m, inst, AT_GLSLModf_I), type = pointee_type(m, type_of(m, pointer));
     if (!type || !qualifiers_of_access(u, pointer, type))
         return;
-    require_changeable(m, inst, FLAG);
+    require_editable(m, inst, BLOCKS_MODULE);
 
     Builder b = builder_before(m, inst);
     Id pair_type = add_global(m, SpvOpTypeStruct, 0, WORDS(inst->type, type))->id;
-    Id pair =
-        BUILD_GLSL(&b, pair_type,
-                   inst->args[1] == GLSLstd450Modf ? GLSLstd450ModfStruct : GLSLstd450FrexpStruct,
-                   arg(m, inst, 2));
+    Id pair = BUILD_GLSL(&b, pair_type,
+                         extended_number(inst) == GLSLstd450Modf ? GLSLstd450ModfStruct
+                                                                 : GLSLstd450FrexpStruct,
+                         arg(m, inst, AT_GLSLModf_X));
     Inst *store = build(&b, SpvOpStore, 0, WORDS(pointer, build_extract(&b, pair, 1)));
-    upgrade_access(u, store, pointer, type, 2, WRITE);
+    upgrade_access(u, store, pointer, type, AT_Store_MemoryAccess, WRITE);
     rewrite_inst(m, inst, SpvOpCompositeExtract, WORDS(pair, 0));
-}
-
-static void upgrade_memory_instruction(const Upgrade *u, Inst *inst)
-{
-    static const struct {
-        uint16_t op, mask_at;
-        Direction direction;
-    } accesses[] = {
-        {SpvOpLoad, 1, READ},
-        {SpvOpStore, 2, WRITE},
-        {SpvOpCooperativeMatrixLoadKHR, 3, READ},
-        {SpvOpCooperativeMatrixStoreKHR, 4, WRITE},
-        {SpvOpCooperativeMatrixLoadNV, 3, READ},
-        {SpvOpCooperativeMatrixStoreNV, 4, WRITE},
-        {SpvOpCooperativeMatrixLoadTensorNV, 3, READ},
-        {SpvOpCooperativeMatrixStoreTensorNV, 3, WRITE},
-        {SpvOpCooperativeVectorLoadNV, 2, READ},
-        {SpvOpCooperativeVectorStoreNV, 3, WRITE},
-    };
-    Module *m = u->m;
-    for (uint32_t i = 0; i < COUNT_OF(accesses); i++) {
-        if (accesses[i].op != inst->op)
-            continue;
-        Id type = inst->op == SpvOpStore ? type_of(m, arg(m, inst, 1)) : inst->type;
-        upgrade_access(u, inst, arg(m, inst, 0), type, accesses[i].mask_at, accesses[i].direction);
-    }
 }
 
 static void upgrade_instruction(const Upgrade *u, Inst *inst)
 {
-    switch (inst->op) {
-    case SpvOpImageRead:
-    case SpvOpImageSparseRead:
-        upgrade_texel_access(u, inst, READ);
-        break;
-    case SpvOpImageWrite:
-        upgrade_texel_access(u, inst, WRITE);
-        break;
-    case SpvOpCopyMemory:
+    Module *m = u->m;
+    uint32_t op = operation_of(m, inst);
+    if (loads_memory(op) || stores_memory(op))
+        upgrade_access(u, inst, accessed_pointer(m, inst),
+                       op == SpvOpStore ? type_of(m, stored_value(m, inst)) : inst->type,
+                       memory_access_at(inst), loads_memory(op) ? READ : WRITE);
+    else if (op == SpvOpImageRead || op == SpvOpImageSparseRead || op == SpvOpImageWrite)
+        upgrade_texel_access(u, inst, op == SpvOpImageWrite ? WRITE : READ);
+    else if (op == SpvOpCopyMemory)
         upgrade_copy(u, inst);
-        break;
-    case SpvOpCopyMemorySized:
+    else if (op == SpvOpCopyMemorySized)
         upgrade_sized_copy(u, inst);
-        break;
-    case SpvOpControlBarrier:
-    case SpvOpControlBarrierArriveINTEL:
-    case SpvOpControlBarrierWaitINTEL:
-    case SpvOpMemoryBarrier:
-        upgrade_barrier(u->m, inst, u->stages);
-        break;
-    case SpvOpExtInst:
-        if (ext_set_of(u->m, inst) == SET_GLSL && inst->count == 4
-            && (inst->args[1] == GLSLstd450Modf || inst->args[1] == GLSLstd450Frexp))
-            upgrade_split_float(u, inst);
-        break;
-    default:
-        if (is_atomic(inst->op))
-            upgrade_atomic(u->m, inst, u->qualifiers[arg(u->m, inst, 0)] & QUALIFIER_VOLATILE);
-        else
-            upgrade_memory_instruction(u, inst);
-    }
+    else if (op == GLSL(Modf) || op == GLSL(Frexp))
+        upgrade_split_float(u, inst);
+    else if (is_barrier(op))
+        upgrade_barrier(m, inst, u->stages);
+    else if (is_atomic(op))
+        upgrade_atomic(m, inst, u->qualifiers[accessed_pointer(m, inst)] & QUALIFIER_VOLATILE);
 }
 
 void upgrade_memory_model(Module *m)

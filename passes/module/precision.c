@@ -1,11 +1,13 @@
 /* --relax-float-ops marks 32-bit float operations RelaxedPrecision, and
- * --convert-relaxed-to-half does the marked ones in 16 bits. */
+ * --convert-relaxed-to-half does the marked ones in 16 bits.
+ *
+ *     OpDecorate %s RelaxedPrecision
+ *     %s = OpFAdd %f32 %a %b    ->    %h = OpFAdd %f16 %half_a %half_b
+ *                                     %s = OpFConvert %f32 %h */
 #include "fold/fold.h"
 #include "module/module.h"
 #include "module/walk.h"
 #include "optimize/engine.h"
-
-#include <spirv/unified1/GLSL.std.450.h>
 
 /* A scalar, vector or matrix. */
 static bool is_single_precision(const Module *m, Id type)
@@ -21,7 +23,7 @@ static bool can_be_half(const Module *m, const Inst *inst)
     if (involves_id_sized_vector(m, inst))
         return false;
     if (is_float_comparison(inst->op))
-        return is_single_precision(m, type_of(m, arg(m, inst, 0)));
+        return is_single_precision(m, type_of(m, left_operand(m, inst)));
     return is_single_precision(m, inst->type) && has_half_form(operation_of(m, inst));
 }
 
@@ -94,7 +96,7 @@ static Id narrowed(Narrowing *n, Id value)
 static void narrow_operands(Narrowing *n, Inst *inst)
 {
     for_each_id_arg(inst, i)
-        inst->args[i] = narrowed(n, arg(n->m, inst, i));
+        set_arg(n->m, inst, i, narrowed(n, arg(n->m, inst, i)));
 }
 
 /* Moving relaxed values around needs no more precision than they have. */
@@ -124,8 +126,8 @@ static bool is_at_border(const Narrowing *n, const Inst *inst)
 {
     const Module *m = n->m;
     if (inst->op == SpvOpCompositeExtract)
-        return op_of(m, type_of(m, arg(m, inst, 0))) == SpvOpTypeMatrix
-               && !map_get(&n->halves, arg(m, inst, 0));
+        return op_of(m, type_of(m, extracted_from(m, inst))) == SpvOpTypeMatrix
+               && !map_get(&n->halves, extracted_from(m, inst));
     if (inst->op != SpvOpCompositeConstruct || op_of(m, inst->type) != SpvOpTypeMatrix)
         return false;
     for_each_id_arg(inst, i)

@@ -14,7 +14,7 @@ typedef struct {
     uint8_t *qualifiers;
     uint32_t *first_edge;
     Vec(Edge) edges;
-    uint32_t type_mark;
+    SideTable *seen_types;
 } Flow;
 
 static uint8_t declared_on(const Module *m, Id id, uint32_t member)
@@ -28,11 +28,11 @@ static uint8_t within_type(Flow *flow, Id id)
 {
     Module *m = flow->m;
     Inst *type = def(m, id);
-    if (!type || type->mark == flow->type_mark)
+    if (!type || !note_once(flow->seen_types, id))
         return flow->qualifiers[id];
-    type->mark = flow->type_mark;
+
     if (is_array_type(m, id))
-        flow->qualifiers[id] |= within_type(flow, arg(m, type, 0));
+        flow->qualifiers[id] |= within_type(flow, element_type(m, id, 0));
     for (uint32_t i = 0; type->op == SpvOpTypeStruct && i < type->count; i++)
         flow->qualifiers[id] |= declared_on(m, id, i) | within_type(flow, arg(m, type, i));
     return flow->qualifiers[id];
@@ -78,10 +78,11 @@ static void add_copy(Flow *flow, Id from, Id to)
 static void add_call(Flow *flow, const Inst *call)
 {
     Module *m = flow->m;
-    const Function *callee = function_of(m, arg(m, call, 0));
-    for (uint32_t i = 0; callee && i < callee->params.count && i + 1 < call->count; i++)
-        add_copy(flow, arg(m, call, i + 1), callee->params.items[i]->id);
-    add_copy(flow, arg(m, call, 0), call->id);
+    const Function *callee = called_function(m, call);
+    for (uint32_t i = 0;
+         callee && i < callee->params.count && AT_FunctionCall_Arguments + i < call->count; i++)
+        add_copy(flow, call_argument(m, call, i), callee->params.items[i]->id);
+    add_copy(flow, arg(m, call, AT_FunctionCall_Function), call->id);
 }
 
 static void add_instruction(Module *m, InstList *list, Inst *inst, void *context)
@@ -95,11 +96,11 @@ static void add_instruction(Module *m, InstList *list, Inst *inst, void *context
     } else if (inst->op == SpvOpFunctionCall) {
         add_call(flow, inst);
     } else if (inst->op == SpvOpReturnValue && inst->block) {
-        add_copy(flow, arg(m, inst, 0), inst->block->function->header.id);
+        add_copy(flow, returned_value(m, inst), inst->block->function->header.id);
     } else if (inst->op == SpvOpStore || inst->op == SpvOpCopyMemory) {
-        Id pointer = type_of(m, arg(m, inst, 0));
+        Id pointer = type_of(m, accessed_pointer(m, inst));
         if (holds_opaque(m, pointee_type(m, pointer)))
-            add_copy(flow, arg(m, inst, 1), arg(m, inst, 0));
+            add_copy(flow, stored_value(m, inst), accessed_pointer(m, inst));
     } else if (inst->id && leads_to_memory(m, inst->id)) {
         if (first_index_at(inst))
             flow->qualifiers[inst->id] |= along_chain(m, inst);
@@ -111,7 +112,7 @@ static void add_instruction(Module *m, InstList *list, Inst *inst, void *context
 const uint8_t *find_qualifiers(Module *m)
 {
     Flow flow = {m, arena_array(&m->scratch, uint8_t, m->bound),
-                 arena_array(&m->scratch, uint32_t, m->bound), .type_mark = new_mark(m)};
+                 arena_array(&m->scratch, uint32_t, m->bound), .seen_types = open_table(m)};
     visit_instructions(m, add_instruction, &flow);
 
     Words changed = {0};

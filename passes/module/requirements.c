@@ -122,10 +122,10 @@ static void note_extended(Search *s, const Inst *inst)
 {
     ExtSet set = ext_set_of(s->m, inst);
     if (set == SET_GLSL || set == SET_OPENCL)
-        note_entry(s, find_extended(set, inst->args[1]));
+        note_entry(s, find_extended(set, extended_number(inst)));
     if (set != SET_OTHER)
         return;
-    const char *name = import_name(arg_def(s->m, inst, 0));
+    const char *name = import_name(arg_def(s->m, inst, AT_ExtInst_Set));
     if (strcmp(name, "SPV_AMD_shader_ballot") == 0)
         require(s, SpvCapabilityGroups);
     else if (strcmp(name, "SPV_AMD_shader_explicit_vertex_parameter") == 0)
@@ -136,7 +136,7 @@ static void note_extended(Search *s, const Inst *inst)
 
 static void note_image_access(Search *s, const Inst *inst, SpvCapability without_format)
 {
-    const Inst *type = def(s->m, type_of(s->m, arg(s->m, inst, 0)));
+    const Inst *type = def(s->m, type_of(s->m, accessed_image(s->m, inst)));
     if (!type || type->op != SpvOpTypeImage
         || (type->args[IMAGE_FORMAT] == SpvImageFormatUnknown
             && type->args[IMAGE_DIM] != SpvDimSubpassData))
@@ -169,7 +169,7 @@ static void note_atomic(Search *s, const Inst *inst)
 {
     const Module *m = s->m;
     Id type =
-        inst->op == SpvOpAtomicStore ? type_of(m, arg(m, inst, inst->count - 1u)) : inst->type;
+        inst->op == SpvOpAtomicStore ? type_of(m, arg(m, inst, AT_AtomicStore_Value)) : inst->type;
     uint32_t width = scalar_width(m, type);
     if (inst->op == SpvOpAtomicFAddEXT)
         require(s, width == 16   ? SpvCapabilityAtomicFloat16AddEXT
@@ -255,7 +255,7 @@ static void note_instruction(Module *m, InstList *list, Inst *inst, void *contex
         break;
     case SpvOpTypeInt:
     case SpvOpTypeFloat:
-        if (inst->args[0] == 64)
+        if (scalar_width(m, inst->id) == 64)
             require(s, inst->op == SpvOpTypeFloat ? SpvCapabilityFloat64 : SpvCapabilityInt64);
         break;
     case SpvOpTypeImage:
@@ -286,20 +286,11 @@ static void note_instruction(Module *m, InstList *list, Inst *inst, void *contex
         break;
     case SpvOpTraceRayKHR:
     case SpvOpTraceRayMotionNV:
-        note_ray_flags(s, arg(m, inst, 1));
-        break;
+
     case SpvOpRayQueryInitializeKHR:
-        note_ray_flags(s, arg(m, inst, 2));
+        note_ray_flags(s, operand_named(m, inst, ROLE_RayFlags));
         break;
-    case SpvOpSDot:
-    case SpvOpUDot:
-    case SpvOpSUDot:
-    case SpvOpSDotAccSat:
-    case SpvOpUDotAccSat:
-    case SpvOpSUDotAccSat:
-        require_all(s, WORDS(SpvCapabilityDotProductInputAll, SpvCapabilityDotProductInput4x8Bit,
-                             SpvCapabilityDotProductInput4x8BitPacked));
-        break;
+
     case SpvOpTypeHitObjectNV:
     case SpvOpTypeHitObjectEXT:
         require(s, SpvCapabilityRayTraversalPrimitiveCullingKHR);
@@ -307,6 +298,10 @@ static void note_instruction(Module *m, InstList *list, Inst *inst, void *contex
     default:
         if (is_atomic(inst->op))
             note_atomic(s, inst);
+        else if (is_integer_dot(inst->op))
+            require_all(s,
+                        WORDS(SpvCapabilityDotProductInputAll, SpvCapabilityDotProductInput4x8Bit,
+                              SpvCapabilityDotProductInput4x8BitPacked));
     }
 }
 
@@ -315,7 +310,7 @@ static void note_decoration(Search *s, const Decoration *decoration)
     const GrammarEntry *entry = find_enumerant(KIND_Decoration, decoration->kind);
     note_entry(s, entry);
     if (entry && entry->operand_count && decoration->count)
-        note_operand(s, grammar_operands[entry->operands].kind, decoration->args[0]);
+        note_operand(s, grammar_operands[entry->operands].kind, *decoration->args);
 }
 
 Requirements find_requirements(Module *m)

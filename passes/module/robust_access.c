@@ -9,8 +9,6 @@
 #include "module/requirements.h"
 #include "module/walk.h"
 
-#include <spirv/unified1/GLSL.std.450.h>
-
 #define FLAG "--graphics-robust-access"
 
 /* The pointer that a chain's operands before `end` give, which points to `type`. */
@@ -28,16 +26,16 @@ static Id build_prefix(Builder *b, const Inst *chain, uint32_t end, Id type)
 
 /* The length of the runtime array that operand `at` indexes, or 0 if no instruction can ask for
  * it. The member that holds the array may have been chosen by an earlier chain. */
-static Id build_length(Builder *b, const Inst *chain, uint32_t at)
+static Id build_length(Builder *b, const SideTable *passed, const Inst *chain, uint32_t at)
 {
     Module *m = b->m;
     Id array = 0;
     while (at == first_index_at(chain)) {
         array = array ? array : chain_base_type(m, chain);
         const Inst *base = arg_def(m, chain, at - 1);
-        while (base && base->op == SpvOpCopyObject && base->mark == chain->mark)
-            base = arg_def(m, base, 0);
-        if (!base || base->mark != chain->mark)
+        while (base && base->op == SpvOpCopyObject && is_noted(passed, base->id))
+            base = only_operand_def(m, base);
+        if (!base || !is_noted(passed, base->id))
             return 0;
         chain = base;
         at = chain->count;
@@ -84,11 +82,11 @@ static Id clamp_to_number(Builder *b, Id index, uint64_t count)
 
 static bool is_clamped_to(const Module *m, Id index, Id last)
 {
-    enum { LOW = 3, HIGH };
+
     const Inst *clamp = def(m, index);
-    return ext_set_of(m, clamp) == SET_GLSL && clamp->args[1] == GLSLstd450SClamp
-           && clamp->count > HIGH && greatest_value(m, arg(m, clamp, LOW)) == 0
-           && are_same_length(m, arg(m, clamp, HIGH), last);
+    return operation_of(m, clamp) == GLSL(SClamp)
+           && greatest_value(m, arg(m, clamp, AT_GLSLSClamp_MinVal)) == 0
+           && are_same_length(m, arg(m, clamp, AT_GLSLSClamp_MaxVal), last);
 }
 
 static Id clamp_to_length(Builder *b, Id index, Id length)
@@ -137,12 +135,12 @@ static Id clamp_to_components(Builder *b, Id index, Id vector)
 {
     Module *m = b->m;
     return op_of(m, vector) == SpvOpTypeVectorIdEXT
-               ? clamp_to_length(b, index, arg(m, def(m, vector), 1))
+               ? clamp_to_length(b, index, length_of(m, vector))
                : clamp_to_number(b, index, element_count(m, vector));
 }
 
 /* Operand `at` as an index into `type`, clamped if the type has a bound. */
-static Id clamp_index(Builder *b, const Inst *chain, uint32_t at, Id type)
+static Id clamp_index(Builder *b, const SideTable *passed, const Inst *chain, uint32_t at, Id type)
 {
     Module *m = b->m;
     Id index = arg(m, chain, at);
@@ -153,7 +151,7 @@ static Id clamp_index(Builder *b, const Inst *chain, uint32_t at, Id type)
         || op_of(m, type) == SpvOpTypeMatrix)
         return clamp_to_components(b, index, type);
     if (op_of(m, type) == SpvOpTypeArray)
-        return clamp_to_length(b, index, arg(m, def(m, type), 1));
+        return clamp_to_length(b, index, length_of(m, type));
     if (op_of(m, type) == SpvOpTypeCooperativeMatrixKHR)
         return clamp_to_length(b, index,
                                BUILD(b, SpvOpCooperativeMatrixLengthKHR, uint_type(m), type));
@@ -162,7 +160,7 @@ static Id clamp_index(Builder *b, const Inst *chain, uint32_t at, Id type)
         require_own_bound(m, chain, index);
         return index;
     }
-    Id length = op_of(m, type) == SpvOpTypeRuntimeArray ? build_length(b, chain, at) : 0;
+    Id length = op_of(m, type) == SpvOpTypeRuntimeArray ? build_length(b, passed, chain, at) : 0;
     if (!length)
         fail(m, chain, "robust-access-unbounded",
              FLAG " cannot find the length that bounds this index; index the array through the "
@@ -175,8 +173,8 @@ static void replace_index(Module *m, Inst *user, uint32_t at, Id clamped)
     Id index = arg(m, user, at);
     if (clamped == index)
         return;
-    require_changeable(m, user, FLAG);
-    user->args[at] = clamped;
+    require_editable(m, user, BLOCKS_MODULE);
+    set_arg(m, user, at, clamped);
     if (has_decoration(m, index, SpvDecorationNonUniform) && !is_constant(m, clamped))
         decorate(m, clamped, SpvDecorationNonUniform);
 }
@@ -188,7 +186,7 @@ static void remove_built_since(Module *m, const Inst *previous, const Inst *user
         remove_inst(m, user->prev);
 }
 
-static void clamp_chain(Module *m, Inst *chain, bool only_descriptors)
+static void clamp_chain(Module *m, const SideTable *passed, Inst *chain, bool only_descriptors)
 {
     Builder b = builder_before(m, chain);
     Id type = chain_base_type(m, chain);
@@ -197,7 +195,7 @@ static void clamp_chain(Module *m, Inst *chain, bool only_descriptors)
         const Inst *previous = chain->prev;
         if (!only_descriptors
             || (op_of(m, type) == SpvOpTypeArray && holds_descriptors(m, chain, type)))
-            replace_index(m, chain, at, clamp_index(&b, chain, at, type));
+            replace_index(m, chain, at, clamp_index(&b, passed, chain, at, type));
         if (arg(m, chain, at) == index)
             remove_built_since(m, previous, chain);
         type = indexed_type(m, type, &index, 1);
@@ -208,9 +206,11 @@ static void clamp_component(Module *m, Inst *access)
 {
     Builder b = builder_before(m, access);
     const Inst *previous = access->prev;
-    uint32_t at = access->count - 1u;
+    uint32_t at = operand_at(access->op, ROLE_Index);
     Id index = arg(m, access, at);
-    replace_index(m, access, at, clamp_to_components(&b, index, type_of(m, arg(m, access, 0))));
+    replace_index(
+        m, access, at,
+        clamp_to_components(&b, index, type_of(m, operand_named(m, access, ROLE_Vector))));
     if (arg(m, access, at) == index)
         remove_built_since(m, previous, access);
 }
@@ -226,23 +226,25 @@ static void clamp_other(Module *m, Inst *inst)
                      opcode_name(inst->op));
 }
 
-/* In dominance order, so that a length is asked of a pointer that is clamped already. The chains
- * and copies that were passed get a mark. */
+/* In dominance order, so that a length is asked of a pointer that is clamped already. `passed`
+ * holds the chains and copies that the walk has passed. */
 static void clamp_function(Module *m, Function *fn, bool only_descriptors)
 {
     analyze_cfg(m, fn);
-    uint32_t mark = new_mark(m);
+    ArenaMark start = arena_mark(&m->scratch);
+    SideTable *passed = open_table(m);
     for (uint32_t i = 0; i < fn->order.count; i++) {
         for_each_inst(fn->order.items[i], inst) {
             bool is_chain = is_access_chain(inst) || is_untyped_chain(inst);
             if (is_chain || inst->op == SpvOpCopyObject)
-                inst->mark = mark;
+                note_once(passed, inst->id);
             if (is_chain)
-                clamp_chain(m, inst, only_descriptors);
+                clamp_chain(m, passed, inst, only_descriptors);
             else if (!only_descriptors)
                 clamp_other(m, inst);
         }
     }
+    arena_rewind(&m->scratch, start);
 }
 
 void clamp_descriptor_indices(Module *m)
@@ -266,7 +268,7 @@ void clamp_indices(Module *m)
                   "features instead",
              obstacle);
     if (m->has_unknown)
-        fail(m, NULL, "module-unknown-instruction",
+        fail(m, NULL, BLOCKS_MODULE,
              FLAG " cannot tell what an instruction that spvmend does not know accesses; drop the "
                   "flag or use a newer spvmend");
 

@@ -24,8 +24,8 @@ static void set_operand(Module *m, Inst *inst, uint32_t at, uint32_t value)
     uint32_t old;
     if (constant_index(m, arg(m, inst, at), &old) && old == value)
         return;
-    require_changeable(m, inst, "--upgrade-memory-model");
-    inst->args[at] = uint_constant(m, value);
+    require_editable(m, inst, BLOCKS_MODULE);
+    set_arg(m, inst, at, uint_constant(m, value));
 }
 
 static bool has_scope(const Module *m, const Inst *inst, uint32_t at, SpvScope wanted)
@@ -70,16 +70,14 @@ static uint32_t memory_of(const Module *m, Id pointer)
     }
 }
 
-enum { ATOMIC_POINTER, ATOMIC_SCOPE, ATOMIC_SEMANTICS, ATOMIC_UNEQUAL_SEMANTICS };
-
 /* An atomic without an order is relaxed, and one with an order always covers its own memory. */
 static uint32_t atomic_semantics(const Module *m, const Inst *atomic, uint32_t semantics,
                                  uint32_t strongest)
 {
-    if (!(semantics & ORDERS) || has_scope(m, atomic, ATOMIC_SCOPE, SpvScopeInvocation))
+    if (!(semantics & ORDERS) || has_scope(m, atomic, AT_AtomicLoad_Memory, SpvScopeInvocation))
         return relaxed(semantics);
     if (!(semantics & MEMORIES))
-        semantics |= memory_of(m, arg(m, atomic, ATOMIC_POINTER));
+        semantics |= memory_of(m, accessed_pointer(m, atomic));
     return ordered(semantics, strongest);
 }
 
@@ -92,27 +90,27 @@ static uint32_t strongest_order(uint32_t op)
 
 void upgrade_atomic(Module *m, Inst *atomic, bool is_volatile)
 {
-    upgrade_scope(m, atomic, ATOMIC_SCOPE);
+    upgrade_scope(m, atomic, AT_AtomicLoad_Memory);
     uint32_t semantics, unequal, added = is_volatile ? SpvMemorySemanticsVolatileMask : 0;
-    if (!constant_index(m, arg(m, atomic, ATOMIC_SEMANTICS), &semantics))
+    if (!constant_index(m, arg(m, atomic, AT_AtomicLoad_Semantics), &semantics))
         return;
     semantics = atomic_semantics(m, atomic, semantics | added, strongest_order(atomic->op));
 
     bool compares =
         atomic->op == SpvOpAtomicCompareExchange || atomic->op == SpvOpAtomicCompareExchangeWeak;
-    if (compares && constant_index(m, arg(m, atomic, ATOMIC_UNEQUAL_SEMANTICS), &unequal)) {
+    if (compares && constant_index(m, arg(m, atomic, AT_AtomicCompareExchange_Unequal), &unequal)) {
         unequal = atomic_semantics(m, atomic, unequal | added, ACQUIRE);
-        set_operand(m, atomic, ATOMIC_UNEQUAL_SEMANTICS, unequal);
+        set_operand(m, atomic, AT_AtomicCompareExchange_Unequal, unequal);
         /* A failed exchange may not order more than one that succeeds. */
         semantics |= unequal & (semantics & ORDERS ? MEMORIES : MEMORIES | ORDERS);
     }
-    set_operand(m, atomic, ATOMIC_SEMANTICS, semantics);
+    set_operand(m, atomic, AT_AtomicLoad_Semantics, semantics);
 }
 
 /* In this stage a control barrier orders the outputs unasked, among all whom it waits for. */
 static uint32_t order_outputs(Module *m, Inst *barrier, uint32_t semantics)
 {
-    enum { EXECUTION_SCOPE, MEMORY_SCOPE };
+    enum { EXECUTION_SCOPE = AT_ControlBarrier_Execution, MEMORY_SCOPE = AT_ControlBarrier_Memory };
     if (has_scope(m, barrier, MEMORY_SCOPE, SpvScopeInvocation)
         || has_scope(m, barrier, MEMORY_SCOPE, SpvScopeSubgroup))
         set_operand(m, barrier, MEMORY_SCOPE,
@@ -123,9 +121,10 @@ static uint32_t order_outputs(Module *m, Inst *barrier, uint32_t semantics)
 
 void upgrade_barrier(Module *m, Inst *barrier, Stages stages)
 {
-    uint32_t scope_at = barrier->op != SpvOpMemoryBarrier, semantics;
+    uint32_t scope_at = operand_at(barrier->op, ROLE_Memory);
+    uint32_t semantics_at = operand_at(barrier->op, ROLE_Semantics), semantics;
     upgrade_scope(m, barrier, scope_at);
-    if (!constant_index(m, arg(m, barrier, scope_at + 1), &semantics))
+    if (!constant_index(m, arg(m, barrier, semantics_at), &semantics))
         return;
 
     if (barrier->op == SpvOpControlBarrier && stages & STAGE_TESSELLATION_CONTROL)
@@ -136,9 +135,9 @@ void upgrade_barrier(Module *m, Inst *barrier, Stages stages)
         semantics = ordered(semantics & MEMORIES ? semantics : semantics | SHARED_MEMORY,
                             strongest_order(barrier->op));
 
-    set_operand(m, barrier, scope_at + 1, semantics);
+    set_operand(m, barrier, semantics_at, semantics);
     if (barrier->op == SpvOpMemoryBarrier && !(semantics & ORDERS)) {
-        require_changeable(m, barrier, "--upgrade-memory-model");
+        require_editable(m, barrier, BLOCKS_MODULE);
         remove_inst(m, barrier);
     }
 }

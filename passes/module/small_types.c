@@ -37,7 +37,7 @@ static const Storage storages[] = {
 typedef struct {
     Module *m;
     Requirements *needs;
-    uint32_t mark;
+    SideTable *smalls; /* those in each type that was looked at */
     Smalls declared;
     Smalls stored;    /* in memory that a declared storage capability covers */
     Smalls computed;  /* used in a way that no storage capability allows */
@@ -46,27 +46,28 @@ typedef struct {
 
 static Smalls small_scalar(const Inst *type)
 {
-    if (type->op == SpvOpTypeInt)
-        return type->args[0] == 8 ? SMALL_INT8 : type->args[0] == 16 ? SMALL_INT16 : 0;
-    if (type->op != SpvOpTypeFloat || type->args[0] > 16)
-        return 0;
-    return type->args[0] == 8 ? SMALL_ENCODED8 : type->count > 1 ? SMALL_ENCODED16 : SMALL_FLOAT16;
+    uint32_t width =
+        type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat ? type->args[AT_TypeInt_Width] : 0;
+    if (type->op == SpvOpTypeInt || !width || width > 16)
+        return width == 8 ? SMALL_INT8 : width == 16 ? SMALL_INT16 : 0;
+    bool is_encoded = type->count > AT_TypeFloat_FloatingPointEncoding;
+    return width == 8 ? SMALL_ENCODED8 : is_encoded ? SMALL_ENCODED16 : SMALL_FLOAT16;
 }
 
-/* Memoized in the type's mark and slot. It does not look through pointers. */
+/* It does not look through pointers. */
 static Smalls smalls_in(Usage *u, Id id)
 {
     Inst *type = def(u->m, id);
     if (!type || !declares_type(type) || is_pointer_type(u->m, id))
         return 0;
-    if (type->mark != u->mark) {
-        type->mark = u->mark;
-        type->slot = small_scalar(type);
+    if (!is_noted(u->smalls, id)) {
+        set_note(u->smalls, id, small_scalar(type));
         uint32_t parts = type->op == SpvOpTypeStruct ? type->count : type->count > 0;
         for (uint32_t i = 0; i < parts; i++)
-            type->slot |= is_id_arg(type, i) ? smalls_in(u, arg(u->m, type, i)) : 0;
+            if (is_id_arg(type, i))
+                set_note(u->smalls, id, smalls_in(u, arg(u->m, type, i)) | noted(u->smalls, id));
     }
-    return type->slot;
+    return noted(u->smalls, id);
 }
 
 static uint32_t storage_capability(const Module *m, const Storage *storage, Id pointer)
@@ -206,9 +207,9 @@ static void note_instruction(Module *m, InstList *list, Inst *inst, void *contex
     for_each_id_arg(inst, i)
         note_operand(u, inst, arg(m, inst, i));
     if (inst->op == SpvOpLoad || inst->op == SpvOpStore) {
-        Id accessed = inst->op == SpvOpLoad ? inst->type : type_of(m, arg(m, inst, 1));
-        if (op_of(m, type_of(m, arg(m, inst, 0))) == SpvOpTypeUntypedPointerKHR)
-            note_memory(u, type_of(m, arg(m, inst, 0)), smalls_in(u, accessed));
+        Id accessed = inst->op == SpvOpLoad ? inst->type : type_of(m, stored_value(m, inst));
+        if (op_of(m, type_of(m, accessed_pointer(m, inst))) == SpvOpTypeUntypedPointerKHR)
+            note_memory(u, type_of(m, accessed_pointer(m, inst)), smalls_in(u, accessed));
     }
 }
 
@@ -235,7 +236,7 @@ static void require_arithmetic(Usage *u, Smalls small, SpvCapability arithmetic)
 
 void require_for_small_types(Module *m, Requirements *needs)
 {
-    Usage u = {.m = m, .needs = needs, .mark = new_mark(m)};
+    Usage u = {.m = m, .needs = needs, .smalls = open_table(m)};
     for_each_in(m->globals, inst)
         u.declared |= small_scalar(inst);
 

@@ -1,5 +1,8 @@
 /* Turns specialization constants into constants: those with a default, and those that are
- * computed from constants alone. */
+ * computed from constants alone.
+ *
+ *     %n = OpSpecConstant %uint 4                ->    %n = OpConstant %uint 4
+ *     %m = OpSpecConstantOp %uint IMul %n %n           %m = OpConstant %uint 16 */
 #include "fold/fold.h"
 #include "module/module.h"
 
@@ -55,11 +58,13 @@ static Id shuffle(Module *m, const Inst *inst)
 {
     if (involves_id_sized_vector(m, inst))
         return 0;
-    Id first = arg(m, inst, 0), second = arg(m, inst, 1);
-    uint32_t length = component_count(m, type_of(m, first)), count = inst->count - 2u;
+    Id first = arg(m, inst, AT_VectorShuffle_Vector1),
+       second = arg(m, inst, AT_VectorShuffle_Vector2);
+    uint32_t length = component_count(m, type_of(m, first)),
+             count = inst->count - AT_VectorShuffle_Components;
     Id *elements = arena_array(&m->scratch, Id, count);
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t index = inst->args[2 + i];
+        uint32_t index = inst->args[AT_VectorShuffle_Components + i];
         if (index == UINT32_MAX)
             elements[i] = undefined_value(m, component_type(m, inst->type));
         else
@@ -73,7 +78,7 @@ static Id shuffle(Module *m, const Inst *inst)
 
 static Id value_of_operation(Module *m, const Inst *spec)
 {
-    Inst inst = {.op = (uint16_t)spec->args[0],
+    Inst inst = {.op = (uint16_t)spec->args[AT_SpecConstantOp_Opcode],
                  .type = spec->type,
                  .args = spec->args + 1,
                  .count = (uint16_t)(spec->count - 1)};
@@ -81,9 +86,11 @@ static Id value_of_operation(Module *m, const Inst *spec)
         return 0;
     switch (inst.op) {
     case SpvOpCompositeExtract:
-        return constant_part(m, arg(m, &inst, 0), inst.args + 1, inst.count - 1u);
+        return constant_part(m, extracted_from(m, &inst),
+                             ARGS_FROM(&inst, AT_CompositeExtract_Indexes));
     case SpvOpCompositeInsert:
-        return insert(m, arg(m, &inst, 0), arg(m, &inst, 1), inst.args + 2, inst.count - 2u);
+        return insert(m, inserted_object(m, &inst), inserted_into(m, &inst),
+                      ARGS_FROM(&inst, AT_CompositeInsert_Indexes));
     case SpvOpVectorShuffle:
         return shuffle(m, &inst);
     default:
@@ -117,31 +124,31 @@ static void fold_expression(Module *m, Inst *inst)
         replace_inst(m, inst, value);
 }
 
-/* Operands go first. Expressions nest without limit, so the walk keeps its own stack, with each
- * one's next operand in its slot. */
-static void fold_with_operands(Module *m, Inst *root, uint32_t mark, InstVec *stack)
+/* Operands go first. Expressions nest without limit, so the walk keeps its own stack, and
+ * `progress` has the number of operands that it has looked at in each. */
+static void fold_with_operands(Module *m, Inst *root, SideTable *progress, InstVec *stack)
 {
     for (Inst *next = root; next || stack->count;) {
-        if (next && is_spec_expression(next) && next->mark != mark) {
-            next->mark = mark;
-            next->slot = 0;
+        if (next && is_spec_expression(next) && !is_noted(progress, next->id)) {
+            set_note(progress, next->id, 0);
             vec_push(&m->scratch, *stack, next);
         }
         next = NULL;
         Inst *top = stack->count ? vec_last(*stack) : NULL;
-        if (top && top->slot == top->count)
+        uint32_t at = top ? add_to_note(progress, top->id, 1) - 1 : 0;
+        if (top && at == top->count)
             fold_expression(m, vec_pop(*stack));
-        else if (top && is_id_arg(top, top->slot++))
-            next = arg_def(m, top, top->slot - 1);
+        else if (top && is_id_arg(top, at))
+            next = arg_def(m, top, at);
     }
 }
 
 void fold_spec_constants(Module *m)
 {
-    uint32_t mark = new_mark(m);
+    SideTable *progress = open_table(m);
     InstVec stack = {0};
     for_each_in(m->globals, inst)
-        fold_with_operands(m, inst, mark, &stack);
+        fold_with_operands(m, inst, progress, &stack);
     if (stack.capacity)
         reintern_globals(m);
 }

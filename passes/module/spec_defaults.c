@@ -1,4 +1,7 @@
-/* --set-spec-const-default-value "ID:VALUE ...". A value is read as its constant's type. */
+/* --set-spec-const-default-value "ID:VALUE ...". A value is read as its constant's type.
+ *
+ *     OpDecorate %n SpecId 1
+ *     %n = OpSpecConstant %uint 4    ->    %n = OpSpecConstant %uint 100    with "1:100" */
 #include "ir/listing.h"
 #include "module/module.h"
 
@@ -77,7 +80,8 @@ static bool half_bits(float value, uint64_t *bits)
 static bool parse_float(const char *text, const Inst *type, uint64_t *bits)
 {
     char *end;
-    if (type->args[0] == 64) {
+    uint32_t width = type->args[AT_TypeFloat_Width];
+    if (width == 64) {
         double value = strtod(text, &end);
         memcpy(bits, &value, sizeof value);
         return !*end && isfinite(value);
@@ -87,12 +91,12 @@ static bool parse_float(const char *text, const Inst *type, uint64_t *bits)
     memcpy(&word, &value, sizeof word);
     if (*end || !isfinite(value))
         return false;
-    if (type->count > 1) {
+    if (type->count > AT_TypeFloat_FloatingPointEncoding) {
         *bits = word >> 16;
-        return type->args[1] == SpvFPEncodingBFloat16KHR;
+        return type->args[AT_TypeFloat_FloatingPointEncoding] == SpvFPEncodingBFloat16KHR;
     }
     *bits = word;
-    return type->args[0] == 16 ? half_bits(value, bits) : type->args[0] == 32;
+    return width == 16 ? half_bits(value, bits) : width == 32;
 }
 
 static bool set_default(Module *m, Inst *constant, const char *text)
@@ -110,13 +114,14 @@ static bool set_default(Module *m, Inst *constant, const char *text)
         return false;
 
     uint64_t bits;
+    uint32_t width = scalar_width(m, type->id);
     bool fits = type->op == SpvOpTypeInt
-                    ? parse_integer(text, type->args[0], type->args[1], &bits)
+                    ? parse_integer(text, width, is_signed_integer_type(m, type->id), &bits)
                     : type->op == SpvOpTypeFloat && parse_float(text, type, &bits);
     if (fits)
         rewrite_inst(m, constant, SpvOpSpecConstant,
                      (const uint32_t[]){(uint32_t)bits, (uint32_t)(bits >> 32)},
-                     type->args[0] > 32 ? 2 : 1);
+                     width > 32 ? 2 : 1);
     return fits;
 }
 
@@ -125,13 +130,15 @@ static const char *values_of_type(Module *m, const Inst *constant)
     const Inst *type = def(m, constant->type);
     if (!type)
         malformed(m, "%%%u has a SpecId, but is no constant", constant->id);
+    uint32_t width = scalar_width(m, type->id);
     if (type->op == SpvOpTypeBool)
         return "true or false";
     if (type->op == SpvOpTypeInt)
         return arena_format(&m->scratch, "%s integer that fits %u bits",
-                            type->args[1] ? "a signed" : "an unsigned", type->args[0]);
-    if (type->op == SpvOpTypeFloat && type->args[0] >= 16)
-        return arena_format(&m->scratch, "a number that a %u-bit float can hold", type->args[0]);
+                            is_signed_integer_type(m, type->id) ? "a signed" : "an unsigned",
+                            width);
+    if (type->op == SpvOpTypeFloat && width >= 16)
+        return arena_format(&m->scratch, "a number that a %u-bit float can hold", width);
     return "its value in the source, because this flag cannot spell one of its type";
 }
 

@@ -1,4 +1,6 @@
-/* Instructions that only some stages can run: one pass reports them, the other replaces them. */
+/* Instructions that only some stages can run: one pass reports them, the other replaces them.
+ *
+ *     %d = OpDPdx %float %x    in a vertex shader    ->    an error, or the constant 0xdeadbeef */
 #include "module/module.h"
 #include "module/stages.h"
 #include "module/walk.h"
@@ -49,7 +51,8 @@ static Stages stages_for_opcode(uint32_t op)
 static bool is_workgroup_barrier(const Module *m, const Inst *inst)
 {
     uint32_t scope;
-    return inst->op == SpvOpControlBarrier && constant_index(m, arg(m, inst, 0), &scope)
+    return inst->op == SpvOpControlBarrier
+           && constant_index(m, arg(m, inst, AT_ControlBarrier_Execution), &scope)
            && scope == SpvScopeWorkgroup;
 }
 
@@ -60,8 +63,9 @@ static bool is_early_barrier(const Module *m, const Inst *inst)
 
 static bool uses_workgroup_variable(const Module *m, const Inst *inst)
 {
-    const Inst *variable = inst->count && is_id_arg(inst, 0) ? arg_def(m, inst, 0) : NULL;
-    return variable && is_variable(variable) && variable->args[0] == SpvStorageClassWorkgroup;
+    const Inst *variable = def(m, leading_id(m, inst));
+    return variable && is_variable(variable)
+           && variable_storage(variable) == SpvStorageClassWorkgroup;
 }
 
 /* As lenient as the validator, so that no valid module is refused. */
@@ -150,7 +154,7 @@ static void replace_in_function(Module *m, const Function *fn, Stages callers)
                 able = STAGES_WITH_BARRIERS;
             if (callers & (able | STAGE_OTHER))
                 continue;
-            require_changeable(m, inst, "--replace-invalid-opcode");
+            require_editable(m, inst, BLOCKS_MODULE);
             report_warning(m, inst, "opcode-replaced",
                            "removing %s, which cannot run in the %s stage", opcode_name(inst->op),
                            stage_name(callers));

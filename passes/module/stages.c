@@ -41,34 +41,32 @@ const char *stage_name(Stages stages)
     return "kernel";
 }
 
-/* Marks the entry points' functions that have a derivative group. */
-static uint32_t mark_derivative_groups(Module *m)
+/* The entry points' functions that have a derivative group. */
+static Map find_derivative_groups(Module *m)
 {
-    uint32_t mark = new_mark(m);
+    Map grouped = {0};
     for_each_in(m->modes, mode) {
-        bool has_quads = mode->op == SpvOpExecutionMode
-                         && (mode->args[1] == SpvExecutionModeDerivativeGroupQuadsKHR
-                             || mode->args[1] == SpvExecutionModeDerivativeGroupLinearKHR);
-        if (has_quads && arg_def(m, mode, 0))
-            arg_def(m, mode, 0)->mark = mark;
+        uint32_t kind = mode->op == SpvOpExecutionMode ? mode->args[AT_ExecutionMode_Mode] : 0;
+        if (kind == SpvExecutionModeDerivativeGroupQuadsKHR
+            || kind == SpvExecutionModeDerivativeGroupLinearKHR)
+            map_set(&m->scratch, &grouped, arg(m, mode, AT_ExecutionMode_EntryPoint), true);
     }
-    return mark;
+    return grouped;
 }
 
-static Stages stage_of_entry(const Module *m, const EntryPoint *entry, uint32_t quads_mark)
+static Stages stage_of_entry(const Module *m, const EntryPoint *entry, const Map *grouped)
 {
     Stages stage = stage_of_model(entry->model);
-    const Inst *function = def(m, resolve(m, entry->function));
-    bool has_quads = stage & STAGES_WITHOUT_QUADS && function && function->mark == quads_mark;
+    bool has_quads = stage & STAGES_WITHOUT_QUADS && map_get(grouped, resolve(m, entry->function));
     return has_quads ? stage << QUADS_SHIFT : stage;
 }
 
 Stages module_stages(Module *m)
 {
-    uint32_t quads_mark = mark_derivative_groups(m);
+    Map grouped = find_derivative_groups(m);
     Stages stages = 0;
     for (uint32_t i = 0; i < m->entry_points.count; i++)
-        stages |= stage_of_entry(m, &m->entry_points.items[i], quads_mark);
+        stages |= stage_of_entry(m, &m->entry_points.items[i], &grouped);
     return stages;
 }
 
@@ -84,13 +82,13 @@ static void pass_to_callees(const Module *m, const Function *fn, Stages *callers
 const Stages *find_calling_stages(Module *m)
 {
     Stages *callers = arena_array(&m->scratch, Stages, m->bound);
-    uint32_t quads_mark = mark_derivative_groups(m);
+    Map grouped = find_derivative_groups(m);
     FunctionVec roots = {0};
     for (uint32_t i = 0; i < m->entry_points.count; i++) {
         const EntryPoint *entry = &m->entry_points.items[i];
         Function *fn = function_of(m, resolve(m, entry->function));
         if (fn) {
-            callers[fn->header.id] |= stage_of_entry(m, entry, quads_mark);
+            callers[fn->header.id] |= stage_of_entry(m, entry, &grouped);
             vec_push(&m->scratch, roots, fn);
         }
     }

@@ -2,7 +2,11 @@
  *
  * Names and lines stay in memory and are only withheld from the output: later passes find heaps
  * by name, and their messages use both. For those messages, strings and DebugSource records leave
- * their lists but keep their ids. */
+ * their lists but keep their ids.
+ *
+ *     OpName %x "x"
+ *     OpLine %file 12 3
+ *     %x = OpFAdd %float %a %b    ->    %x = OpFAdd %float %a %b */
 #include "module/module.h"
 #include "module/walk.h"
 #include "support/text.h"
@@ -20,7 +24,7 @@ static bool is_nonsemantic_set(const char *name)
 static void remove_if_set_is_gone(Module *m, InstList *list, Inst *inst, void *context)
 {
     (void)context;
-    if (!is_extended(inst) || arg_def(m, inst, 0))
+    if (!is_extended(inst) || arg_def(m, inst, AT_ExtInst_Set))
         return;
     if (is_debug_record(inst, DEBUG_SOURCE) || is_debug_record(inst, DEBUG_SOURCE_CONTINUED))
         list_unlink(list, inst);

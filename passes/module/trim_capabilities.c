@@ -2,7 +2,10 @@
  * one it lacks, and DXC declares a dozen in case optimization leaves a use.
  *
  * Only listed capabilities go: those that cost a device feature, and whose every use
- * find_requirements knows. Others may change what instructions mean although none names them. */
+ * find_requirements knows. Others may change what instructions mean although none names them.
+ *
+ *     OpCapability Shader
+ *     OpCapability MinLod    ->    OpCapability Shader    if no sample has a MinLod operand */
 #include "module/module.h"
 #include "module/requirements.h"
 #include "module/walk.h"

@@ -22,7 +22,7 @@ static bool keeps_pointers_in_memory(const Module *m, const Inst *inst)
 {
     if (inst->op != SpvOpTypePointer && inst->op != SpvOpTypeStruct
         && inst->op != SpvOpUntypedVariableKHR && !is_array_type(m, inst->id))
-        return inst->op == SpvOpStore && is_logical_pointer(m, type_of(m, arg(m, inst, 1)));
+        return inst->op == SpvOpStore && is_logical_pointer(m, type_of(m, stored_value(m, inst)));
     for_each_id_arg(inst, i)
         if (is_logical_pointer(m, arg(m, inst, i)))
             return true;
@@ -32,12 +32,13 @@ static bool keeps_pointers_in_memory(const Module *m, const Inst *inst)
 static bool compares_pointers(const Module *m, const Inst *inst)
 {
     return (inst->op == SpvOpPtrEqual || inst->op == SpvOpPtrNotEqual || inst->op == SpvOpPtrDiff)
-           && is_logical_pointer(m, type_of(m, arg(m, inst, 0)));
+           && is_logical_pointer(m, type_of(m, left_operand(m, inst)));
 }
 
 static bool passes_part_of_workgroup_memory(const Module *m, const Inst *call)
 {
-    for (uint32_t i = 1; call->op == SpvOpFunctionCall && i < call->count; i++) {
+    for (uint32_t i = AT_FunctionCall_Arguments; call->op == SpvOpFunctionCall && i < call->count;
+         i++) {
         const Inst *given = arg_def(m, call, i);
         if (given && is_pointer_type(m, given->type)
             && storage_class(m, given->type) == SpvStorageClassWorkgroup && !is_variable(given)

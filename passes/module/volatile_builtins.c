@@ -1,6 +1,8 @@
 /* Some built-ins change under a running invocation: a ray shader may resume in another subgroup
  * after a shader call, and demotion turns a fragment into a helper. Vulkan wants their reads
- * volatile, by a decoration or, under its own memory model, by an operand of each read. */
+ * volatile, by a decoration or, under its own memory model, by an operand of each read.
+ *
+ *     %n = OpLoad %uint %SubgroupSize    ->    %n = OpLoad %uint %SubgroupSize Volatile */
 #include "module/module.h"
 #include "module/stages.h"
 #include "module/walk.h"
@@ -27,8 +29,8 @@ static Stages stages_where_it_changes(const Module *m, Id variable)
     }
 }
 
-/* A pointer into such a built-in has `mark`, and the stages in its slot. */
-static void mark_reads(Module *m, Function *fn, Stages stages, uint32_t mark)
+/* `changes_in` has the stages in which the built-in behind a pointer changes. */
+static void mark_reads(Module *m, Function *fn, Stages stages, SideTable *changes_in)
 {
     analyze_cfg(m, fn);
     for (uint32_t i = 0; i < fn->order.count; i++) {
@@ -36,15 +38,11 @@ static void mark_reads(Module *m, Function *fn, Stages stages, uint32_t mark)
             bool derives = is_access_chain(inst) || inst->op == SpvOpCopyObject;
             if (!derives && inst->op != SpvOpLoad && inst->op != SpvOpCopyMemory)
                 continue;
-            const Inst *pointer = arg_def(m, inst, inst->op == SpvOpCopyMemory);
-            if (!pointer || pointer->mark != mark || !(pointer->slot & stages))
-                continue;
-            if (derives) {
-                inst->mark = mark;
-                inst->slot = pointer->slot;
-            } else {
+            Id pointer = inst->op == SpvOpCopyMemory ? copy_source(m, inst) : leading_id(m, inst);
+            if (derives)
+                set_note(changes_in, inst->id, noted(changes_in, pointer));
+            else if (noted(changes_in, pointer) & stages)
                 add_mask_bit(m, inst, memory_access_at(inst), SpvMemoryAccessVolatileMask);
-            }
         }
     }
 }
@@ -79,14 +77,11 @@ void spread_volatile_semantics(Module *m)
     }
 
     const Stages *callers = find_calling_stages(m);
-    uint32_t mark = new_mark(m);
-    for_each_in(m->globals, inst) {
-        if (is_variable(inst)) {
-            inst->mark = mark;
-            inst->slot = stages_where_it_changes(m, inst->id);
-        }
-    }
+    SideTable *changes_in = open_table(m);
+    for_each_in(m->globals, inst)
+        if (is_variable(inst))
+            set_note(changes_in, inst->id, stages_where_it_changes(m, inst->id));
     for_each_function(m, fn)
         if (fn->first && callers[fn->header.id] & affected)
-            mark_reads(m, fn, callers[fn->header.id], mark);
+            mark_reads(m, fn, callers[fn->header.id], changes_in);
 }

@@ -92,7 +92,7 @@ void remove_decorations(Module *m, const uint32_t *kinds, uint32_t count)
 void add_mask_bit(Module *m, Inst *inst, uint32_t at, uint32_t bit)
 {
     if (at < inst->count)
-        inst->args[at] |= bit;
+        set_arg(m, inst, at, inst->args[at] | bit);
     else
         append_args(m, inst, &bit, 1);
 }
@@ -104,15 +104,6 @@ void insert_arg(Module *m, Inst *inst, uint32_t at, uint32_t word)
     Words args = {0};
     append_words(&m->scratch, &args, inst->args, at);
     vec_push(&m->scratch, args, word);
-    append_words(&m->scratch, &args, inst->args + at, inst->count - at);
+    append_words(&m->scratch, &args, ARGS_FROM(inst, at));
     rewrite_inst(m, inst, inst->op, args.items, args.count);
-}
-
-void require_changeable(Module *m, const Inst *at, const char *flag)
-{
-    if (at->block->function->frozen)
-        fail(m, at, "module-unknown-instruction",
-             "%s must change this function, which holds an instruction that spvmend does not "
-             "know; drop the flag or use a newer spvmend",
-             flag);
 }

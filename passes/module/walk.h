@@ -22,15 +22,12 @@ void remove_decorations(Module *m, const uint32_t *kinds, uint32_t count);
 /* The name of an OpExtInstImport. */
 static inline const char *import_name(const Inst *import)
 {
-    return arg_text(import, 0);
+    return arg_text(import, AT_ExtInstImport_Name);
 }
 
 /* Sets a bit of the memory-access or image-operands mask at `at`, which may be absent so far. */
 void add_mask_bit(Module *m, Inst *inst, uint32_t at, uint32_t bit);
 
 void insert_arg(Module *m, Inst *inst, uint32_t at, uint32_t word);
-
-/* For a pass that must change `at` to be right: fails the run if its function is frozen. */
-void require_changeable(Module *m, const Inst *at, const char *flag);
 
 #endif

@@ -46,23 +46,23 @@ static bool is_fork(const Module *m, const Block *block)
     return terminator(block)->op == SpvOpBranchConditional || terminator(block)->op == SpvOpSwitch;
 }
 
-/* Leaves in each label's slot how many instructions the block dominates, branches aside. */
-static void weigh_blocks(Module *m, Function *fn)
+/* Notes for each block how many instructions it dominates, branches aside. */
+static void weigh_blocks(Module *m, Function *fn, SideTable *weights)
 {
     analyze_cfg(m, fn);
-    for_each_block(fn, block)
-        block->label.slot = 0;
+
     for (uint32_t i = fn->order.count; i-- > 0;) {
         Block *block = fn->order.items[i];
         for_each_inst(block, inst)
-            block->label.slot += !is_debug(inst) && inst != terminator(block);
+            add_to_note(weights, block->label.id, !is_debug(inst) && inst != terminator(block));
         if (block->cfg.reachable && block->cfg.idom)
-            block->cfg.idom->label.slot += block->label.slot;
+            add_to_note(weights, block->cfg.idom->label.id, noted(weights, block->label.id));
     }
 }
 
 /* The successor with most code to itself, apart from `except`, or NULL. */
-static Block *busiest_successor(const Module *m, const Block *block, const Block *except)
+static Block *busiest_successor(const Module *m, const SideTable *weights, const Block *block,
+                                const Block *except)
 {
     Block *busiest = NULL;
     uint32_t most = 0;
@@ -70,7 +70,7 @@ static Block *busiest_successor(const Module *m, const Block *block, const Block
     for_each_successor(branch, i) {
         Block *next = arg_block(m, branch, i);
         bool is_own = next->cfg.idom == block && !next->cfg.merge_of;
-        uint32_t weight = is_own ? next->label.slot + 1 : 0;
+        uint32_t weight = is_own ? noted(weights, next->label.id) + 1 : 0;
         if (next != except && (!busiest || weight > most)) {
             busiest = next;
             most = weight;
@@ -82,14 +82,15 @@ static Block *busiest_successor(const Module *m, const Block *block, const Block
 /* Code that has survived so far is likely to be needed, so the busy side is the better bet. */
 static void find_forks(Attempt *a, bool busy)
 {
+    SideTable *weights = open_table(a->m);
     for_each_function(a->m, fn)
         if (fn->first && may_edit(a, fn))
-            weigh_blocks(a->m, fn);
+            weigh_blocks(a->m, fn, weights);
     find_blocks(a, is_fork);
     for (uint32_t i = 0; i < a->sites.count; i++) {
         const Block *block = a->sites.items[i].inst->block;
-        const Block *busiest = busiest_successor(a->m, block, NULL);
-        const Block *other = busy ? NULL : busiest_successor(a->m, block, busiest);
+        const Block *busiest = busiest_successor(a->m, weights, block, NULL);
+        const Block *other = busy ? NULL : busiest_successor(a->m, weights, block, busiest);
         a->sites.items[i].index = (other ? other : busiest)->label.id;
     }
 }
@@ -122,7 +123,7 @@ static void find_cases(Attempt *a)
             Inst *branch = terminator(block);
             if (branch->op != SpvOpSwitch || !may_edit(a, fn))
                 continue;
-            for (uint32_t i = 2; i < branch->count; i += case_words(a->m, branch))
+            for (uint32_t i = AT_Switch_Target; i < branch->count; i += case_words(a->m, branch))
                 add_site(a, branch, branch->count - i);
         }
 }
@@ -182,7 +183,7 @@ static bool runs_on(const Module *m, const Block *block)
 {
     if (terminator(block)->op != SpvOpBranch || block->merge)
         return false;
-    const Block *next = arg_block(m, terminator(block), 0);
+    const Block *next = target_block(m, terminator(block));
     return next->prev && next->cfg.pred_count == 1 && !next->cfg.merge_of && !next->cfg.continue_of
            && !next->continue_target;
 }
@@ -199,7 +200,7 @@ static void join_next(Attempt *a, Site site)
 {
     Module *m = a->m;
     Block *block = site.inst->block;
-    Block *next = arg_block(m, site.inst, 0);
+    Block *next = target_block(m, site.inst);
     for_each_phi(next, phi)
         replace_inst(m, phi, phi_value(m, phi, block));
     remove_inst(m, site.inst);

@@ -8,11 +8,6 @@
         for_each_inst(call_block, call)                                                            \
             if (call->op == SpvOpFunctionCall)
 
-static Function *callee_of(const Module *m, const Inst *call)
-{
-    return function_of(m, arg(m, call, 0));
-}
-
 static bool is_helper(const Attempt *a, const Function *fn)
 {
     return may_edit(a, fn) && !is_entry_point(a->m, fn) && !is_pinned(a->m, fn->header.id);
@@ -24,7 +19,7 @@ static Map count_calls(Attempt *a)
     Map calls = {0};
     for_each_function(a->m, fn)
         for_each_call(fn, call) {
-            Id callee = arg(a->m, call, 0);
+            Id callee = arg(a->m, call, AT_FunctionCall_Function);
             map_set(a->arena, &calls, callee, map_get(&calls, callee) + 1);
         }
     return calls;
@@ -46,7 +41,7 @@ static void drop_entry_points(Attempt *a)
     m->entry_points.count = kept ? kept : 1; /* A module needs one. */
 
     for_each_in(m->modes, mode) {
-        const Function *fn = is_id_arg(mode, 0) ? function_of(m, arg(m, mode, 0)) : NULL;
+        const Function *fn = function_of(m, leading_id(m, mode));
         if (fn && !is_entry_point(m, fn))
             list_remove(m, &m->modes, mode);
     }
@@ -111,9 +106,9 @@ static void drop_parameters(Attempt *a)
     Module *m = a->m;
     for_each_function(m, fn) {
         for_each_call(fn, call)
-            for (uint32_t i = call->count - 1u; i > 0; i--)
-                if (is_chosen(a, arg(m, call, 0), i - 1))
-                    remove_args(m, call, i, 1);
+            for (uint32_t i = call->count - AT_FunctionCall_Arguments; i-- > 0;)
+                if (is_chosen(a, arg(m, call, AT_FunctionCall_Function), i))
+                    remove_args(m, call, AT_FunctionCall_Arguments + i, 1);
 
         uint32_t kept = 0;
         for (uint32_t i = 0; i < fn->params.count; i++)
@@ -155,7 +150,7 @@ static void call_for_nothing(Attempt *a)
     Module *m = a->m;
     for_each_function(m, fn)
         for_each_call(fn, call) {
-            if (!is_chosen(a, arg(m, call, 0), 0))
+            if (!is_chosen(a, arg(m, call, AT_FunctionCall_Function), 0))
                 continue;
             Builder b = builder_before(m, call);
             build(&b, SpvOpFunctionCall, void_type(m), call->args, call->count);
@@ -194,10 +189,10 @@ static void find_only_calls(Attempt *a)
         Function *fn = vec_pop(order);
         for (Block *block = may_edit(a, fn) ? fn->first : NULL; block; block = block->next)
             for (Inst *call = terminator(block); call; call = call->prev) {
-                Function *callee = call->op == SpvOpFunctionCall ? callee_of(m, call) : NULL;
+                Function *callee = call->op == SpvOpFunctionCall ? called_function(m, call) : NULL;
                 if (!callee || !callee->first || !is_helper(a, callee)
                     || map_get(&calls, callee->header.id) != 1
-                    || callee->params.count + 1 != call->count)
+                    || callee->params.count + AT_FunctionCall_Arguments != call->count)
                     continue;
                 const Block *exit = plain_exit(m, callee);
                 if (exit)
@@ -225,7 +220,7 @@ static void inline_call(Attempt *a, Site site)
 {
     Module *m = a->m;
     Inst *call = site.inst;
-    Function *callee = callee_of(m, call);
+    Function *callee = called_function(m, call);
     if (callee == call->block->function)
         return;
     if (call->block->continue_target)
@@ -233,11 +228,11 @@ static void inline_call(Attempt *a, Site site)
     Block *before = call->block;
     Block *after = split_block(m, call);
     for (uint32_t i = 0; i < callee->params.count; i++)
-        forward_id(m, callee->params.items[i]->id, arg(m, call, i + 1));
+        forward_id(m, callee->params.items[i]->id, call_argument(m, call, i));
 
     Block *exit = def(m, site.index)->block;
     if (terminator(exit)->op == SpvOpReturnValue)
-        forward_id(m, call->id, arg(m, terminator(exit), 0));
+        forward_id(m, call->id, returned_value(m, terminator(exit)));
     remove_inst(m, call);
     set_branch(m, before, callee->first);
     set_branch(m, exit, after);
@@ -265,8 +260,8 @@ static void make_entry_point(Attempt *a, Site site)
     Module *m = a->m;
     EntryPoint *entry = &m->entry_points.items[0];
     for_each_in(m->modes, mode)
-        if (is_id_arg(mode, 0))
-            mode->args[0] = site.inst->id;
+        if (leading_id(m, mode))
+            set_arg(m, mode, AT_ExecutionMode_EntryPoint, site.inst->id);
     remove_function(m, function_of(m, entry->function));
     entry->function = site.inst->id;
 }

@@ -34,7 +34,7 @@ const Edit remove_variables_edit = {"variables", find_variables, remove_site,
 static bool selects_whole_object(Attempt *a, const Inst *chain)
 {
     const Module *m = a->m;
-    if (!is_access_chain(chain) || op_of(m, arg(m, chain, 0)) != SpvOpVariable
+    if (!is_access_chain(chain) || op_of(m, chain_base(m, chain)) != SpvOpVariable
         || op_of(m, chain->type) != SpvOpTypePointer || is_pinned(m, chain->id))
         return false;
     Id part = pointee_type(m, chain->type);
@@ -71,7 +71,7 @@ static Id add_variable_like(Module *m, const Inst *original, Id type)
 static void narrow_variable(Attempt *a, Site site)
 {
     Inst *chain = site.inst;
-    const Inst *base = arg_def(a->m, chain, 0);
+    const Inst *base = chain_base_def(a->m, chain);
     uint64_t key = pair_key(base->id, chain->type);
     if (!map_get(&a->notes, key))
         map_set(a->arena, &a->notes, key, add_variable_like(a->m, base, chain->type));

@@ -16,13 +16,13 @@ static Path path_of(const Module *m, const Inst *inst)
 {
     switch (inst->op) {
     case SpvOpArrayLength:
-        return (Path){target_type(m, arg(m, inst, 0)), 1};
+        return (Path){target_type(m, leading_id(m, inst)), AT_ArrayLength_ArrayMember};
     case SpvOpUntypedArrayLengthKHR:
-        return (Path){arg(m, inst, 0), 2};
+        return (Path){leading_id(m, inst), AT_UntypedArrayLengthKHR_ArrayMember};
     case SpvOpCompositeExtract:
-        return (Path){type_of(m, arg(m, inst, 0)), 1};
+        return (Path){type_of(m, extracted_from(m, inst)), AT_CompositeExtract_Indexes};
     case SpvOpCompositeInsert:
-        return (Path){inst->type, 2};
+        return (Path){inst->type, AT_CompositeInsert_Indexes};
     default:
         return (Path){first_index_at(inst) ? chain_base_type(m, inst) : 0, first_index_at(inst)};
     }
@@ -41,9 +41,7 @@ static void walk_path(Attempt *a, Inst *inst, uint32_t (*visit)(Attempt *, Id, u
                 return;
             uint32_t moved = visit(a, path.type, index);
             if (moved != index)
-                inst->args[i] = is_id_arg(inst, i)
-                                    ? scalar_constant(m, type_of(m, arg(m, inst, i)), moved)
-                                    : moved;
+                set_index(m, inst, i, moved);
         }
         path.type = element_type(m, path.type, index);
     }
@@ -53,12 +51,6 @@ static uint32_t note_selected(Attempt *a, Id type, uint32_t member)
 {
     choose_part(a, (Site){def(a->m, type), member});
     return member;
-}
-
-static bool lists_members(const Inst *inst)
-{
-    return inst->op == SpvOpCompositeConstruct || inst->op == SpvOpConstantComposite
-           || inst->op == SpvOpSpecConstantComposite;
 }
 
 /* Other instructions, such as OpIAddCarry and OpCopyLogical, dictate their result's members. */
@@ -75,12 +67,12 @@ static bool takes_any_struct(const Inst *inst)
     case SpvOpCompositeInsert:
         return true;
     default:
-        return lists_members(inst);
+        return lists_elements(inst->op);
     }
 }
 
-/* Marks the types that must keep their members, and notes the members that are selected. */
-static void survey_structs(Attempt *a, uint32_t fixed)
+/* Notes in `fixed` the types that must keep their members, and chooses the selected members. */
+static void survey_structs(Attempt *a, SideTable *fixed)
 {
     Module *m = a->m;
     for_each_function(m, fn)
@@ -89,22 +81,22 @@ static void survey_structs(Attempt *a, uint32_t fixed)
                 walk_path(a, inst, note_selected);
                 if (!is_aggregate_type(m, inst->type) || takes_any_struct(inst))
                     continue;
-                def(m, inst->type)->mark = fixed;
-                if (inst->op == SpvOpCopyLogical && type_of(m, arg(m, inst, 0)))
-                    def(m, type_of(m, arg(m, inst, 0)))->mark = fixed;
+                note_once(fixed, inst->type);
+                if (inst->op == SpvOpCopyLogical)
+                    note_once(fixed, type_of(m, only_operand(m, inst)));
             }
     for (const Inst *type = m->globals.last; type; type = type->prev)
-        if (type->mark == fixed)
+        if (type->id && is_noted(fixed, type->id))
             for_each_id_arg(type, i)
-                arg_def(m, type, i)->mark = fixed;
+                note_once(fixed, arg(m, type, i));
 }
 
 static void find_members(Attempt *a)
 {
-    uint32_t fixed = new_mark(a->m);
+    SideTable *fixed = open_table(a->m);
     survey_structs(a, fixed);
     for_each_in(a->m->globals, type) {
-        if (type->op != SpvOpTypeStruct || type->mark == fixed || is_pinned(a->m, type->id))
+        if (type->op != SpvOpTypeStruct || is_noted(fixed, type->id) || is_pinned(a->m, type->id))
             continue;
         uint32_t earlier = a->sites.count;
         for (uint32_t i = type->count; i-- > 0;)
@@ -134,21 +126,15 @@ static void number_members(Attempt *a, const Inst *type)
             map_set(a->arena, &a->notes, pair_key(type->id, i), ++kept);
 }
 
+/* For a struct type itself, and for what lists the members of a value. */
 static void drop_operands(Attempt *a, Inst *inst, Id type)
 {
-    uint32_t kept = 0;
+    uint32_t *positions = arena_array(a->arena, uint32_t, inst->count);
     for (uint32_t i = 0; i < inst->count; i++)
-        if (new_index(a, type, i) != REMOVED_MEMBER)
-            inst->args[kept++] = inst->args[i];
-    remove_args(a->m, inst, kept, inst->count - kept);
-}
-
-static void move_annotations(Attempt *a, const Inst *type)
-{
-    uint32_t *positions = arena_array(a->arena, uint32_t, type->count);
-    for (uint32_t i = 0; i < type->count; i++)
-        positions[i] = new_index(a, type->id, i);
-    carry_members(a->m, type->id, type->id, positions, type->count);
+        positions[i] = new_index(a, type, i);
+    if (inst->id == type)
+        carry_members(a->m, type, type, positions, inst->count);
+    drop_member_operands(a->m, inst, positions);
 }
 
 static void drop_members(Attempt *a)
@@ -161,18 +147,14 @@ static void drop_members(Attempt *a)
     for_each_function(m, fn)
         for_each_block(fn, block)
             for_each_inst(block, inst)
-                if (lists_members(inst))
+                if (lists_elements(inst->op))
                     drop_operands(a, inst, inst->type);
                 else
                     walk_path(a, inst, new_index);
 
     for_each_in(m->globals, inst)
-        if (lists_members(inst)) {
-            drop_operands(a, inst, inst->type);
-        } else if (inst->op == SpvOpTypeStruct) {
-            move_annotations(a, inst);
-            drop_operands(a, inst, inst->id);
-        }
+        if (lists_elements(inst->op) || inst->op == SpvOpTypeStruct)
+            drop_operands(a, inst, inst->type ? inst->type : inst->id);
     reintern_globals(m);
 }
 

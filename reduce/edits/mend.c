@@ -14,11 +14,12 @@ static bool can_be_null(const Attempt *a, const Inst *type)
         return true;
     case SpvOpTypeInt:
     case SpvOpTypeFloat:
-        return fits_phi(a->m, type->id) && (type->op == SpvOpTypeInt || type->count == 1);
+        return fits_phi(a->m, type->id)
+               && (type->op == SpvOpTypeInt || type->count == AT_TypeFloat_FloatingPointEncoding);
     case SpvOpTypeVector:
     case SpvOpTypeMatrix:
     case SpvOpTypeArray:
-        return a->is_nullable[arg(a->m, type, 0)];
+        return a->is_nullable[leading_id(a->m, type)];
     case SpvOpTypeStruct:
         for_each_id_arg(type, i)
             if (!a->is_nullable[arg(a->m, type, i)])
@@ -81,11 +82,11 @@ static bool mend_operands(Values *values, Inst *inst)
         bool is_there = is_reshaped ? reaches(m, id, user) : def(m, id) != NULL;
         if (is_there)
             continue;
-        bool names_function = inst->op == SpvOpFunctionCall && i == 0;
+        bool names_function = inst->op == SpvOpFunctionCall && i == AT_FunctionCall_Function;
         Id value = names_function ? 0 : replacement(values, type_of(m, id), inst);
         if (!value)
             return false;
-        inst->args[i] = value;
+        set_arg(m, inst, i, value);
     }
     return true;
 }

@@ -87,13 +87,14 @@ static void find_reloads_in(Attempt *a, Function *fn)
         for (Inst *inst = block->code.first; inst && block->cfg.reachable; inst = inst->next) {
             if (inst->op == SpvOpStore) {
                 vec_push(a->arena, stores, inst);
-                map_set(a->arena, &latest, arg(m, inst, 0), stores.count);
+                map_set(a->arena, &latest, accessed_pointer(m, inst), stores.count);
             }
-            uint32_t found = inst->op == SpvOpLoad ? map_get(&latest, arg(m, inst, 0)) : 0;
+            uint32_t found =
+                inst->op == SpvOpLoad ? map_get(&latest, accessed_pointer(m, inst)) : 0;
             const Inst *store = found && stores.count ? stores.items[found - 1] : NULL;
             if (store && dominates(store->block, block) && is_removable(a, inst)
-                && type_of(m, arg(m, store, 1)) == inst->type)
-                add_site(a, inst, arg(m, store, 1));
+                && type_of(m, stored_value(m, store)) == inst->type)
+                add_site(a, inst, stored_value(m, store));
         }
 }
 
@@ -119,7 +120,7 @@ const Edit forward_stores_edit = {"loads", find_reloads, forward_store,
 static uint32_t optional_operands_at(const Inst *inst)
 {
     if (inst->op == SpvOpVariable)
-        return 1;
+        return AT_Variable_Initializer;
     uint32_t at = image_operands_at(inst) ? image_operands_at(inst) : memory_access_at(inst);
     const GrammarEntry *entry = find_opcode(inst->op);
     bool is_optional = at && at < entry->operand_count

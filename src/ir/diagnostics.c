@@ -113,3 +113,12 @@ void malformed(const Module *m, const char *format, ...)
     runtime_fail(m->runtime, FAILURE_INPUT, "malformed-module",
                  "the module is malformed: %s; spirv-val tells more about it", reason);
 }
+
+void require_editable(Module *m, const Inst *at, const char *code)
+{
+    const Function *fn = at->block ? at->block->function : function_of(m, at->id);
+    if (is_pinned(m, at->id) || (fn && fn->frozen))
+        fail(m, at, code,
+             "this must change, but an instruction that spvmend does not know may depend on it; "
+             "build spvmend with newer SPIRV-Headers");
+}

@@ -22,6 +22,14 @@ _Noreturn void fail(Module *m, const Inst *at, const char *code, const char *for
 /* For input that breaks a rule of SPIR-V that we rely on. */
 _Noreturn void malformed(const Module *m, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* For a pass that must change `at` to be right. It fails the run if an instruction that we do not
+ * know may depend on `at` as it is. The code is one of these, by the kind of pass. */
+#define BLOCKS_LEGALIZATION "unknown-instruction-blocks"
+#define BLOCKS_HEAP "heap-unknown-instruction"
+#define BLOCKS_INTERFACE "interface-unknown-instruction"
+#define BLOCKS_MODULE "module-unknown-instruction"
+void require_editable(Module *m, const Inst *at, const char *code);
+
 /* The id's name, or "%12" if it has none. In scratch memory. */
 const char *display_name(Module *m, Id id);
 

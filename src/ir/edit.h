@@ -33,6 +33,13 @@ static inline void set_arg(Module *m, Inst *inst, uint32_t at, uint32_t word)
     inst->args[at] = word;
 }
 
+static inline void set_dont_inline(Module *m, Function *fn, bool is_set)
+{
+    uint32_t bit = SpvFunctionControlDontInlineMask;
+    set_arg(m, &fn->header, AT_Function_FunctionControl,
+            (function_control(fn) & ~bit) | (is_set ? bit : 0));
+}
+
 static inline void set_type(Module *m, Inst *inst, Id type)
 {
     inst->type = m->ids[inst->id].type = type;

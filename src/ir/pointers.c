@@ -58,6 +58,14 @@ Id chain_target_type(const Module *m, const Inst *chain)
     return indexed_type(m, chain_base_type(m, chain), chain->args + first, chain->count - first);
 }
 
+Id last_indexed_type(const Module *m, const Inst *chain)
+{
+    if (chain->count == AT_AccessChain_Indexes)
+        return 0;
+    resolve_args(m, chain);
+    return indexed_type(m, chain_base_type(m, chain), ARGS_FROM(chain, AT_AccessChain_Indexes) - 1);
+}
+
 bool is_fixed_chain(const Module *m, const Inst *inst)
 {
     if (!is_access_chain(inst))

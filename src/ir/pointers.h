@@ -15,6 +15,9 @@ uint32_t first_index_at(const Inst *inst);
 Id chain_base_type(const Module *m, const Inst *chain);
 Id chain_target_type(const Module *m, const Inst *chain);
 
+/* The type that the last index of a typed chain selects from, or 0 if the chain has no index. */
+Id last_indexed_type(const Module *m, const Inst *chain);
+
 /* Whether it is an access chain whose indices are all constant and in range. */
 bool is_fixed_chain(const Module *m, const Inst *inst);
 

@@ -54,6 +54,13 @@ static inline Id operand_named(const Module *m, const Inst *inst, Role role)
     return at < inst->count ? arg(m, inst, at) : 0;
 }
 
+/* What most instructions act on: the pointer of an access, the base of a chain, the composite of an
+ * extract, the source of a copy. 0 if the first operand is no id. */
+static inline Id leading_id(const Module *m, const Inst *inst)
+{
+    return inst->count && is_id_arg(inst, 0) ? arg(m, inst, 0) : 0;
+}
+
 static inline Block *target_block(const Module *m, const Inst *branch)
 {
     return arg_block(m, branch, AT_Branch_TargetLabel);

@@ -1,5 +1,6 @@
 #include "ir/structs.h"
 
+#include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/edit.h"
 #include "ir/types.h"
@@ -59,4 +60,20 @@ void remove_restrict_from_members(Module *m, Id type, Map *done)
     set_decorations(m, type, intern_decorations(m, kept, count));
     for (uint32_t i = 0; i < element_count(m, type); i++)
         remove_restrict_from_members(m, element_type(m, type, i), done);
+}
+
+void drop_member_operands(Module *m, Inst *inst, const uint32_t *positions)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < inst->count; i++)
+        if (positions[i] != REMOVED_MEMBER)
+            set_arg(m, inst, count++, inst->args[i]);
+    rewrite_inst(m, inst, inst->op, inst->args, count);
+}
+
+void set_index(Module *m, Inst *inst, uint32_t at, uint32_t member)
+{
+    set_arg(m, inst, at,
+            is_id_arg(inst, at) ? scalar_constant(m, type_of(m, arg(m, inst, at)), member)
+                                : member);
 }

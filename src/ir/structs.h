@@ -17,4 +17,10 @@ Inst *copy_struct(Module *m, Id type, uint32_t count);
  * keeps a type from being visited again. */
 void remove_restrict_from_members(Module *m, Id type, Map *done);
 
+/* Takes the removed members out of a struct type, or out of what lists the members of a value. */
+void drop_member_operands(Module *m, Inst *inst, const uint32_t *positions);
+
+/* Makes operand `at`, a literal index or a constant one, select `member`. */
+void set_index(Module *m, Inst *inst, uint32_t at, uint32_t member);
+
 #endif

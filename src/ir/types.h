@@ -99,6 +99,12 @@ Id variable_type(const Module *m, const Inst *variable);
  * known before specialization. */
 uint32_t element_count(const Module *m, Id type);
 
+/* The id that gives the length of an OpTypeArray or an OpTypeVectorIdEXT. */
+static inline Id length_of(const Module *m, Id type)
+{
+    return arg(m, def(m, type), AT_TypeArray_Length);
+}
+
 /* 0 if the type has no such part. Array indices are not checked against the length. */
 Id element_type(const Module *m, Id type, uint32_t index);
 
