@@ -188,6 +188,11 @@ static const Option validation_options[] = {
 static const Option inspection_options[] = {
     {"--time-report", "print time, memory and instruction counts for each step", SETS(time_report)},
     {"--print-all", "print the module before the first step and after each", SETS(print_all)},
+    {"--print-after",
+     "print what has changed after each run of this step of --time-report, or of all",
+     TAKES("STEP", set_once), INTO(dumped_step)},
+    {"--print-function", "print only the function of this name, or of this %id",
+     TAKES("NAME", set_once), INTO(dumped_function)},
     {"--validate-after-all", "verify and validate the module after each step",
      SETS(validate_after_all)},
     {"--verify", "check the result against the rules of spvmend's own IR", SETS(verify)},

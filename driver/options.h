@@ -13,6 +13,7 @@ typedef struct {
     ValidatorOptions validator;
     bool skip_validation, validate_after_all, verify;
     bool emit_text, print_all, time_report;
+    const char *dumped_step, *dumped_function;
 } Options;
 
 /* Fails the run on a bad flag. What it keeps lives in `arena`. */

@@ -19,7 +19,7 @@ void load_module(Run *run, const uint32_t *words, size_t count)
     read_module(&run->module, words, count);
 }
 
-static void log_text(const Run *run, const char *text)
+void log_text(const Run *run, const char *text)
 {
     if (run->log && !run->is_replay)
         run->log(run->log_user, text);
@@ -44,6 +44,7 @@ static void step_ends(void *user, Module *m, const char *name, bool writable)
 {
     Run *run = user;
     end_timing(run);
+    dump_after(run, name);
     if (!writable || !(run->checks_steps || run->options->print_all))
         return;
 
@@ -63,9 +64,11 @@ void transform_module(Run *run)
     const Options *options = run->options;
     run->was_valid = run->checks_steps && has_validator && input_is_valid(run);
     bool writes_steps = options->print_all || run->checks_steps;
-    if (options->time_report || writes_steps)
-        run->module.observer = (Observer){
-            .begin = step_begins, .end = step_ends, .user = run, .needs_valid_modules = writes_steps};
+    if (options->time_report || options->dumped_step || options->dumped_function || writes_steps)
+        run->module.observer = (Observer){.begin = step_begins,
+                                          .end = step_ends,
+                                          .user = run,
+                                          .needs_valid_modules = writes_steps};
     run_pipeline(&run->module, options->calls.items, options->calls.count);
 }
 
@@ -79,6 +82,7 @@ static Words make_output(Run *run)
     run->checks_steps = options->validate_after_all;
     if (changes_module(options))
         transform_module(run);
+    finish_dumps(run);
     if (options->verify)
         verify_step(run, NULL);
     if (!changes_module(options)) {

@@ -53,6 +53,7 @@ typedef struct {
     bool has_module;
 
     Timing timing;
+    Map dumped; /* by function, a hash of its last dump */
     bool checks_steps;
     bool is_replay; /* the pipeline is running again, to find the step at fault */
     bool was_valid; /* after the latest step that was checked */
@@ -84,6 +85,12 @@ void report_complaint(Run *run, Words words, Complaint complaint, const char *co
  * otherwise returns. They may replace the run's module. */
 void blame_request(Run *run, Words words, Complaint complaint, const char *step);
 void blame_constants(Run *run);
+
+void log_text(const Run *run, const char *text);
+
+/* dump.c */
+void dump_after(Run *run, const char *step);
+void finish_dumps(Run *run);
 
 /* timing.c. Steps may nest. */
 void begin_timing(Run *run, const char *name);

@@ -138,6 +138,25 @@ class Reports(command_kit.TestCase):
         self.assertEqual(listings[::2], ["as read", "after -O", "after --strip-debug", "after -O"])
         self.assertEqual(["OpName" in text for text in listings[1::2]], [True, True, False, False])
 
+    def dumps(self, *flags):
+        said = kit.spvmend(*corpus.NATIVE, *flags, HEAP_SHADER, "-o", self.out).stderr
+        self.assertEqual(self.out.read_bytes(), self.output_of(*corpus.NATIVE, HEAP_SHADER))
+        return re.findall(r"(?m)^; after (.*)\n(.*)\n((?: .*\n)*)", said)
+
+    def test_print_after_sees_inside_legalization(self):
+        dumps = self.dumps("--print-after=all")
+        self.assertLessEqual({"promote", "simplify", "inline"}, {step for step, _, _ in dumps})
+        self.assertTrue(any("= Capture " in code for _, _, code in dumps))
+        self.assertEqual(len({dump[1:] for dump in dumps}), len(dumps), "a dump is repeated")
+
+    def test_print_after_one_step_for_one_function(self):
+        dumps = self.dumps("--print-after=simplify", "--print-function=main")
+        self.assertRegex("".join({f"{s}: {f}" for s, f, _ in dumps}), r"^simplify: \w+ %\d+.main$")
+
+    @kit.for_each(["--print-after=simplfy", "--print-function=absent"])
+    def test_a_dump_that_shows_nothing_says_so(self, flag):
+        self.assertIn("[nothing-printed]", self.said_with(flag))
+
     def test_print_all_needs_no_pass(self):
         self.assertIn("OpIAdd", kit.spvmend("--print-all", self.plain, "-o", self.out).stderr)
 

@@ -16,7 +16,8 @@ def text_of(*patterns: str) -> str:
 
 class DiagnosticCodes(unittest.TestCase):
     def setUp(self):
-        self.source = text_of("src/**/*.[ch]", "passes/**/*.[ch]", "reduce/**/*.[ch]")
+        tops = ("src", "passes", "driver", "reduce", "check", "compat")
+        self.source = text_of(*(f"{top}/**/*.[ch]*" for top in tops))
         pages = text_of("docs/diagnostics/*.md")
         self.listed = set(re.findall(rf"^(?:###|\|) `({CODE})`", pages, re.MULTILINE))
 
