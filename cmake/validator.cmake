@@ -1,9 +1,9 @@
 # The bridge to SPIRV-Tools. The programs and the libraries each link one of the finders in
-# src/tools/find. The target spvmend-tools fills the folder that they load at run time.
+# src/tools/bridge. The target spvmend-tools fills the folder that they load at run time.
 
 file(GLOB tools_sources CONFIGURE_DEPENDS src/tools/*.c)
-set(program_finder src/tools/find/absent.c)
-set(library_finder src/tools/find/absent.c)
+set(program_finder src/tools/bridge/find_absent.c)
+set(library_finder src/tools/bridge/find_absent.c)
 set(program_tools)
 set(tools_libraries)
 set(tools_files)
@@ -32,9 +32,9 @@ endif()
 add_custom_target(spvmend-tools-copy DEPENDS ${tools_files})
 add_custom_target(spvmend-tools)
 
-set(library_finder src/tools/find/linked.c src/tools/bridge.cpp)
+set(library_finder src/tools/bridge/find_linked.c src/tools/bridge/bridge.cpp)
 set(tools_libraries "${tools_library}" stdc++)
-set_source_files_properties(src/tools/bridge.cpp PROPERTIES
+set_source_files_properties(src/tools/bridge/bridge.cpp PROPERTIES
   INCLUDE_DIRECTORIES "${SPVMEND_SPIRV_TOOLS}/include")
 
 if(WIN32)
@@ -43,8 +43,8 @@ if(WIN32)
   return()
 endif()
 
-set(program_finder src/tools/find/plugin.c)
-add_library(spvmend-bridge MODULE src/tools/bridge.cpp)
+set(program_finder src/tools/bridge/find_plugin.c)
+add_library(spvmend-bridge MODULE src/tools/bridge/bridge.cpp)
 target_compile_definitions(spvmend-bridge PRIVATE BRIDGE_IS_PLUGIN)
 target_link_libraries(spvmend-bridge PRIVATE spvmend-settings "${tools_library}")
 set_target_properties(spvmend-bridge PROPERTIES PREFIX "" OUTPUT_NAME bridge

@@ -3,7 +3,7 @@
 #define SPVMEND_TOOLS_H
 
 #include "text/options.h"
-#include "tools/bridge.h"
+#include "tools/bridge/bridge.h"
 
 /* Start one zeroed, and close it even after a failed run. */
 typedef struct {
@@ -32,10 +32,6 @@ Setter set_environment;
 
 const Environment *find_environment(const char *name); /* NULL if unknown */
 const Environment *lowest_vulkan_for(uint32_t spirv_version);
-
-/* False only in a build without SPIRV-Tools. There, and where it fails to load, validating,
- * assembling and disassembling fail the run. */
-extern const bool has_validator;
 
 const char *tools_version(void); /* NULL without SPIRV-Tools */
 void tools_close(Tools *tools);

@@ -1,5 +1,5 @@
 // SPIRV-Tools lets exceptions escape its C interface, which would abort a C caller.
-#include "tools/bridge.h"
+#include "tools/bridge/bridge.h"
 
 #include <spirv-tools/libspirv.h>
 

@@ -1,7 +1,8 @@
 /* For the programs. Loading SPIRV-Tools and the C++ runtime takes longer than optimizing a small
  * shader, so they stay in a plug-in until a run needs them. */
 #include "os/os.h"
-#include "tools/tools.h"
+#include "support/containers.h"
+#include "tools/bridge/bridge.h"
 
 #define PLUGIN "spvmend-tools/bridge.so"
 

@@ -49,8 +49,12 @@ __attribute__((visibility("default")))
 #endif
 extern const Bridge spvmend_bridge;
 
+/* False only in a build without SPIRV-Tools. There, and where it fails to load, validating,
+ * assembling and disassembling fail the run. */
+extern const bool has_validator;
+
 /* NULL, with the reason, if SPIRV-Tools is not to be had. The build picks one of the three
- * definitions in src/tools/find. */
+ * find_*.c files here. */
 const Bridge *find_bridge(const char **problem);
 
 #ifdef __cplusplus

@@ -1,5 +1,5 @@
 /* For the libraries, whose host starts once: SPIRV-Tools is an ordinary dependency. */
-#include "tools/tools.h"
+#include "tools/bridge/bridge.h"
 
 const bool has_validator = true;
 

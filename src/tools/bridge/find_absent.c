@@ -1,5 +1,5 @@
 /* For builds on libc alone. */
-#include "tools/tools.h"
+#include "tools/bridge/bridge.h"
 
 const bool has_validator = false;
 
