@@ -2,7 +2,7 @@
 
 TEST_ENVIRONMENT := SPVMEND_BUILD='$(BUILD)' SPVMEND_DEPS='$(DEPS)'
 
-.PHONY: tests-configured test-tools test demo demo-vulkan tidy fuzzer fuzz fuzz-sweep bench
+.PHONY: tests-configured test-tools test test-modules demo demo-vulkan tidy fuzzer fuzz fuzz-sweep bench
 
 # The tests' packages are large, so they are fetched only when a target needs them.
 tests-configured: configured
@@ -15,6 +15,10 @@ test-tools: tests-configured
 # ONLY is a regular expression for the tests' names.
 test: test-tools
 	@$(TEST_ENVIRONMENT) $(PYTHON) test/run.py '$(value ONLY)'
+
+DXC ?= dxc
+test-modules: tests-configured
+	@$(TEST_ENVIRONMENT) $(PYTHON) test/rebuild_modules.py '$(DXC)' '$(value ONLY)'
 
 # --- The demo, and the Vulkan program that runs its shader ----------------------------------------
 
