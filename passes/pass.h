@@ -9,7 +9,7 @@
 #include "ir/decorations.h"
 #include "ir/descriptors.h"
 #include "ir/diagnostics.h"
-#include "ir/effects.h"
+#include "analysis/effects.h"
 #include "ir/location.h"
 #include "ir/operands.h"
 #include "ir/pointers.h"

@@ -2,7 +2,7 @@
  * kind of memory, the instructions decide. */
 #include "heap/vulkan_needs.h"
 
-#include "ir/effects.h"
+#include "analysis/effects.h"
 
 typedef struct {
     Module *m;

@@ -1,6 +1,6 @@
 /* Edits of entry points, functions and their signatures. */
 #include "edits.h"
-#include "ir/effects.h"
+#include "analysis/effects.h"
 #include "ir/types.h"
 
 #define for_each_call(fn, call)                                                                    \

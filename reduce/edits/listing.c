@@ -1,6 +1,6 @@
 #include "listing.h"
 
-#include "ir/effects.h"
+#include "analysis/effects.h"
 
 static Statement read_statement(const uint32_t *words, uint32_t left)
 {

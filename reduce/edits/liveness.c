@@ -2,7 +2,7 @@
  * code: the fault may sit at the start of a long chain of values or calls that does not matter. */
 #include "edits.h"
 #include "ir/decorations.h"
-#include "ir/effects.h"
+#include "analysis/effects.h"
 
 typedef struct {
     Attempt *attempt;

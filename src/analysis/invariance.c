@@ -6,7 +6,7 @@
 #include "ir/cfg.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
-#include "ir/effects.h"
+#include "analysis/effects.h"
 #include "ir/pointers.h"
 #include "ir/types.h"
 

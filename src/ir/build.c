@@ -4,7 +4,6 @@
 #include "ir/decorations.h"
 #include "ir/diagnostics.h"
 #include "ir/edit.h"
-#include "ir/effects.h"
 #include "ir/type_walks.h"
 #include "ir/types.h"
 

@@ -1,6 +1,5 @@
 #include "ir/cfg_edit.h"
 
-#include "ir/effects.h"
 
 void link_block(Function *fn, Block *after, Block *block)
 {

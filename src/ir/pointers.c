@@ -3,7 +3,6 @@
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/diagnostics.h"
-#include "ir/effects.h"
 #include "ir/operands.h"
 #include "ir/types.h"
 

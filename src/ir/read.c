@@ -2,7 +2,6 @@
 #include "ir/binary.h"
 #include "ir/cfg_edit.h"
 #include "ir/diagnostics.h"
-#include "ir/effects.h"
 #include "ir/location.h"
 #include "ir/operands.h"
 #include "ir/reader.h"

@@ -2,7 +2,6 @@
 #include "ir/binary.h"
 #include "ir/cfg.h"
 #include "ir/diagnostics.h"
-#include "ir/effects.h"
 
 static const char *phi_fault(Module *m, const Inst *phi)
 {

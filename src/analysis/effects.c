@@ -1,4 +1,4 @@
-#include "ir/effects.h"
+#include "analysis/effects.h"
 
 #include "ir/decorations.h"
 #include "ir/meaning.h"
