@@ -2,6 +2,7 @@
 #ifndef SPVMEND_PASS_H
 #define SPVMEND_PASS_H
 
+#include "analysis/effects.h"
 #include "analysis/uniformity.h"
 #include "ir/binary.h"
 #include "ir/cfg_edit.h"
@@ -9,7 +10,6 @@
 #include "ir/decorations.h"
 #include "ir/descriptors.h"
 #include "ir/diagnostics.h"
-#include "analysis/effects.h"
 #include "ir/location.h"
 #include "ir/operands.h"
 #include "ir/pointers.h"

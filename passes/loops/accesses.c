@@ -1,5 +1,7 @@
 #include "loops/accesses.h"
 
+#include "analysis/alias.h"
+
 static void prepend_indices(const Module *m, const Inst *chain, Access *access)
 {
     uint32_t added = chain->count - 1 < MAX_PATH ? chain->count - 1 : MAX_PATH;
@@ -40,21 +42,6 @@ bool collect_accesses(Module *m, const Loop *loop, uint32_t refused, AccessVec *
     return accesses->count <= MAX_ACCESSES;
 }
 
-static bool roots_may_overlap(const Module *m, const Inst *a, const Inst *b)
-{
-    MemoryKind kind = memory_kind(storage_class(m, a->type));
-    MemoryKind other = memory_kind(storage_class(m, b->type));
-    if (kind != other)
-        return kind == MEMORY_ANY || other == MEMORY_ANY;
-    if (kind != MEMORY_LOCAL && kind != MEMORY_WORKGROUP)
-        return kind != MEMORY_INTERFACE || storage_class(m, a->type) == storage_class(m, b->type);
-    if (a == b || a->op != SpvOpVariable || b->op != SpvOpVariable)
-        return true;
-    /* Workgroup blocks all start at the same address. */
-    return kind == MEMORY_WORKGROUP
-           && is_block_type(m, without_arrays(m, pointee_type(m, a->type)));
-}
-
 bool may_conflict(const Module *m, const Access *a, const Access *b)
 {
     if (a->inst->op != SpvOpStore && b->inst->op != SpvOpStore)
@@ -68,7 +55,7 @@ bool may_conflict(const Module *m, const Access *a, const Access *b)
             && first != second)
             return false;
     }
-    return roots_may_overlap(m, root_of(m, a->base->id), root_of(m, b->base->id));
+    return may_overlap(region_of(m, a->base->id), region_of(m, b->base->id));
 }
 
 bool is_movable(const Module *m, const Inst *inst)

@@ -37,10 +37,11 @@ FunctionVec root_functions(Module *m)
 void remove_dead_functions(Module *m)
 {
     FunctionVec roots = outer_functions(m);
-    uint32_t live = mark_functions_reached_from(m, roots.items, roots.count);
+    SideTable *live = note_functions_reached_from(m, roots.items, roots.count);
     for_each_function(m, fn)
-        if (fn->header.mark != live)
+        if (!is_noted(live, fn->header.id))
             remove_function(m, fn);
+    close_table(m, live);
 }
 
 /* Marks the parameters that are read, and the functions whose callers cannot all be changed. */

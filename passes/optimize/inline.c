@@ -112,11 +112,11 @@ static void hoist_variables(Module *m, Block *entry)
 /* Gives the body its place in the call stack. Returns the block that returns, if any does. */
 static Block *adopt_body(Module *m, BlockVec blocks, const Inst *call)
 {
-    uint32_t site = add_call_site(m, call->location), mark = new_mark(m);
+    InlinedCall inlined = start_inlined_call(m, call->location);
     Block *exit = NULL;
     for (uint32_t n = 0; n < blocks.count; n++) {
         for_each_inst(blocks.items[n], inst) {
-            inst->location.frame = inlined_frame(m, inst->location.frame, site, mark);
+            inst->location.frame = inlined_frame(m, &inlined, inst->location.frame);
             if (is_debug_record(inst, DEBUG_FUNCTION_DEFINITION))
                 remove_inst(m, inst);
         }

@@ -1,6 +1,6 @@
 /* Edits of entry points, functions and their signatures. */
-#include "edits.h"
 #include "analysis/effects.h"
+#include "edits.h"
 #include "ir/types.h"
 
 #define for_each_call(fn, call)                                                                    \
@@ -57,9 +57,9 @@ static void find_uncalled_functions(Attempt *a)
     for_each_function(m, fn)
         if (!is_helper(a, fn))
             vec_push(a->arena, roots, fn);
-    uint32_t mark = mark_functions_reached_from(m, roots.items, roots.count);
+    const SideTable *reached = note_functions_reached_from(m, roots.items, roots.count);
     for_each_function(m, fn)
-        if (fn->header.mark != mark)
+        if (!is_noted(reached, fn->header.id))
             add_site(a, &fn->header, 0);
 }
 

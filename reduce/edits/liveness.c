@@ -1,8 +1,8 @@
 /* Finds what nothing needs. An edit takes along the globals that only its site used, but never
  * code: the fault may sit at the start of a long chain of values or calls that does not matter. */
+#include "analysis/effects.h"
 #include "edits.h"
 #include "ir/decorations.h"
-#include "analysis/effects.h"
 
 typedef struct {
     Attempt *attempt;

@@ -1,7 +1,7 @@
 /* Edits for the module that cannot pass through the IR: the reader refuses it, it holds opcodes
  * that we do not know, or the fault lies in an order or a form that the writer would not keep. */
-#include "edits.h"
 #include "analysis/effects.h"
+#include "edits.h"
 
 enum { VERBATIM = EDIT_LISTING | EDIT_LOCAL | EDIT_DESPERATE };
 

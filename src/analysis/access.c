@@ -1,8 +1,6 @@
-/* Applies the table of meaning.c to ids, accesses and calls. */
-#include "ir/decorations.h"
-#include "ir/meaning.h"
+#include "analysis/access.h"
+
 #include "ir/operands.h"
-#include "ir/pointers.h"
 #include "ir/types.h"
 
 void note_execution_modes(Module *m)
@@ -11,13 +9,16 @@ void note_execution_modes(Module *m)
     const uint32_t unconcerned = REWRITE_INLINE | REWRITE_UNDECLARE;
     for_each_in(m->modes, mode)
         if (mode->op == SpvOpExecutionMode || mode->op == SpvOpExecutionModeId)
-            m->blocked_by_modes |= blocked_by(KIND_ExecutionMode, mode->args[1]) & ~unconcerned;
+            m->blocked_by_modes |=
+                blocked_by(KIND_ExecutionMode, mode->args[AT_ExecutionMode_Mode]) & ~unconcerned;
 }
 
 bool operands_allow(const Inst *inst, uint32_t rewrites)
 {
     bool is_memory = inst->op == SpvOpLoad || inst->op == SpvOpStore;
-    uint32_t at = is_memory ? 1u + (inst->op == SpvOpStore) : image_operands_at(inst);
+    uint32_t at = inst->op == SpvOpLoad ? AT_Load_MemoryAccess
+                  : is_memory           ? AT_Store_MemoryAccess
+                                        : image_operands_at(inst);
     return !at || at >= inst->count
            || !(blocked_by(is_memory ? KIND_MemoryAccess : KIND_ImageOperands, inst->args[at])
                 & rewrites);
@@ -53,9 +54,9 @@ static uint32_t blocked_by_declaration(const Module *m, const Inst *declaration)
 static const Inst *step_back(const Module *m, const Inst *step)
 {
     bool is_handle_load = step->op == SpvOpLoad && is_descriptor_type(m, step->type)
-                          && !is_local_memory(m, arg(m, step, 0));
+                          && !is_local_memory(m, accessed_pointer(m, step));
     if (is_handle_load || step->op == SpvOpImage || step->op == SpvOpSampledImage)
-        return arg_def(m, step, 0);
+        return is_handle_load ? accessed_pointer_def(m, step) : accessed_image_def(m, step);
     /* An address may be stepped any number of times, and to anywhere. */
     return base_arg(step) >= 0 && holds_opaque(m, step->type)
                ? arg_def(m, step, (uint32_t)base_arg(step))
@@ -96,11 +97,49 @@ bool memory_allows(const Module *m, Id pointer_or_image, uint32_t rewrites)
            || !(blocked_on_the_way(m, def(m, pointer_or_image)) & rewrites);
 }
 
+static bool is_changing_built_in(uint32_t built_in)
+{
+    switch (built_in) {
+    case SpvBuiltInHelperInvocation:
+    case SpvBuiltInRayTmaxKHR:
+    case SpvBuiltInSMIDNV:
+    case SpvBuiltInWarpIDNV:
+    case SpvBuiltInSubgroupSize:
+    case SpvBuiltInSubgroupLocalInvocationId:
+        return true;
+    default:
+        return built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask;
+    }
+}
+
+bool is_constant_memory(const Module *m, Id pointer)
+{
+    const Inst *root = NULL;
+    switch (storage_class(m, type_of(m, pointer))) {
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassPushConstant:
+    case SpvStorageClassShaderRecordBufferKHR:
+    case SpvStorageClassTileAttachmentQCOM: /* it holds only descriptors */
+        return true;
+    case SpvStorageClassInput:
+        root = root_of(m, pointer);
+        return is_variable(root) && memory_allows(m, pointer, REWRITE_FORWARD)
+               && !is_changing_built_in(decoration_value(m, root->id, SpvDecorationBuiltIn, 0));
+    case SpvStorageClassUniform:
+        root = root_of(m, pointer);
+        /* One that is Aliased may be bound to a buffer that the shader writes. */
+        return has_decoration(m, without_arrays(m, pointee_type(m, root->type)), SpvDecorationBlock)
+               && !has_decoration(m, root->id, SpvDecorationAliased);
+    default:
+        return false;
+    }
+}
+
 /* A descriptor cannot change, and its variable's decorations speak of what it leads to. */
 static bool loads_descriptor(const Module *m, const Inst *access)
 {
     return access->op == SpvOpLoad && holds_opaque(m, access->type)
-           && is_constant_memory(m, arg(m, access, 0));
+           && is_constant_memory(m, accessed_pointer(m, access));
 }
 
 bool access_allows(const Module *m, const Inst *access, uint32_t rewrites)
@@ -110,7 +149,13 @@ bool access_allows(const Module *m, const Inst *access, uint32_t rewrites)
     if (loads_descriptor(m, access))
         return !(blocked_by(KIND_StorageClass, SpvStorageClassUniformConstant) & rewrites);
     return decorations_allow(m, access->id, rewrites)
-           && memory_allows(m, arg(m, access, 0), rewrites);
+           && memory_allows(m, accessed_pointer(m, access), rewrites);
+}
+
+bool can_load_parts(const Module *m, const Inst *load)
+{
+    return target_type(m, accessed_pointer(m, load)) == load->type
+           && access_allows(m, load, REWRITE_RETYPE);
 }
 
 /* Whether the memory behind the argument is as a parameter with the qualifier says. */
@@ -145,11 +190,11 @@ static bool can_stand_for(const Module *m, Id argument, Id parameter)
 
 bool call_allows_inlining(const Module *m, const Inst *call)
 {
-    const Function *callee = function_of(m, arg(m, call, 0));
+    const Function *callee = called_function(m, call);
     if (!(blocked_by_any_decoration(m) & REWRITE_INLINE))
         return true;
     for (uint32_t i = 0; i < callee->params.count; i++)
-        if (!can_stand_for(m, arg(m, call, i + 1), callee->params.items[i]->id))
+        if (!can_stand_for(m, call_argument(m, call, i), callee->params.items[i]->id))
             return false;
     return decorations_allow(m, call->id, REWRITE_INLINE)
            && decorations_allow(m, callee->header.id, REWRITE_INLINE);
@@ -158,7 +203,7 @@ bool call_allows_inlining(const Module *m, const Inst *call)
 /* All Workgroup blocks of an entry point are one storage, so one's initializer fills the others. */
 static bool initializes_others(const Module *m, const Inst *variable)
 {
-    return variable->args[0] == SpvStorageClassWorkgroup && initializer_of(m, variable)
+    return variable_storage(variable) == SpvStorageClassWorkgroup && initializer_of(m, variable)
            && is_block_type(m, without_arrays(m, variable_type(m, variable)));
 }
 
@@ -168,9 +213,10 @@ bool matters_unused(const Module *m, const Inst *variable)
     /* These make the shader run once per sample. */
     if (built_in == SpvBuiltInSampleId || built_in == SpvBuiltInSamplePosition)
         return true;
+    uint32_t storage = variable_storage(variable);
     uint32_t blocked =
-        blocked_by(KIND_StorageClass, variable->args[0])
-        | (variable->args[0] == SpvStorageClassInput ? blocked_by_declaration(m, variable)
-                                                     : decoration_set(m, variable->id)->blocks);
+        blocked_by(KIND_StorageClass, storage)
+        | (storage == SpvStorageClassInput ? blocked_by_declaration(m, variable)
+                                           : decoration_set(m, variable->id)->blocks);
     return blocked & REWRITE_UNDECLARE || initializes_others(m, variable);
 }

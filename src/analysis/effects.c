@@ -1,7 +1,5 @@
 #include "analysis/effects.h"
 
-#include "ir/decorations.h"
-#include "ir/meaning.h"
 #include "ir/types.h"
 
 /* An input that changes is volatile only so that each read is fresh, and an unused one may go. */
@@ -46,4 +44,20 @@ uint32_t added_effects(const Module *m, const Inst *inst)
 bool may_end_invocation(const Module *m, const Inst *inst)
 {
     return effects_of(m, inst) == EFFECT_ALL && !is_atomic(inst->op) && !is_terminator(inst->op);
+}
+
+bool may_write_to(const Module *m, const Inst *inst, const Inst *variable)
+{
+    if (effects_of(m, inst) & EFFECT_WRITES)
+        for_each_id_arg(inst, i)
+            if (root_of(m, arg(m, inst, i)) == variable)
+                return true;
+    return false;
+}
+
+bool is_repeatable(const Module *m, const Inst *inst)
+{
+    if (inst->op == SpvOpLoad)
+        return is_constant_memory(m, accessed_pointer(m, inst)) && is_plain_access(m, inst);
+    return inst->op != SpvOpPhi && !is_variable(inst) && !(effects_of(m, inst) & ~EFFECT_GUARDED);
 }

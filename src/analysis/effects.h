@@ -1,9 +1,9 @@
-/* What executing an instruction does: its opcode's effects, and those that its operands add. */
+/* What executing an instruction does: its opcode's effects, and those that its operands add.
+ * Nothing is cached, so nothing goes stale. */
 #ifndef SPVMEND_EFFECTS_H
 #define SPVMEND_EFFECTS_H
 
-#include "ir/decorations.h"
-#include "ir/roles.h"
+#include "analysis/access.h"
 
 /* Two parts of effects_of: what a read does, and what the result's type, its decorations and the
  * execution modes add to any instruction. */
@@ -28,5 +28,11 @@ static inline uint32_t effects_of(const Module *m, const Inst *inst)
 
 /* Whether what follows it in its block may never run, as after a call or a reported hit. */
 bool may_end_invocation(const Module *m, const Inst *inst);
+
+/* Whether the instruction writes, and takes a pointer into the variable. */
+bool may_write_to(const Module *m, const Inst *inst, const Inst *variable);
+
+/* Whether a copy of the instruction gives the same value wherever its operands are at hand. */
+bool is_repeatable(const Module *m, const Inst *inst);
 
 #endif

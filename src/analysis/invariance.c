@@ -3,11 +3,10 @@
  * memory, memory needs its writers, and a construct needs the branches that leave it. */
 #include "analysis/invariance.h"
 
+#include "analysis/alias.h"
+#include "analysis/effects.h"
 #include "ir/cfg.h"
 #include "ir/constants.h"
-#include "ir/decorations.h"
-#include "analysis/effects.h"
-#include "ir/pointers.h"
 #include "ir/types.h"
 
 /* A kind and a number. The node of a value is just its id. */
@@ -60,13 +59,13 @@ static bool is_pointer(const Module *m, Id id)
     return is_pointer_type(m, type_of(m, id));
 }
 
-/* The root decides, since DXC's access chains often declare the wrong storage class. */
 static bool is_output(const Module *m, Id pointer)
 {
-    Id type = root_of(m, pointer)->type;
-    return is_pointer_type(m, type) && storage_class(m, type) == SpvStorageClassOutput;
+    return is_pointer(m, root_of(m, pointer)->id)
+           && region_of(m, pointer).storage == SpvStorageClassOutput;
 }
 
+/* Each local variable and each output is a node of its own. A call may write all the rest. */
 static Node memory_at(const Module *m, Id pointer)
 {
     const Inst *root = root_of(m, pointer);
@@ -116,7 +115,7 @@ static bool may_point_at_invariant(Slice *s, Id pointer)
     if (!is_output(m, pointer))
         return false;
     const Inst *step = def(m, pointer);
-    for (; is_access_chain(step); step = arg_def(m, step, 0))
+    for (; is_access_chain(step); step = chain_base_def(m, step))
         if (enters_invariant_member(m, step))
             return true;
     return step->op != SpvOpVariable || has_decoration(m, step->id, SpvDecorationInvariant)
@@ -127,7 +126,7 @@ static bool may_point_at_invariant(Slice *s, Id pointer)
 static bool keeps_pointer_in_sight(const Inst *inst, uint32_t position)
 {
     if (inst->op == SpvOpStore)
-        return position == 0;
+        return position == AT_Store_Pointer;
     return inst->op == SpvOpLoad || inst->op == SpvOpCopyMemory || base_arg(inst) == (int)position;
 }
 
@@ -162,7 +161,7 @@ static void note_instruction(Slice *s, Inst *inst)
         Id operand = arg(m, inst, i);
         if (!is_pointer(m, operand))
             continue;
-        if (writes && (i == 0 || !writes_first_operand))
+        if (writes && (i == AT_Store_Pointer || !writes_first_operand))
             note_write(s, node, operand);
         if (!keeps_pointer_in_sight(inst, i)) {
             add_edge(s, shared_memory, memory_at(m, operand));

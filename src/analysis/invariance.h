@@ -15,7 +15,8 @@ typedef struct {
     Map feeders; /* by id; other keys are private to the analysis */
 } Invariance;
 
-/* The result lies in scratch memory. It costs nothing in a module without Invariant. */
+/* The result lies in scratch memory. It costs nothing in a module without Invariant. It
+ * goes stale when an instruction that fed no Invariant output gets a user that does. */
 Invariance analyze_invariance(Module *m, Function *fn);
 
 /* True also for an instruction that is newer than the analysis. */

@@ -3,8 +3,8 @@
  * all the questions together take time in proportion to the module. */
 #include "analysis/uniformity.h"
 
+#include "analysis/effects.h"
 #include "ir/cfg.h"
-#include "ir/effects.h"
 #include "ir/pointers.h"
 #include "ir/types.h"
 

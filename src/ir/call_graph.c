@@ -53,40 +53,38 @@ FunctionVec functions_reached_from(Module *m, Function *const *roots, uint32_t c
 {
     FunctionVec found = {0};
     Vec(Cursor) stack = {0};
-    uint32_t seen = new_mark(m);
+    SideTable *seen = open_table(m);
     bool may_call = m->first_function != m->last_function;
     for (uint32_t i = 0; i < count; i++)
         for (Function *next = roots[i]; next || stack.count;) {
             if (!next) {
                 vec_push(&m->scratch, found, vec_pop(stack).fn);
-            } else if (next->header.mark != seen) {
-                next->header.mark = seen;
+            } else if (note_once(seen, next->header.id)) {
                 Block *first = may_call ? next->first : NULL;
                 vec_push(&m->scratch, stack,
                          (Cursor){next, first, first ? first->code.first : NULL, 0});
             }
             next = stack.count ? next_callee(m, &vec_last(stack)) : NULL;
         }
+    close_table(m, seen);
     return found;
 }
 
-uint32_t mark_functions_reached_from(Module *m, Function *const *roots, uint32_t count)
+SideTable *note_functions_reached_from(Module *m, Function *const *roots, uint32_t count)
 {
     FunctionVec reached = functions_reached_from(m, roots, count);
-    uint32_t mark = new_mark(m);
+    SideTable *ids = open_table(m);
     for (uint32_t n = 0; n < reached.count; n++)
-        reached.items[n]->header.mark = mark;
-    return mark;
+        note_once(ids, reached.items[n]->header.id);
+    return ids;
 }
 
-static void collect_variables(Module *m, const Inst *inst, uint32_t seen, Words *found)
+static void collect_variables(Module *m, const Inst *inst, SideTable *seen, Words *found)
 {
     for_each_id_arg(inst, i) {
         Inst *used = arg_def(m, inst, i);
-        if (used && is_variable(used) && is_global(used) && used->mark != seen) {
-            used->mark = seen;
+        if (used && is_variable(used) && is_global(used) && note_once(seen, used->id))
             vec_push(&m->scratch, *found, used->id);
-        }
     }
 }
 
@@ -95,7 +93,7 @@ Words variables_used_by(Module *m, const EntryPoint *entry)
     Function *root = function_of(m, resolve(m, entry->function));
     FunctionVec functions = functions_reached_from(m, &root, 1);
     Words found = {0};
-    uint32_t seen = new_mark(m);
+    SideTable *seen = open_table(m);
     for (uint32_t n = 0; n < functions.count; n++)
         for_each_block(functions.items[n], block)
             for_each_inst(block, inst)
@@ -105,5 +103,6 @@ Words variables_used_by(Module *m, const EntryPoint *entry)
     /* An initializer may name another variable. */
     for (uint32_t n = 0; n < found.count; n++)
         collect_variables(m, def(m, found.items[n]), seen, &found);
+    close_table(m, seen);
     return found;
 }

@@ -243,12 +243,12 @@ bool continues_from_switch(const Block *header)
 
 uint32_t case_words(const Module *m, const Inst *branch)
 {
-    return scalar_width(m, type_of(m, arg(m, branch, 0))) > 32 ? 3 : 2;
+    return scalar_width(m, type_of(m, branch_condition(m, branch))) > 32 ? 3 : 2;
 }
 
 uint64_t case_literal(const Module *m, const Inst *branch, uint32_t i)
 {
-    uint32_t width = scalar_width(m, type_of(m, arg(m, branch, 0)));
+    uint32_t width = scalar_width(m, type_of(m, branch_condition(m, branch)));
     return width > 32 ? pair_key(branch->args[i + 1], branch->args[i])
                       : branch->args[i] & low_bits(width);
 }
@@ -256,16 +256,16 @@ uint64_t case_literal(const Module *m, const Inst *branch, uint32_t i)
 Id switch_target(const Module *m, const Inst *branch, uint64_t selector)
 {
     uint32_t step = case_words(m, branch);
-    for (uint32_t i = 2; i + step <= branch->count; i += step)
+    for (uint32_t i = AT_Switch_Target; i + step <= branch->count; i += step)
         if (case_literal(m, branch, i) == selector)
             return arg(m, branch, i + step - 1);
-    return arg(m, branch, 1);
+    return arg(m, branch, AT_Switch_Default);
 }
 
 Id phi_value(const Module *m, const Inst *phi, const Block *pred)
 {
-    for (uint32_t i = 0; i < phi->count; i += 2)
-        if (arg(m, phi, i + 1) == pred->label.id)
-            return arg(m, phi, i);
+    for_each_phi_entry(phi, at)
+        if (arg(m, phi, at + 1) == pred->label.id)
+            return arg(m, phi, at);
     return 0;
 }

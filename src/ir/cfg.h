@@ -2,7 +2,8 @@
 #ifndef SPVMEND_CFG_H
 #define SPVMEND_CFG_H
 
-#include "ir/ir.h"
+#include "ir/roles.h"
+#include "ir/side_table.h"
 
 #define NOT_ORDERED UINT32_MAX
 
@@ -49,8 +50,9 @@ static inline Inst *terminator(const Block *block)
 static inline uint32_t first_target_arg(const Inst *branch)
 {
     if (branch->op == SpvOpBranch)
-        return 0;
-    return branch->op == SpvOpBranchConditional || branch->op == SpvOpSwitch ? 1 : branch->count;
+        return AT_Branch_TargetLabel;
+    return branch->op == SpvOpBranchConditional || branch->op == SpvOpSwitch ? AT_Switch_Default
+                                                                             : branch->count;
 }
 
 /* Whether a terminator returns, or ends the invocation. */
@@ -107,7 +109,7 @@ bool runs_function(const Module *m, const Inst *inst);
  * A call that closes a cycle is ignored. */
 FunctionVec functions_reached_from(Module *m, Function *const *roots, uint32_t count);
 
-/* Gives the headers of the same functions a new mark, and returns it. */
-uint32_t mark_functions_reached_from(Module *m, Function *const *roots, uint32_t count);
+/* The ids of the same functions, in a table that it opens. */
+SideTable *note_functions_reached_from(Module *m, Function *const *roots, uint32_t count);
 
 #endif

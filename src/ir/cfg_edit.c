@@ -1,6 +1,5 @@
 #include "ir/cfg_edit.h"
 
-
 void link_block(Function *fn, Block *after, Block *block)
 {
     block->function = fn;
@@ -25,6 +24,7 @@ Block *add_block_named(Module *m, Function *fn, Block *after, Id label)
     Block *block = arena_new(&m->arena, Block);
     block->label.op = SpvOpLabel;
     block->label.block = block;
+    block->label.serial = ++m->last_serial;
     block->cfg.order = NOT_ORDERED;
     block->cfg.enter = UINT32_MAX;
     define_id(m, &block->label, label);
@@ -102,9 +102,9 @@ void remove_phi_entries(Module *m, Block *block, const Block *pred)
 void rename_phi_entries(Module *m, Block *block, const Block *from, const Block *to)
 {
     for_each_phi(block, phi)
-        for (uint32_t i = 1; i < phi->count; i += 2)
-            if (arg(m, phi, i) == from->label.id)
-                phi->args[i] = to->label.id;
+        for_each_phi_entry(phi, at)
+            if (arg(m, phi, at + 1) == from->label.id)
+                phi->args[at + 1] = to->label.id;
 }
 
 Block *split_block(Module *m, Inst *at)

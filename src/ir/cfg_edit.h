@@ -51,28 +51,27 @@ void remove_function(Module *m, Function *fn);
 /* Makes the function's type agree with its result type and parameters. */
 void update_function_type(Module *m, Function *fn);
 
-/* Copying code. An original whose `mark` is the cloner's has its copy's id in `slot`. */
+/* Copying code. A cloner maps the id of each original to that of its copy, until the next one is
+ * started. */
 typedef struct {
     Module *m;
-    uint32_t mark;
+    SideTable *copies;
 } Cloner;
 
 static inline Cloner start_cloning(Module *m)
 {
-    return (Cloner){m, new_mark(m)};
+    return (Cloner){m, renew_table(m, &m->copies)};
 }
 
-static inline void map_to(const Cloner *c, Inst *original, Id copy)
+static inline void map_to(const Cloner *c, const Inst *original, Id copy)
 {
-    original->mark = c->mark;
-    original->slot = copy;
+    set_note(c->copies, original->id, copy);
 }
 
 /* The id itself if it was not mapped. */
 static inline Id mapped(const Cloner *c, Id id)
 {
-    const Inst *original = def(c->m, id);
-    return original && original->mark == c->mark ? original->slot : id;
+    return is_noted(c->copies, id) ? noted(c->copies, id) : id;
 }
 
 /* The same for a block, which may be NULL. */

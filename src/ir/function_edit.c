@@ -19,7 +19,8 @@ Function *add_function(Module *m, uint32_t control, Id type)
 {
     if (op_of(m, type) != SpvOpTypeFunction)
         malformed(m, "%%%u is not a function type", type);
-    const Inst *header = new_inst(m, SpvOpFunction, arg(m, def(m, type), 0), WORDS(control, type));
+    const Inst *header = new_inst(
+        m, SpvOpFunction, arg(m, def(m, type), AT_TypeFunction_ReturnType), WORDS(control, type));
     return add_function_from(m, header, header->id);
 }
 
@@ -46,7 +47,8 @@ void update_function_type(Module *m, Function *fn)
     Id *types = arena_array(&m->scratch, Id, fn->params.count);
     for (uint32_t i = 0; i < fn->params.count; i++)
         types[i] = fn->params.items[i]->type;
-    fn->header.args[1] = function_type(m, fn->header.type, types, fn->params.count);
+    fn->header.args[AT_Function_FunctionType] =
+        function_type(m, fn->header.type, types, fn->params.count);
 }
 
 void map_args(const Cloner *c, Inst *copy)
@@ -63,7 +65,7 @@ void clone_blocks(const Cloner *c, Block *const *blocks, uint32_t count, Functio
         after = copies[n] = add_block(m, fn, after);
         map_to(c, &blocks[n]->label, after->label.id);
         for_each_inst(blocks[n], inst) {
-            if (inst->mark == c->mark)
+            if (inst->id && is_noted(c->copies, inst->id))
                 continue;
             Inst *copy = clone_inst(m, inst);
             insert_inst(after, NULL, copy);
@@ -91,7 +93,7 @@ BlockVec blocks_of(Module *m, const Function *fn)
 
 Function *clone_function(Module *m, Function *fn)
 {
-    Function *copy = add_function(m, fn->header.args[0], arg(m, &fn->header, 1));
+    Function *copy = add_function(m, function_control(fn), function_type_def(m, fn)->id);
     set_type(m, &copy->header, fn->header.type);
     copy->header.location = fn->header.location;
     set_name(m, copy->header.id, name_of(m, fn->header.id));

@@ -47,8 +47,7 @@ struct Inst {
     uint32_t id_mask;
     uint16_t capacity;
     uint8_t tail, flags;
-    uint32_t
-        serial; /* numbers the instructions, for side tables; not labels and function headers */
+    uint32_t serial; /* numbers the instructions from 1 as they are made, for side tables */
     /* For the running pass. `mark` is compared with a value from new_mark(). */
     uint32_t mark, slot;
 };
@@ -72,7 +71,7 @@ typedef struct {
 } BlockFacts;
 
 struct Block {
-    Inst label; /* label.id names the block; label.mark and label.slot are free for passes */
+    Inst label; /* label.id names the block */
     Block *prev, *next;
     Function *function;     /* NULL once removed */
     InstList code;          /* phis first, terminator last; no merge instruction */
@@ -146,13 +145,11 @@ typedef struct {
     Id scope;      /* a debug scope, or 0 */
     Id function;   /* the function whose source holds the code; its name outlives it */
     uint32_t call; /* the CallSite that was inlined, or 0 */
-    uint32_t mark, copy;
 } Frame;
 
 typedef struct {
     Location location;
     Id record; /* its DebugInlinedAt, once there is one */
-    uint32_t mark, copy;
 } CallSite;
 
 /* Told of each step of the pipeline, for --time-report, --print-all and --validate-after-all.
@@ -190,6 +187,8 @@ struct Module {
     Arena id_arena;
     uint32_t last_serial;
     Vec(SideTable *) side_tables; /* the first `scratch.leases` of them are open */
+
+    SideTable *copies; /* of the latest Cloner; see ir/cfg_edit.h */
 
     Vec(Names) names;
     Vec(const DecorationSet *) decoration_sets;

@@ -10,9 +10,12 @@ typedef struct {
     uint32_t step;
 } Visit;
 
+/* How far the ordering has come with a global. */
+enum { WAITING = 1, OPEN, PLACED };
+
 typedef struct {
     Module *m;
-    uint32_t waiting, open, placed; /* marks */
+    SideTable *states; /* by serial */
     InstList unplaced;
     Vec(Visit) stack;
     bool has_forward_refs;
@@ -52,7 +55,7 @@ static bool next_need(const Module *m, Visit *visit, Id *need)
 
 static void open_visit(Ordering *o, Inst *inst)
 {
-    inst->mark = o->open;
+    set_note(o->states, inst->serial, OPEN);
     if (is_debug(inst))
         inst->op = SpvOpExtInst;
     vec_push(&o->m->scratch, o->stack, (Visit){inst, 0});
@@ -63,11 +66,12 @@ static void place(Ordering *o, Inst *inst)
 {
     do {
         Inst *next = inst->next;
-        inst->mark = o->placed;
+        set_note(o->states, inst->serial, PLACED);
         list_unlink(&o->unplaced, inst);
         list_insert(&o->m->globals, NULL, inst);
         inst = next;
-    } while (inst && inst->mark == o->waiting && is_debug_record(inst, DEBUG_SOURCE_CONTINUED));
+    } while (inst && noted(o->states, inst->serial) == WAITING
+             && is_debug_record(inst, DEBUG_SOURCE_CONTINUED));
 }
 
 static void place_with_needs(Ordering *o, Inst *root)
@@ -81,9 +85,10 @@ static void place_with_needs(Ordering *o, Inst *root)
             continue;
         }
         Inst *need = def(o->m, id);
-        if (need && need->mark == o->waiting)
+        uint32_t state = need ? noted(o->states, need->serial) : 0;
+        if (state == WAITING)
             open_visit(o, need);
-        else if (need && (need->mark == o->open || need->op == SpvOpFunction) && is_debug(user)
+        else if (need && (state == OPEN || need->op == SpvOpFunction) && is_debug(user)
                  && ext_set_of(o->m, user) == SET_SHADER_DEBUG)
             user->op = SpvOpExtInstWithForwardRefsKHR;
         o->has_forward_refs |= user->op == SpvOpExtInstWithForwardRefsKHR;
@@ -92,27 +97,25 @@ static void place_with_needs(Ordering *o, Inst *root)
 
 void order_globals(Module *m)
 {
-    Ordering o = {.m = m, .unplaced = m->globals};
-    o.waiting = new_mark(m);
-    o.open = new_mark(m);
-    o.placed = new_mark(m);
+    Ordering o = {.m = m, .states = open_table(m), .unplaced = m->globals};
     for_each_in(m->globals, inst)
-        inst->mark = o.waiting;
+        set_note(o.states, inst->serial, WAITING);
     m->globals = (InstList){0};
     while (o.unplaced.first)
         place_with_needs(&o, o.unplaced.first);
+    close_table(m, o.states);
     if (o.has_forward_refs)
         add_extension(m, "SPV_KHR_relaxed_extended_instruction");
 }
 
-static void list_variable(Module *m, Words *interface, Id id, uint32_t listed)
+static void list_variable(Module *m, Words *interface, Id id, SideTable *listed)
 {
     Inst *variable = def(m, resolve(m, id));
-    if (!variable || !is_variable(variable) || !is_global(variable) || variable->mark == listed)
+    if (!variable || !is_variable(variable) || !is_global(variable)
+        || !note_once(listed, variable->id))
         return;
-    variable->mark = listed;
-    if (m->version >= SPIRV_VERSION(1, 4) || variable->args[0] == SpvStorageClassInput
-        || variable->args[0] == SpvStorageClassOutput)
+    if (m->version >= SPIRV_VERSION(1, 4) || variable_storage(variable) == SpvStorageClassInput
+        || variable_storage(variable) == SpvStorageClassOutput)
         vec_push(&m->arena, *interface, variable->id);
 }
 
@@ -122,7 +125,8 @@ void complete_interfaces(Module *m)
         ArenaMark mark = arena_mark(&m->scratch);
         Words *interface = &m->entry_points.items[n].interface;
         Words used = variables_used_by(m, &m->entry_points.items[n]);
-        uint32_t listed = new_mark(m), count = interface->count;
+        SideTable *listed = open_table(m);
+        uint32_t count = interface->count;
         interface->count = 0;
         for (uint32_t i = 0; i < count; i++)
             list_variable(m, interface, interface->items[i], listed);

@@ -32,40 +32,42 @@ static uint32_t calling_site(const Module *m, uint32_t call)
     return m->frames.items[m->calls.items[call].location.frame].call;
 }
 
-/* The call site that the frame is under must have been copied. */
-static uint32_t copy_frame(Module *m, uint32_t index, uint32_t outermost, uint32_t mark)
+InlinedCall start_inlined_call(Module *m, Location call)
 {
-    Frame frame = m->frames.items[index];
-    if (frame.mark != mark) {
-        uint32_t call = frame.call ? m->calls.items[frame.call].copy : outermost;
-        frame.copy = add_frame(m, frame.scope, frame.function, call);
-        frame.mark = mark;
-        m->frames.items[index] = frame;
-    }
-    return frame.copy;
+    InlinedCall inlined = {add_call_site(m, call), open_table(m), NULL};
+    inlined.sites = open_table(m);
+    /* What was under no call is now under this one. */
+    set_note(inlined.sites, 0, inlined.call);
+    return inlined;
 }
 
-uint32_t inlined_frame(Module *m, uint32_t frame, uint32_t call, uint32_t mark)
+/* The call site that the frame is under must have been copied. */
+static uint32_t copy_frame(Module *m, const InlinedCall *inlined, uint32_t index)
 {
-    if (!frame || m->frames.items[frame].mark == mark)
-        return m->frames.items[frame].copy;
+    Frame frame = m->frames.items[index];
+    if (!is_noted(inlined->frames, index))
+        set_note(inlined->frames, index,
+                 add_frame(m, frame.scope, frame.function, noted(inlined->sites, frame.call)));
+    return noted(inlined->frames, index);
+}
 
-    /* Walks outwards to the first site that has a copy, linking the way back through `copy`. */
-    uint32_t pending = 0;
-    for (uint32_t site = m->frames.items[frame].call; site && m->calls.items[site].mark != mark;
-         site = calling_site(m, site)) {
-        m->calls.items[site].copy = pending;
-        pending = site;
+uint32_t inlined_frame(Module *m, const InlinedCall *inlined, uint32_t frame)
+{
+    if (!frame || is_noted(inlined->frames, frame))
+        return noted(inlined->frames, frame);
+
+    /* Walks outwards to the first site that has a copy, and makes the copies on the way back. */
+    Words pending = {0};
+    for (uint32_t site = m->frames.items[frame].call; !is_noted(inlined->sites, site);
+         site = calling_site(m, site))
+        vec_push(&m->scratch, pending, site);
+    while (pending.count) {
+        uint32_t site = vec_pop(pending);
+        Location location = m->calls.items[site].location;
+        location.frame = copy_frame(m, inlined, location.frame);
+        set_note(inlined->sites, site, add_call_site(m, location));
     }
-    while (pending) {
-        CallSite site = m->calls.items[pending];
-        uint32_t caller = copy_frame(m, site.location.frame, call, mark);
-        uint32_t copy = add_call_site(m, (Location){site.location.line, caller});
-        m->calls.items[pending].copy = copy;
-        m->calls.items[pending].mark = mark;
-        pending = site.copy;
-    }
-    return copy_frame(m, frame, call, mark);
+    return copy_frame(m, inlined, frame);
 }
 
 static Id make_inlined_at(Module *m, Location location)

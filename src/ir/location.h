@@ -4,6 +4,7 @@
 #define SPVMEND_LOCATION_H
 
 #include "ir/debug_info.h"
+#include "ir/side_table.h"
 
 uint32_t add_line(Module *m, Line line);
 uint32_t add_frame(Module *m, Id scope, Id function, uint32_t call);
@@ -12,9 +13,17 @@ uint32_t add_call_site(Module *m, Location location);
 /* The line number, from either kind of marker. 0 if unknown. */
 uint32_t line_number(const Module *m, Location location);
 
-/* The frame that `frame` becomes when its function is inlined at `call`. All frames of one
- * inlining use the same `mark`, and so share their new call sites. */
-uint32_t inlined_frame(Module *m, uint32_t frame, uint32_t call, uint32_t mark);
+/* One inlined call. All the frames of its body share the call sites that it makes. */
+typedef struct {
+    uint32_t call;
+    SideTable *frames, *sites; /* the copy of each that has one */
+} InlinedCall;
+
+/* It opens two side tables. */
+InlinedCall start_inlined_call(Module *m, Location call);
+
+/* The frame that `frame` becomes when its function is inlined there. */
+uint32_t inlined_frame(Module *m, const InlinedCall *inlined, uint32_t frame);
 
 /* The DebugInlinedAt of a call site, made on first use. 0 if no caller has a debug scope. */
 Id inlined_at_record(Module *m, uint32_t call);

@@ -1,5 +1,5 @@
 /* Meaning that a validator cannot see: which rewrites each decoration, operand, storage class and
- * execution mode allows. meaning.c has the table, and permissions.c applies it to instructions.
+ * execution mode allows. meaning.c has the table, and analysis/access.h applies it.
  * What the table does not list allows nothing. */
 #ifndef SPVMEND_MEANING_H
 #define SPVMEND_MEANING_H
@@ -51,50 +51,5 @@ MemoryKind memory_kind(SpvStorageClass storage);
 
 /* Whether the table has a row for the enumerant. */
 bool has_meaning(OperandKind kind, uint32_t value);
-
-/* Takes the module's execution modes into account, before any rewrite. They bear on speculation,
- * and on all memory but local variables. */
-void note_execution_modes(Module *m);
-
-/* The questions. Each takes RewriteKind bits, and holds if all of them are allowed. */
-
-/* The id's own decorations, without those of its members. */
-static inline bool decorations_allow(const Module *m, Id id, uint32_t rewrites)
-{
-    return !(decoration_set(m, id)->blocks & rewrites);
-}
-
-/* The instruction's memory operands or image operands. */
-bool operands_allow(const Inst *inst, uint32_t rewrites);
-
-/* All that is declared of the memory behind a pointer or an image: the storage class, and the
- * decorations of each step back to its variable and of any member of that. Where the variable is
- * not known, all the module's decorations count. */
-bool memory_allows(const Module *m, Id pointer_or_image, uint32_t rewrites);
-
-/* Both, for an OpLoad, an OpStore, or an instruction that reads or writes its first operand's
- * texels. */
-bool access_allows(const Module *m, const Inst *access, uint32_t rewrites);
-
-static inline bool is_plain_access(const Module *m, const Inst *access)
-{
-    return access_allows(m, access, REWRITES_OF_PLAIN_ACCESS);
-}
-
-/* The variable, parameter or OpBufferPointerEXT that a pointer or an image comes from, or NULL. */
-const Inst *declaration_behind(const Module *m, Id pointer_or_image);
-
-/* The decorations that a parameter can have in place of the resource that is passed to it. */
-static inline bool is_qualifier(uint32_t decoration)
-{
-    return decoration == SpvDecorationVolatile || decoration == SpvDecorationCoherent
-           || decoration == SpvDecorationAliased;
-}
-
-/* Whether nothing that the callee or its parameters declare is lost if this call is inlined. */
-bool call_allows_inlining(const Module *m, const Inst *call);
-
-/* Whether a global variable does something by being declared, though no code names it. */
-bool matters_unused(const Module *m, const Inst *variable);
 
 #endif

@@ -15,13 +15,13 @@ int base_arg(const Inst *pointer)
     case SpvOpInBoundsPtrAccessChain:
     case SpvOpCopyObject:
     case SpvOpImageTexelPointer:
-        return 0;
+        return AT_AccessChain_Base;
     case SpvOpUntypedAccessChainKHR:
     case SpvOpUntypedInBoundsAccessChainKHR:
     case SpvOpUntypedPtrAccessChainKHR:
     case SpvOpUntypedInBoundsPtrAccessChainKHR:
     case SpvOpUntypedImageTexelPointerEXT:
-        return 1;
+        return AT_UntypedAccessChainKHR_Base;
     default:
         return -1;
     }
@@ -32,15 +32,16 @@ uint32_t first_index_at(const Inst *inst)
     switch (inst->op) {
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
-        return 1;
+        return AT_AccessChain_Indexes;
     case SpvOpPtrAccessChain:
     case SpvOpInBoundsPtrAccessChain:
+        return AT_PtrAccessChain_Indexes;
     case SpvOpUntypedAccessChainKHR:
     case SpvOpUntypedInBoundsAccessChainKHR:
-        return 2;
+        return AT_UntypedAccessChainKHR_Indexes;
     case SpvOpUntypedPtrAccessChainKHR:
     case SpvOpUntypedInBoundsPtrAccessChainKHR:
-        return 3;
+        return AT_UntypedPtrAccessChainKHR_Indexes;
     default:
         return 0;
     }
@@ -48,13 +49,14 @@ uint32_t first_index_at(const Inst *inst)
 
 Id chain_base_type(const Module *m, const Inst *chain)
 {
-    return base_arg(chain) ? arg(m, chain, 0) : target_type(m, arg(m, chain, 0));
+    return base_arg(chain) == AT_AccessChain_Base
+               ? target_type(m, chain_base(m, chain))
+               : arg(m, chain, AT_UntypedAccessChainKHR_BaseType);
 }
 
 Id chain_target_type(const Module *m, const Inst *chain)
 {
-    uint32_t first = first_index_at(chain);
-    return indexed_type(m, chain_base_type(m, chain), chain->args + first, chain->count - first);
+    return indexed_type(m, chain_base_type(m, chain), ARGS_FROM(chain, first_index_at(chain)));
 }
 
 Id last_indexed_type(const Module *m, const Inst *chain)
@@ -70,7 +72,7 @@ bool is_fixed_chain(const Module *m, const Inst *inst)
     if (!is_access_chain(inst))
         return false;
     Id type = chain_base_type(m, inst);
-    for (uint32_t i = 1, index = 0; i < inst->count; i++) {
+    for (uint32_t i = AT_AccessChain_Indexes, index = 0; i < inst->count; i++) {
         if (!constant_index(m, arg(m, inst, i), &index) || index >= element_count(m, type))
             return false;
         type = element_type(m, type, index);
@@ -80,10 +82,10 @@ bool is_fixed_chain(const Module *m, const Inst *inst)
 
 void absorb_base_chain(Module *m, Inst *chain)
 {
-    const Inst *base = arg_def(m, chain, 0);
+    const Inst *base = chain_base_def(m, chain);
     Words args = {0};
     append_words(&m->scratch, &args, base->args, base->count);
-    append_words(&m->scratch, &args, chain->args + 1, chain->count - 1u);
+    append_words(&m->scratch, &args, ARGS_FROM(chain, AT_AccessChain_Indexes));
     rewrite_inst(m, chain, base->op == chain->op ? chain->op : SpvOpAccessChain, args.items,
                  args.count);
 }
@@ -136,52 +138,6 @@ bool is_local_memory(const Module *m, Id pointer)
     return is_local_storage(storage_class(m, type_of(m, pointer)));
 }
 
-bool may_write_to(const Module *m, const Inst *inst, const Inst *variable)
-{
-    for (uint32_t i = 0; effects_of(m, inst) & EFFECT_WRITES && i < inst->count; i++)
-        if (is_id_arg(inst, i) && root_of(m, arg(m, inst, i)) == variable)
-            return true;
-    return false;
-}
-
-static bool is_changing_built_in(uint32_t built_in)
-{
-    switch (built_in) {
-    case SpvBuiltInHelperInvocation:
-    case SpvBuiltInRayTmaxKHR:
-    case SpvBuiltInSMIDNV:
-    case SpvBuiltInWarpIDNV:
-    case SpvBuiltInSubgroupSize:
-    case SpvBuiltInSubgroupLocalInvocationId:
-        return true;
-    default:
-        return built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask;
-    }
-}
-
-bool is_constant_memory(const Module *m, Id pointer)
-{
-    const Inst *root = NULL;
-    switch (storage_class(m, type_of(m, pointer))) {
-    case SpvStorageClassUniformConstant:
-    case SpvStorageClassPushConstant:
-    case SpvStorageClassShaderRecordBufferKHR:
-    case SpvStorageClassTileAttachmentQCOM: /* it holds only descriptors */
-        return true;
-    case SpvStorageClassInput:
-        root = root_of(m, pointer);
-        return is_variable(root) && memory_allows(m, pointer, REWRITE_FORWARD)
-               && !is_changing_built_in(decoration_value(m, root->id, SpvDecorationBuiltIn, 0));
-    case SpvStorageClassUniform:
-        root = root_of(m, pointer);
-        /* One that is Aliased may be bound to a buffer that the shader writes. */
-        return has_decoration(m, without_arrays(m, pointee_type(m, root->type)), SpvDecorationBlock)
-               && !has_decoration(m, root->id, SpvDecorationAliased);
-    default:
-        return false;
-    }
-}
-
 /* A number whose lowest set bit divides the offset of the part. */
 static uint32_t offset_bits(const Module *m, Id type, const Id *indices, uint32_t count)
 {
@@ -224,19 +180,6 @@ Id load_part(Builder *b, const Inst *load, Id type, const Id *indices, uint32_t 
     return part->type == type ? part->id : BUILD(b, SpvOpCopyLogical, type, part->id);
 }
 
-bool can_load_parts(const Module *m, const Inst *load)
-{
-    return pointee_type(m, type_of(m, arg(m, load, 0))) == load->type
-           && access_allows(m, load, REWRITE_RETYPE);
-}
-
-bool is_repeatable(const Module *m, const Inst *inst)
-{
-    if (inst->op == SpvOpLoad)
-        return is_constant_memory(m, arg(m, inst, 0)) && is_plain_access(m, inst);
-    return inst->op != SpvOpPhi && !is_variable(inst) && !(effects_of(m, inst) & ~EFFECT_GUARDED);
-}
-
 bool differ_only_in_last(const Module *m, const Inst *a, const Inst *b)
 {
     for (uint32_t i = 0; a->count == b->count && i + 1 < a->count; i++)
@@ -264,7 +207,7 @@ static uint32_t append_memory_operands(Module *m, const Inst *copy, uint32_t at,
 
 Inst *expand_copy_memory(Module *m, Inst *copy)
 {
-    Id target = arg(m, copy, 0), source = arg(m, copy, 1);
+    Id target = copy_target(m, copy), source = copy_source(m, copy);
     Id type = target_type(m, source) ? target_type(m, source) : target_type(m, target);
     if (!type)
         malformed(m, "OpCopyMemory has no typed pointer");
@@ -274,14 +217,14 @@ Inst *expand_copy_memory(Module *m, Inst *copy)
     append_words(&m->scratch, &store_args, WORDS(target, 0));
 
     /* One set of operands serves both pointers; of two, the first is the target's. */
-    uint32_t end =
-        append_memory_operands(m, copy, 2, SpvMemoryAccessMakePointerVisibleMask, &store_args);
-    append_memory_operands(m, copy, end < copy->count ? end : 2,
+    uint32_t end = append_memory_operands(m, copy, AT_CopyMemory_MemoryAccess,
+                                          SpvMemoryAccessMakePointerVisibleMask, &store_args);
+    append_memory_operands(m, copy, end < copy->count ? end : AT_CopyMemory_MemoryAccess,
                            SpvMemoryAccessMakePointerAvailableMask, &load_args);
 
     Builder b = builder_before(m, copy);
     Inst *load = build(&b, SpvOpLoad, type, load_args.items, load_args.count);
-    store_args.items[1] = load->id;
+    store_args.items[AT_Store_Object] = load->id;
     rewrite_inst(m, copy, SpvOpStore, store_args.items, store_args.count);
     return load;
 }

@@ -3,7 +3,6 @@
 #define SPVMEND_POINTERS_H
 
 #include "ir/edit.h"
-#include "ir/meaning.h"
 
 /* The operand that a chain, copy or texel pointer is derived from, or -1. */
 int base_arg(const Inst *pointer);
@@ -50,14 +49,11 @@ static inline bool is_local_storage(uint32_t storage)
 
 bool is_local_memory(const Module *m, Id pointer);
 
-/* Whether the instruction writes, and takes a pointer into the variable. */
-bool may_write_to(const Module *m, const Inst *inst, const Inst *variable);
-
-/* The position of a variable's initializer, whether or not it has one, and that initializer or 0.
- */
+/* The position of a variable's initializer, whether or not it has one. */
 static inline uint32_t initializer_at(const Inst *variable)
 {
-    return variable->op == SpvOpVariable ? 1 : 2;
+    return variable->op == SpvOpVariable ? AT_Variable_Initializer
+                                         : AT_UntypedVariableKHR_Initializer;
 }
 
 static inline Id initializer_of(const Module *m, const Inst *variable)
@@ -66,17 +62,8 @@ static inline Id initializer_of(const Module *m, const Inst *variable)
                                                       : 0;
 }
 
-/* Whether nothing can change the memory while an invocation runs. */
-bool is_constant_memory(const Module *m, Id pointer);
-
-/* Whether a copy of the instruction gives the same value wherever its operands are at hand. */
-bool is_repeatable(const Module *m, const Inst *inst);
-
 /* Turns an OpCopyMemory into an OpStore, and returns the OpLoad before it. */
 Inst *expand_copy_memory(Module *m, Inst *copy);
-
-/* Whether an OpLoad may be replaced by loads of its parts. */
-bool can_load_parts(const Module *m, const Inst *load);
 
 /* Reads a part of what an OpLoad or OP_CAPTURE reads, as a value of `type`. The new load has the
  * memory operands of the old, with the alignment that holds for the part. */

@@ -66,7 +66,7 @@ static Inst *read_unknown(Reader *r, const uint32_t *words, uint32_t length)
 {
     Inst *inst = allocate_inst(r->m, OP_UNKNOWN, 0, words, length);
     inst->args[0] &= 0xffff;
-    inst->slot = (uint32_t)r->offset;
+    set_note(r->offsets, inst->serial, (uint32_t)r->offset);
     pin_words(r, words + 1, length - 1);
     return inst;
 }
@@ -110,7 +110,7 @@ static void decode(Reader *r, const uint32_t *words, uint32_t length, Inst *inst
     check_operands(r, inst);
     if (is_debug_set(ext_set_of(r->m, inst))) {
         inst->flags = INST_DEBUG;
-        r->m->debug_set = inst->args[0];
+        r->m->debug_set = inst->args[AT_ExtInst_Set];
     }
 }
 
@@ -121,7 +121,7 @@ static Inst *keep(Reader *r, const Inst *view)
     inst->tail = view->tail;
     inst->flags = view->flags;
     inst->location = current_location(r);
-    inst->slot = (uint32_t)r->offset;
+    set_note(r->offsets, inst->serial, (uint32_t)r->offset);
     if (view->id)
         define_id(r->m, inst, view->id);
     return inst;
@@ -136,11 +136,14 @@ static void keep_global(InstList *list, Inst *inst)
 
 static void read_entry_point(Module *m, const Inst *inst)
 {
-    EntryPoint entry = {(SpvExecutionModel)inst->args[0], inst->args[1], arg_text(inst, 2), {0}};
-    uint32_t first = 2;
+    EntryPoint entry = {(SpvExecutionModel)inst->args[AT_EntryPoint_ExecutionModel],
+                        inst->args[AT_EntryPoint_EntryPoint],
+                        arg_text(inst, AT_EntryPoint_Name),
+                        {0}};
+    uint32_t first = AT_EntryPoint_Name;
     while (inst->args[first++] >> 24)
         continue;
-    append_words(&m->arena, &entry.interface, inst->args + first, inst->count - first);
+    append_words(&m->arena, &entry.interface, ARGS_FROM(inst, first));
     vec_push(&m->arena, m->entry_points, entry);
 }
 
@@ -152,10 +155,11 @@ static bool read_property(Reader *r, const Inst *inst)
     case SpvOpNop:
         return true;
     case SpvOpName:
-        set_name(m, inst->args[0], arg_text(inst, 1));
+        set_name(m, inst->args[AT_Name_Target], arg_text(inst, AT_Name_Name));
         return true;
     case SpvOpMemberName:
-        add_member_name(m, inst->args[0], inst->args[1], arg_text(inst, 2));
+        add_member_name(m, inst->args[AT_MemberName_Type], inst->args[AT_MemberName_Member],
+                        arg_text(inst, AT_MemberName_Name));
         return true;
     case SpvOpCapability:
         vec_push(&m->arena, m->capabilities, inst->args[0]);
@@ -164,8 +168,8 @@ static bool read_property(Reader *r, const Inst *inst)
         vec_push(&m->arena, m->extensions, arg_text(inst, 0));
         return true;
     case SpvOpMemoryModel:
-        m->addressing_model = inst->args[0];
-        m->memory_model = inst->args[1];
+        m->addressing_model = inst->args[AT_MemoryModel_AddressingModel];
+        m->memory_model = inst->args[AT_MemoryModel_MemoryModel];
         r->has_memory_model = true;
         return true;
     case SpvOpEntryPoint:
@@ -247,7 +251,7 @@ static Block *merge_target(const Reader *r, const Inst *merge, uint32_t i)
     const Inst *label = def(r->m, merge->args[i]);
     if (!label || label->op != SpvOpLabel || label->block->function != r->fn)
         malformed(r->m, "%s at word %u does not name a block of its function",
-                  opcode_name(merge->op), merge->slot);
+                  opcode_name(merge->op), noted(r->offsets, merge->serial));
     return label->block;
 }
 
@@ -257,11 +261,15 @@ static void end_function(Reader *r)
     for (uint32_t i = 0; i < r->merges.count; i++) {
         const Inst *merge = r->merges.items[i];
         Block *header = merge->block;
-        uint32_t control = merge->op == SpvOpLoopMerge ? 2 : 1;
+        uint32_t control = merge->op == SpvOpLoopMerge ? AT_LoopMerge_LoopControl
+                                                       : AT_SelectionMerge_SelectionControl;
         if (first_target_arg(terminator(header)) == terminator(header)->count)
-            malformed(r->m, "the merge instruction at word %u has no branch", merge->slot);
-        header->merge = merge_target(r, merge, 0);
-        header->continue_target = merge->op == SpvOpLoopMerge ? merge_target(r, merge, 1) : NULL;
+            malformed(r->m, "the merge instruction at word %u has no branch",
+                      noted(r->offsets, merge->serial));
+        header->merge = merge_target(r, merge, AT_LoopMerge_MergeBlock);
+        header->continue_target = merge->op == SpvOpLoopMerge
+                                      ? merge_target(r, merge, AT_LoopMerge_ContinueTarget)
+                                      : NULL;
         header->control = merge->args[control];
         header->control_args = merge->args + control + 1;
         header->control_count = merge->count - control - 1;
@@ -273,7 +281,7 @@ static void end_function(Reader *r)
 
 static bool is_local_record(const Inst *inst)
 {
-    uint32_t number = inst->args[1];
+    uint32_t number = extended_number(inst);
     return number == DEBUG_DECLARE || number == DEBUG_VALUE || number == DEBUG_FUNCTION_DEFINITION;
 }
 
@@ -368,7 +376,7 @@ void read_module(Module *m, const uint32_t *words, size_t count)
 {
     read_header(m, words, count);
     ArenaMark mark = arena_mark(&m->scratch);
-    Reader r = {.m = m, .offset = HEADER_WORDS};
+    Reader r = {.m = m, .offset = HEADER_WORDS, .offsets = open_table(m)};
     while (r.offset < count) {
         uint32_t length = words[r.offset] >> 16;
         if (!length)
@@ -384,7 +392,7 @@ void read_module(Module *m, const uint32_t *words, size_t count)
 
     if (m->has_unknown)
         define_pinned_ids(m);
-    check_references(m);
+    check_references(&r);
     apply_annotations(&r);
     if (intern_all_globals(m))
         reintern_globals(m);

@@ -41,20 +41,22 @@ static uint32_t call_site_for(Reader *r, Id record)
 {
     Module *m = r->m;
     InstVec chain = {0};
-    uint32_t seen = new_mark(m);
+    SideTable *seen = open_table(m);
     while (record && !map_get(&r->calls, record)) {
         Inst *inst = def(m, record);
-        if (!inst || !is_debug_record(inst, DEBUG_INLINED_AT) || inst->mark == seen)
+        if (!inst || !is_debug_record(inst, DEBUG_INLINED_AT) || !note_once(seen, record))
             break;
-        inst->mark = seen;
         vec_push(&m->scratch, chain, inst);
-        record = inst->count > 4 ? inst->args[4] : 0;
+        record =
+            inst->count > AT_DebugInlinedAt_Inlined ? inst->args[AT_DebugInlinedAt_Inlined] : 0;
     }
+    close_table(m, seen);
     uint32_t call = record ? map_get(&r->calls, record) : 0;
     while (chain.count) {
         const Inst *inst = vec_pop(chain);
-        Location location = {add_line(m, (Line){.line = number_at(m, inst, 2)}),
-                             frame_for(r, inst->args[3], call)};
+        Location location = {
+            add_line(m, (Line){.line = number_at(m, inst, AT_DebugInlinedAt_Line)}),
+            frame_for(r, inst->args[AT_DebugInlinedAt_Scope], call)};
         call = add_call_site(m, location);
         m->calls.items[call].record = inst->id;
         map_set(&m->scratch, &r->calls, inst->id, call);
@@ -65,18 +67,19 @@ static uint32_t call_site_for(Reader *r, Id record)
 static bool read_debug_marker(Reader *r, const Inst *inst)
 {
     Module *m = r->m;
-    uint32_t number = inst->args[1];
+    uint32_t number = inst->args[AT_ExtInst_Instruction];
     if (number == DEBUG_SCOPE && r->fn) {
-        uint32_t call = call_site_for(r, inst->count > 3 ? inst->args[3] : 0);
-        r->location.frame = frame_for(r, inst->args[2], call);
+        uint32_t call = call_site_for(
+            r, inst->count > AT_DebugScope_InlinedAt ? inst->args[AT_DebugScope_InlinedAt] : 0);
+        r->location.frame = frame_for(r, inst->args[AT_DebugScope_Scope], call);
     } else if (number == DEBUG_NO_SCOPE) {
         r->location.frame = r->function_frame;
     } else if (number == DEBUG_LINE && ext_set_of(m, inst) == SET_SHADER_DEBUG) {
-        r->line.source = inst->args[2];
-        r->line.first_line = number_at(m, inst, 3);
-        r->line.last_line = number_at(m, inst, 4);
-        r->line.first_column = number_at(m, inst, 5);
-        r->line.last_column = number_at(m, inst, 6);
+        r->line.source = inst->args[AT_DebugLine_Source];
+        r->line.first_line = number_at(m, inst, AT_DebugLine_LineStart);
+        r->line.last_line = number_at(m, inst, AT_DebugLine_LineEnd);
+        r->line.first_column = number_at(m, inst, AT_DebugLine_ColumnStart);
+        r->line.last_column = number_at(m, inst, AT_DebugLine_ColumnEnd);
         r->line_changed = true;
     } else if (number == DEBUG_NO_LINE) {
         r->line.source = 0;
@@ -92,9 +95,9 @@ bool read_marker(Reader *r, const Inst *inst)
     if (inst->op != SpvOpLine && inst->op != SpvOpNoLine)
         return is_debug(inst) && read_debug_marker(r, inst);
     bool ends = inst->op == SpvOpNoLine;
-    r->line.file = ends ? 0 : inst->args[0];
-    r->line.line = ends ? 0 : inst->args[1];
-    r->line.column = ends ? 0 : inst->args[2];
+    r->line.file = ends ? 0 : inst->args[AT_Line_File];
+    r->line.line = ends ? 0 : inst->args[AT_Line_Line];
+    r->line.column = ends ? 0 : inst->args[AT_Line_Column];
     r->line_changed = true;
     return true;
 }

@@ -1,5 +1,4 @@
-/* Checks what the ids of a freshly read module refer to. Each instruction's `slot` holds its
- * offset in the input. */
+/* Checks what the ids of a freshly read module refer to. Serials give the order of the input. */
 #include "ir/binary.h"
 #include "ir/cfg.h"
 #include "ir/diagnostics.h"
@@ -8,14 +7,15 @@
 
 typedef struct {
     Module *m;
+    const SideTable *offsets;
     Function *fn;
     Map depths; /* of types and constants that hold others */
 } Check;
 
-static _Noreturn void bad_use(const Module *m, const Inst *user, Id id, const char *problem)
+static _Noreturn void bad_use(const Check *c, const Inst *user, Id id, const char *problem)
 {
-    malformed(m, "%s at word %u uses %%%u, which %s", opcode_name(user->op), user->slot, id,
-              problem);
+    malformed(c->m, "%s at word %u uses %%%u, which %s", opcode_name(user->op),
+              noted(c->offsets, user->serial), id, problem);
 }
 
 static bool is_label_arg(const Inst *inst, uint32_t i)
@@ -29,7 +29,8 @@ static bool may_come_later(const Module *m, const Inst *user, const Inst *used)
         || user->op == SpvOpExtInstWithForwardRefsKHR)
         return true;
     if (declares_type(user)
-        && (user->op != SpvOpTypePointer || user->args[0] != SpvStorageClassPhysicalStorageBuffer)
+        && (user->op != SpvOpTypePointer
+            || user->args[AT_TypePointer_StorageClass] != SpvStorageClassPhysicalStorageBuffer)
         && m->ids[used->id].flags & ID_FORWARD_POINTER)
         return used->op == SpvOpTypePointer || used->op == SpvOpTypeUntypedPointerKHR;
     return is_global(user) && !user->id;
@@ -39,16 +40,16 @@ static void check_use(const Check *c, const Inst *user, Id id, bool wants_label)
 {
     const Inst *used = def(c->m, id);
     if (!used || used->op == SpvOpDecorationGroup)
-        bad_use(c->m, user, id, "is never defined");
+        bad_use(c, user, id, "is never defined");
     if (used->op == OP_UNKNOWN && !wants_label)
         return;
     if ((used->op == SpvOpLabel) != wants_label)
-        bad_use(c->m, user, id, wants_label ? "is not a label" : "is a label");
-    if (used->slot >= user->slot && !may_come_later(c->m, user, used))
-        bad_use(c->m, user, id, "is defined later");
+        bad_use(c, user, id, wants_label ? "is not a label" : "is a label");
+    if (used->serial >= user->serial && !may_come_later(c->m, user, used))
+        bad_use(c, user, id, "is defined later");
     bool is_foreign = used->block ? used->block->function != c->fn
                                   : used->op == SpvOpFunctionParameter
-                                        && (!c->fn || used->slot < c->fn->header.slot);
+                                        && (!c->fn || used->serial < c->fn->header.serial);
     if (is_foreign && used->op == SpvOpVariable
         && declares_capability(c->m, SpvCapabilityDescriptorHeapEXT))
         fail(c->m, user, "native-heap-index-lost",
@@ -56,7 +57,7 @@ static void check_use(const Check *c, const Inst *user, Id id, bool wants_label)
              "native mode keeps the index in that function; compile without "
              "-fspv-use-descriptor-heap, and give spvmend --descriptor-heap");
     if (is_foreign)
-        bad_use(c->m, user, id, "belongs to another function");
+        bad_use(c, user, id, "belongs to another function");
 }
 
 static void check_inst(const Check *c, const Inst *inst)
@@ -66,7 +67,7 @@ static void check_inst(const Check *c, const Inst *inst)
         const Inst *type = def(m, inst->type);
         check_use(c, inst, inst->type, false);
         if (!declares_type(type) && type->op != OP_UNKNOWN)
-            bad_use(m, inst, inst->type, "is not a type");
+            bad_use(c, inst, inst->type, "is not a type");
     }
     /* Debug records are mended, not refused. */
     if (!is_debug(inst))
@@ -75,8 +76,8 @@ static void check_inst(const Check *c, const Inst *inst)
             m->code_names_functions |= inst->block && function_of(m, inst->args[i])
                                        && (i || inst->op != SpvOpFunctionCall);
         }
-    if (is_extended(inst) && op_of(m, inst->args[0]) != SpvOpExtInstImport)
-        bad_use(m, inst, inst->args[0], "is not an instruction set");
+    if (is_extended(inst) && op_of(m, inst->args[AT_ExtInst_Set]) != SpvOpExtInstImport)
+        bad_use(c, inst, inst->args[AT_ExtInst_Set], "is not an instruction set");
 }
 
 static void check_nesting(Check *c, const Inst *inst)
@@ -95,19 +96,21 @@ static void check_nesting(Check *c, const Inst *inst)
         map_set(&c->m->scratch, &c->depths, inst->id, depth);
 }
 
-static void check_call(const Module *m, const Inst *call)
+static void check_call(const Check *c, const Inst *call)
 {
-    const Function *callee = function_of(m, call->args[0]);
+    const Function *callee = called_function(c->m, call);
     if (!callee || callee->params.count + 1 != call->count)
-        bad_use(m, call, call->args[0], "is not a function with that many parameters");
+        bad_use(c, call, call->args[AT_FunctionCall_Function],
+                "is not a function with that many parameters");
 }
 
 static void check_function(Check *c, Function *fn)
 {
     c->fn = fn;
     check_inst(c, &fn->header);
-    if (op_of(c->m, fn->header.args[1]) != SpvOpTypeFunction)
-        bad_use(c->m, &fn->header, fn->header.args[1], "is not a function type");
+    Id type = fn->header.args[AT_Function_FunctionType];
+    if (op_of(c->m, type) != SpvOpTypeFunction)
+        bad_use(c, &fn->header, type, "is not a function type");
     for (uint32_t i = 0; i < fn->params.count; i++)
         check_inst(c, fn->params.items[i]);
     uint32_t headers = 0;
@@ -116,16 +119,17 @@ static void check_function(Check *c, Function *fn)
         for_each_inst(block, inst) {
             check_inst(c, inst);
             if (inst->op == SpvOpFunctionCall)
-                check_call(c->m, inst);
+                check_call(c, inst);
         }
     }
     if (headers > LIMIT_CONTROL_NESTING)
         check_control_nesting(c->m, fn);
 }
 
-void check_references(Module *m)
+void check_references(const Reader *r)
 {
-    Check c = {.m = m};
+    Module *m = r->m;
+    Check c = {.m = m, .offsets = r->offsets};
     const InstList *lists[] = {&m->preamble, &m->modes, &m->sources, &m->globals, &m->trailer};
     for (uint32_t n = 0; n < COUNT_OF(lists); n++)
         for_each_in(*lists[n], inst) {

@@ -2,11 +2,12 @@
 #ifndef SPVMEND_READER_H
 #define SPVMEND_READER_H
 
-#include "ir/ir.h"
+#include "ir/side_table.h"
 
 typedef struct {
     Module *m;
-    size_t offset; /* of the current instruction, in words */
+    size_t offset;      /* of the current instruction, in words */
+    SideTable *offsets; /* of each instruction that was kept, by serial, for messages */
     bool has_memory_model;
     Function *fn;
     Block *block;
@@ -30,6 +31,6 @@ void end_block_locations(Reader *r);
 void apply_annotations(Reader *r);
 
 /* Checks that every id is defined, in time, and as the kind of thing that its use needs. */
-void check_references(Module *m);
+void check_references(const Reader *r);
 
 #endif

@@ -6,22 +6,28 @@ enum { MOST_OPEN_TABLES = 64 };
 /* Notes are zeroed this many at a time, since memory that is never touched costs nothing. */
 enum { NOTES_PER_STEP = 512 };
 
+SideTable *renew_table(Module *m, SideTable **table)
+{
+    if (!*table) {
+        *table = arena_new(&m->arena, SideTable);
+        (*table)->arena = &m->arena;
+    }
+    clear_table(*table);
+    if (!(*table)->count)
+        (*table)->capacity = 2 * (m->bound > m->last_serial ? m->bound : m->last_serial);
+    return *table;
+}
+
 SideTable *open_table(Module *m)
 {
     uint32_t number = m->scratch.leases++;
     if (number == MOST_OPEN_TABLES)
         runtime_fail(m->runtime, FAILURE_INTERNAL, "internal-error",
                      "too many side tables are open");
-    if (number == m->side_tables.count) {
-        SideTable *table = arena_new(&m->arena, SideTable);
-        table->arena = &m->arena;
-        table->number = number;
-        vec_push(&m->arena, m->side_tables, table);
-    }
-    SideTable *table = m->side_tables.items[number];
-    clear_table(table);
-    if (!table->count)
-        table->capacity = 2 * (m->bound > m->last_serial ? m->bound : m->last_serial);
+    if (number == m->side_tables.count)
+        vec_push(&m->arena, m->side_tables, NULL);
+    SideTable *table = renew_table(m, &m->side_tables.items[number]);
+    table->number = number;
     return table;
 }
 

@@ -30,6 +30,10 @@ static inline void close_table(Module *m, const SideTable *table)
 }
 
 void clear_table(SideTable *table);
+
+/* Empties a table that is never closed, and makes it first if `*table` is NULL. */
+SideTable *renew_table(Module *m, SideTable **table);
+
 void extend_table(SideTable *table, uint32_t key);
 
 static inline bool is_noted(const SideTable *table, uint32_t key)

@@ -9,8 +9,7 @@
 typedef struct {
     Module *m;
     Function *fn;
-    /* Marks the label of a header whose construct is gone without a trace. */
-    uint32_t dissolved;
+    SideTable *dissolved; /* the label of each header whose construct is gone without a trace */
 } Tidy;
 
 static bool is_alive(const Block *header)
@@ -51,8 +50,9 @@ static bool remove_needless_edges(Module *m, Function *fn)
     for_each_block(fn, block) {
         const Inst *branch = terminator(block);
         if (block->cfg.reachable) {
-            if (branch->op == SpvOpBranchConditional && arg(m, branch, 1) == arg(m, branch, 2)) {
-                set_branch(m, block, arg_block(m, branch, 1));
+            if (branch->op == SpvOpBranchConditional
+                && block_if(m, branch, true) == block_if(m, branch, false)) {
+                set_branch(m, block, block_if(m, branch, true));
                 changed = true;
             }
         } else if (is_alive(block->cfg.continue_of)) {
@@ -82,26 +82,28 @@ static bool restore_back_edges(Module *m, Function *fn)
     return changed;
 }
 
-static bool tidy_phi(Module *m, Inst *phi)
+/* Leaves one entry for each predecessor. `lacking` is a table for it to use. */
+static bool tidy_phi(Module *m, Inst *phi, SideTable *lacking)
 {
     const BlockFacts *facts = &phi->block->cfg;
-    uint32_t wanted = new_mark(m), kept = 0, count = phi->count;
+    uint32_t kept = 0, count = phi->count;
+    clear_table(lacking);
     for (uint32_t i = 0; i < facts->pred_count; i++)
-        facts->preds[i]->label.mark = wanted;
-    for (uint32_t i = 0; i < count; i += 2) {
-        Inst *label = arg_def(m, phi, i + 1);
-        if (!label || label->mark != wanted)
+        note_once(lacking, facts->preds[i]->label.id);
+    for_each_phi_entry(phi, at) {
+        Id label = arg(m, phi, at + 1);
+        if (!is_noted(lacking, label))
             continue;
-        label->mark = 0;
-        bool has_value = label->block->cfg.reachable && arg_def(m, phi, i);
-        phi->args[kept++] = has_value ? phi->args[i] : undefined_value(m, phi->type);
-        phi->args[kept++] = label->id;
+        drop_note(lacking, label);
+        bool has_value = def(m, label)->block->cfg.reachable && arg_def(m, phi, at);
+        phi->args[kept++] = has_value ? phi->args[at] : undefined_value(m, phi->type);
+        phi->args[kept++] = label;
     }
     phi->count = (uint16_t)kept;
-    for (uint32_t i = 0; kept < facts->pred_count * 2 && i < facts->pred_count; i++)
-        if (facts->preds[i]->label.mark == wanted)
+    for (uint32_t i = 0; kept < facts->pred_count * PHI_ENTRY_WORDS && i < facts->pred_count; i++)
+        if (is_noted(lacking, facts->preds[i]->label.id))
             add_phi_entry(m, phi, undefined_value(m, phi->type), facts->preds[i]);
-    if (phi->count == 2)
+    if (phi->count == PHI_ENTRY_WORDS)
         replace_inst(m, phi, phi->args[0]);
     return phi->count != count;
 }
@@ -121,7 +123,7 @@ static void note_nesting(Exits *exits, const Block *inner)
 static Block *surviving_construct(const Tidy *t, Block *block)
 {
     Block *outer = block->cfg.construct;
-    while (outer && outer->label.mark == t->dissolved)
+    while (outer && is_noted(t->dissolved, outer->label.id))
         outer = outer->cfg.construct;
     return block->cfg.construct = outer;
 }
@@ -154,7 +156,8 @@ static bool never_repeats(const Block *header)
 static bool never_forks(const Block *header)
 {
     const Inst *branch = terminator(header);
-    return branch->op == SpvOpBranch || (branch->op == SpvOpSwitch && branch->count == 2);
+    return branch->op == SpvOpBranch
+           || (branch->op == SpvOpSwitch && branch->count == AT_Switch_Target);
 }
 
 static void become_selection(Block *header)
@@ -189,7 +192,7 @@ static bool simplify_construct(const Tidy *t, Block *header)
     if (exits.first_conditional)
         exits.first_conditional->merge = header->merge;
     else
-        header->label.mark = t->dissolved;
+        note_once(t->dissolved, header->label.id);
     clear_merge(header);
     set_terminator(m, header, SpvOpBranch, &target, 1);
     return true;
@@ -197,7 +200,7 @@ static bool simplify_construct(const Tidy *t, Block *header)
 
 static bool simplify_constructs(Module *m, Function *fn)
 {
-    Tidy t = {m, fn, new_mark(m)};
+    Tidy t = {m, fn, open_table(m)};
     bool changed = false;
     /* Inner ones first, since they decide what the outer ones need. */
     for (uint32_t n = fn->order.count; n--;) {
@@ -206,6 +209,7 @@ static bool simplify_constructs(Module *m, Function *fn)
             && (header->continue_target ? never_repeats(header) : never_forks(header)))
             changed |= simplify_construct(&t, header);
     }
+    close_table(m, t.dissolved);
     if (changed)
         invalidate_cfg(fn);
     return changed;
@@ -221,8 +225,10 @@ bool tidy_cfg(Module *m, Function *fn)
         again =
             remove_needless_edges(m, fn) || restore_back_edges(m, fn) || simplify_constructs(m, fn);
     }
+    SideTable *lacking = open_table(m);
     for_each_block(fn, block)
         for_each_phi(block, phi)
-            changed |= tidy_phi(m, phi);
+            changed |= tidy_phi(m, phi, lacking);
+    close_table(m, lacking);
     return changed;
 }

@@ -6,23 +6,24 @@
 static const char *phi_fault(Module *m, const Inst *phi)
 {
     const BlockFacts *facts = &phi->block->cfg;
-    uint32_t wanted = new_mark(m), found = 0;
+    SideTable *lacking = open_table(m);
+    uint32_t entries = 0, found = 0;
     for (uint32_t i = 0; i < facts->pred_count; i++)
-        facts->preds[i]->label.mark = wanted;
-    for (uint32_t i = 1; i < phi->count; i += 2) {
-        Inst *label = arg_def(m, phi, i);
-        if (label->block->cfg.order == NOT_ORDERED)
-            continue;
-        if (label->mark != wanted)
-            return "has an entry that is repeated or has no edge";
-        label->mark = 0;
-        found++;
+        note_once(lacking, facts->preds[i]->label.id);
+    for_each_phi_entry(phi, at) {
+        const Block *pred = entry_block(m, phi, at);
+        entries += pred->cfg.order != NOT_ORDERED;
+        found += is_noted(lacking, pred->label.id);
+        drop_note(lacking, pred->label.id);
     }
+    close_table(m, lacking);
+    if (found < entries)
+        return "has an entry that is repeated or has no edge";
     return found == facts->pred_count ? NULL : "lacks an entry for a predecessor";
 }
 
-/* Earlier instructions of the block carry the mark `seen`. */
-static const char *use_fault(const Module *m, const Inst *inst, uint32_t i, uint32_t seen)
+/* `seen` holds the ids of the instructions that were checked before. */
+static const char *use_fault(const Module *m, const Inst *inst, uint32_t i, const SideTable *seen)
 {
     const Inst *used = arg_def(m, inst, i);
     if (!used)
@@ -37,13 +38,13 @@ static const char *use_fault(const Module *m, const Inst *inst, uint32_t i, uint
     bool is_phi = inst->op == SpvOpPhi;
     if (is_phi && !arg_def(m, inst, i + 1))
         return "names a removed block";
-    const Block *place = is_phi ? arg_block(m, inst, i + 1) : inst->block;
+    const Block *place = is_phi ? entry_block(m, inst, i) : inst->block;
     bool in_time =
-        used->block == place ? is_phi || used->mark == seen : dominates(used->block, place);
+        used->block == place ? is_phi || is_noted(seen, used->id) : dominates(used->block, place);
     return in_time || !place->cfg.reachable ? NULL : "uses a value that does not dominate it";
 }
 
-static const char *inst_fault(const Module *m, const Inst *inst, uint32_t seen)
+static const char *inst_fault(const Module *m, const Inst *inst, const SideTable *seen)
 {
     if (inst->id && (def(m, inst->id) != inst || m->ids[inst->id].forward))
         return "is not the definition of its id";
@@ -96,35 +97,33 @@ static const char *edge_fault(const Module *m, const Block *block)
     return NULL;
 }
 
-static const char *verify_function(Module *m, Function *fn)
+static const char *verify_function(Module *m, Function *fn, SideTable *seen)
 {
     for_each_block(fn, block)
         if (edge_fault(m, block))
             return describe(m, &block->label, edge_fault(m, block));
     invalidate_cfg(fn);
     analyze_cfg(m, fn);
-    for_each_block(fn, block) {
-        uint32_t seen = new_mark(m);
+    for_each_block(fn, block)
         for_each_inst(block, inst) {
             const char *fault = inst_fault(m, inst, seen);
             fault = fault ? fault : placement_fault(m, block, inst);
             if (fault)
                 return describe(m, inst, fault);
-            inst->mark = seen;
+            note_once(seen, inst->id);
         }
-    }
     return NULL;
 }
 
 const char *verify_module(Module *m)
 {
+    SideTable *seen = open_table(m);
+    const char *fault = NULL;
     for_each_in(m->globals, inst)
-        if (inst_fault(m, inst, 0))
-            return describe(m, inst, inst_fault(m, inst, 0));
-    for_each_function(m, fn) {
-        const char *fault = verify_function(m, fn);
-        if (fault)
-            return fault;
-    }
-    return NULL;
+        if (!fault && inst_fault(m, inst, seen))
+            fault = describe(m, inst, inst_fault(m, inst, seen));
+    for (Function *fn = m->first_function; fn && !fault; fn = fn->next)
+        fault = verify_function(m, fn, seen);
+    close_table(m, seen);
+    return fault;
 }

@@ -73,29 +73,28 @@ static void write_list(Writer *w, InstList list)
         write_inst(w, inst);
 }
 
-static void declare_forward_pointers(Writer *w, const Inst *user, uint32_t declared)
+static void declare_forward_pointers(Writer *w, const Inst *user, SideTable *declared)
 {
     for_each_id_arg(user, i) {
         Inst *used = arg_def(w->m, user, i);
         bool is_pointer =
             used && (used->op == SpvOpTypePointer || used->op == SpvOpTypeUntypedPointerKHR);
-        if (is_pointer && used->mark != declared) {
-            used->mark = declared;
-            write_words(w, SpvOpTypeForwardPointer, WORDS(number_of(w, used->id), used->args[0]));
-        }
+        if (is_pointer && note_once(declared, used->id))
+            write_words(w, SpvOpTypeForwardPointer,
+                        WORDS(number_of(w, used->id), storage_class(w->m, used->id)));
     }
 }
 
 static void write_globals(Writer *w)
 {
-    uint32_t declared = new_mark(w->m);
+    SideTable *declared = open_table(w->m);
     for_each_in(w->m->globals, inst) {
         if (!inst->type)
             declare_forward_pointers(w, inst, declared);
         if (w->m->lines.count > 1)
             write_markers(w, inst);
         write_inst(w, inst);
-        inst->mark = declared;
+        note_once(declared, inst->id);
     }
 }
 

@@ -1,7 +1,7 @@
 /* The reader and the writer, over every opcode in the grammar. */
+#include "analysis/effects.h"
 #include "fixture.h"
 #include "ir/edit.h"
-#include "analysis/effects.h"
 
 /* The instructions that give a module its structure, and so cannot be made up one at a time. */
 static const char skeleton[] =
