@@ -10,9 +10,9 @@
  * last; it returns at once if the module has no debug records. */
 void mend_debug_info(Module *m);
 
-/* To be called before the instructions of `fn` that lack the mark `live` are removed. Describes
+/* To be called before the instructions of `fn` whose serials `live` lacks are removed. Describes
  * the surviving parts of each composite that a DebugValue is about to lose. */
-void salvage_debug_values(Module *m, Function *fn, uint32_t live);
+void salvage_debug_values(Module *m, Function *fn, const SideTable *live);
 
 /* To be called before a store is removed because `later` overwrites it. `declares` is an index
  * that starts empty and serves one sweep over one function. */

@@ -8,7 +8,7 @@ enum { MOST_STEPS = 48 };
 
 typedef struct {
     Builder b; /* after the record */
-    uint32_t live;
+    const SideTable *live;
     Words args; /* the record's operands, with the indices of the current part */
     Id type;
     uint32_t steps;
@@ -16,7 +16,7 @@ typedef struct {
 
 static bool survives(const Salvage *s, const Inst *value)
 {
-    return value && (!value->block || value->mark == s->live);
+    return value && (!value->block || is_noted(s->live, value->serial));
 }
 
 static void add_record(Salvage *s, Id value)
@@ -115,7 +115,7 @@ static bool describe(Salvage *s, Id value)
     }
 }
 
-void salvage_debug_values(Module *m, Function *fn, uint32_t live)
+void salvage_debug_values(Module *m, Function *fn, const SideTable *live)
 {
     if (!m->debug_set)
         return;

@@ -1,18 +1,27 @@
+/* Folds a branch whose condition is constant, or was tested on the way to it:
+ *
+ *     OpBranchConditional %c %then %else          OpBranchConditional %c %then %else
+ *     %then = OpLabel                       =>    %then = OpLabel
+ *     OpBranchConditional %c %a %b                OpBranch %a
+ */
 #include "optimize/branches.h"
 
 void learn_condition(Conditions *conditions, const Block *block)
 {
     Module *m = conditions->m;
     const Inst *branch = block->cfg.pred_count == 1 ? terminator(block->cfg.preds[0]) : NULL;
-    if (branch && branch->op == SpvOpBranchConditional && arg(m, branch, 1) != arg(m, branch, 2))
-        map_set(&m->scratch, &conditions->tested,
-                pair_key(arg(m, branch, 0), branch->args[1] == block->label.id), block->label.id);
+    if (!branch || branch->op != SpvOpBranchConditional)
+        return;
+    bool holds = block_if(m, branch, true) == block;
+    if (block_if(m, branch, !holds) != block)
+        map_set(&m->scratch, &conditions->tested, pair_key(branch_condition(m, branch), holds),
+                block->label.id);
 }
 
 static bool find_outcome(const Conditions *conditions, const Inst *branch, uint64_t *outcome)
 {
     const Module *m = conditions->m;
-    Id condition = branch->args[0];
+    Id condition = branch_condition(m, branch);
     if (constant_bits(m, condition, outcome))
         return true;
     for (*outcome = 0; *outcome < 2; ++*outcome) {
@@ -45,19 +54,22 @@ static bool fold_conditional(const Conditions *conditions, Block *block)
     Module *m = conditions->m;
     Inst *branch = terminator(block);
     bool changed = false;
-    if (op_of(m, branch->args[0]) == SpvOpLogicalNot && branch->count == 3) {
+    const Inst *condition = branch_condition_def(m, branch);
+    if (condition->op == SpvOpLogicalNot && branch->count == AT_BranchConditional_BranchWeights) {
         rewrite_inst(m, branch, branch->op,
-                     WORDS(arg(m, arg_def(m, branch, 0), 0), branch->args[2], branch->args[1]));
+                     WORDS(only_operand(m, condition), block_if(m, branch, false)->label.id,
+                           block_if(m, branch, true)->label.id));
         changed = true;
     }
     uint64_t outcome = 0;
-    if (branch->args[1] != branch->args[2] && !find_outcome(conditions, branch, &outcome))
+    if (block_if(m, branch, true) != block_if(m, branch, false)
+        && !find_outcome(conditions, branch, &outcome))
         return changed;
-    Id target = branch->args[outcome ? 1 : 2];
-    if (!may_drop_edge(m, block, arg_block(m, branch, outcome ? 2 : 1)) || !allow_rewrite(m))
+    const Block *target = block_if(m, branch, outcome);
+    if (!may_drop_edge(m, block, block_if(m, branch, !outcome)) || !allow_rewrite(m))
         return changed;
-    drop_other_edges(m, block, target);
-    set_terminator(m, block, SpvOpBranch, &target, 1);
+    drop_other_edges(m, block, target->label.id);
+    set_branch(m, block, target);
     return true;
 }
 
@@ -65,11 +77,12 @@ static bool fold_switch(Module *m, Block *block)
 {
     const Inst *branch = terminator(block);
     uint64_t selector = 0;
-    if (branch->count == 2 || !constant_bits(m, branch->args[0], &selector) || !allow_rewrite(m))
+    if (branch->count == AT_Switch_Target
+        || !constant_bits(m, branch_condition(m, branch), &selector) || !allow_rewrite(m))
         return false;
     Id target = switch_target(m, branch, selector);
     drop_other_edges(m, block, target);
-    set_terminator(m, block, SpvOpSwitch, WORDS(branch->args[0], target));
+    set_terminator(m, block, SpvOpSwitch, WORDS(branch_condition(m, branch), target));
     return true;
 }
 

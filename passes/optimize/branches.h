@@ -1,4 +1,4 @@
-/* Folds a branch whose condition is constant, or was tested on the way to it. */
+/* The part of the simplifier's sweep that folds branches. */
 #ifndef SPVMEND_BRANCHES_H
 #define SPVMEND_BRANCHES_H
 
@@ -10,6 +10,7 @@ typedef struct {
     Map tested; /* from a condition and its value to the label of a block where that holds */
 } Conditions;
 
+/* Notes what holds in a block that only one way of a conditional branch leads to. */
 void learn_condition(Conditions *conditions, const Block *block);
 
 /* A header that no longer forks keeps its merge, for tidy_cfg to judge. */

@@ -1,23 +1,32 @@
 /* Mark-and-sweep removal of dead code. Nothing is live until an effect needs it, so cycles of
- * phis, variables that are only written, and whole selections and loops all go. */
+ * phis, variables that are only written, and whole selections and loops all go.
+ *
+ *     %sum = OpIAdd %int %a %b
+ *     OpStore %never_read %sum          =>    OpStore %output %a
+ *     OpStore %output %a
+ */
 #include "debug/debug.h"
 #include "optimize/steps.h"
 
 typedef struct {
+    Inst *store;
+    uint32_t previous; /* the position + 1 of the last store to the same variable before it */
+} DeferredStore;
+
+typedef struct {
     Module *m;
-    /* Marks live instructions, and the label of each header whose construct is live. */
-    uint32_t live;
+    /* By serial: the live instructions, and the label of each header whose construct is live. */
+    SideTable *live;
     InstVec work;
-    /* The stores to each variable that is not yet live, linked from the variable's `slot`. */
-    InstVec stores;
+    /* A store to a local variable is live only if the variable is. */
+    Vec(DeferredStore) stores;
+    SideTable *last_stores; /* by variable, a position + 1 in `stores` */
 } Liveness;
 
 static void mark(Liveness *l, Inst *inst)
 {
-    if (inst->block && inst->mark != l->live) {
-        inst->mark = l->live;
+    if (inst->block && note_once(l->live, inst->serial))
         vec_push(&l->m->scratch, l->work, inst);
-    }
 }
 
 static void mark_edges_into(Liveness *l, const Block *block)
@@ -61,24 +70,24 @@ static void mark_needs(Liveness *l, Inst *inst)
         else if (inst->op == SpvOpPhi && used->block->cfg.reachable)
             mark(l, terminator(used->block));
     }
-    for (uint32_t n = inst->op == SpvOpVariable ? inst->slot : 0; n;
-         n = l->stores.items[n - 1]->slot)
-        mark(l, l->stores.items[n - 1]);
+    for (uint32_t n = inst->op == SpvOpVariable ? noted(l->last_stores, inst->id) : 0; n;
+         n = l->stores.items[n - 1].previous)
+        mark(l, l->stores.items[n - 1].store);
 }
 
 static bool defer_store(Liveness *l, Inst *store)
 {
-    Inst *root = root_of(l->m, arg(l->m, store, 0));
+    Inst *root = root_of(l->m, accessed_pointer(l->m, store));
     if (root->op != SpvOpVariable || !root->block || !access_allows(l->m, store, REWRITE_REMOVE))
         return false;
-    store->slot = root->slot;
-    vec_push(&l->m->scratch, l->stores, store);
-    root->slot = l->stores.count;
+    vec_push(&l->m->scratch, l->stores, (DeferredStore){store, noted(l->last_stores, root->id)});
+    set_note(l->last_stores, root->id, l->stores.count);
     return true;
 }
 
-/* Skipping a construct that never ends would change the path. A fork that is neither a header
- * nor an exit is not kept by any construct. */
+/* Whether a branch is live whatever its construct holds. A construct that never reaches its merge
+ * cannot be skipped. Nor can a fork that is neither a header nor an exit, since no construct speaks
+ * for it. */
 static bool must_keep_branch(const Module *m, const Inst *branch)
 {
     const Block *block = branch->block;
@@ -99,7 +108,7 @@ static bool must_keep_branch(const Module *m, const Inst *branch)
 static bool polls_workgroup(const Module *m, const Block *loop, const Inst *read)
 {
     return read->op == SpvOpLoad && loop->code.first->op != SpvOpPhi
-           && storage_class(m, type_of(m, arg(m, read, 0))) == SpvStorageClassWorkgroup;
+           && storage_class(m, type_of(m, accessed_pointer(m, read))) == SpvStorageClassWorkgroup;
 }
 
 /* A loop with no effects may be waiting for another invocation to change what it reads. The read
@@ -116,7 +125,6 @@ static bool is_root(Liveness *l, Inst *inst)
     const Module *m = l->m;
     switch (inst->op) {
     case SpvOpVariable:
-        inst->slot = 0;
         return false;
     case SpvOpStore:
         return !defer_store(l, inst);
@@ -134,7 +142,7 @@ static bool is_root(Liveness *l, Inst *inst)
     }
 }
 
-/* Returns the position of the construct's last block. */
+/* Branches straight past a dead construct. Returns the position of its last block. */
 static uint32_t skip_construct(Module *m, Block *header)
 {
     Block *merge = header->merge;
@@ -149,7 +157,8 @@ static uint32_t skip_construct(Module *m, Block *header)
 bool remove_dead_code(Module *m, Function *fn)
 {
     analyze_cfg(m, fn);
-    Liveness l = {.m = m, .live = new_mark(m)};
+    Liveness l = {.m = m, .live = open_table(m)};
+    l.last_stores = open_table(m);
     for (uint32_t n = 0; n < fn->order.count; n++)
         if (fn->order.items[n]->cfg.reachable)
             for_each_inst(fn->order.items[n], inst)
@@ -163,12 +172,13 @@ bool remove_dead_code(Module *m, Function *fn)
     for (uint32_t n = 0; n < fn->order.count; n++) {
         Block *block = fn->order.items[n];
         for (Inst *inst = block->code.first; inst->next; inst = inst->next)
-            if (inst->mark != l.live && !is_debug(inst)) {
+            if (!is_noted(l.live, inst->serial) && !is_debug(inst)) {
                 remove_inst(m, inst);
                 changed = true;
             }
-        if (block->merge && block->label.mark != l.live)
+        if (block->merge && !is_noted(l.live, block->label.serial))
             n = skip_construct(m, block);
     }
+    close_table(m, l.live);
     return (!fn->cfg_is_current && tidy_cfg(m, fn)) || changed;
 }

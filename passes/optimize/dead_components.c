@@ -1,5 +1,10 @@
 /* Finds the components of each vector that anything reads, and cuts the others loose from what
- * computes them. A vector's `slot` holds the mask of its live components. */
+ * computes them. Dead code removal then does the rest.
+ *
+ *     %v = OpCompositeConstruct %v2 %x %costly    =>    %v = OpCompositeConstruct %v2 %x %undef
+ *     %w = OpFMul %v2 %v %scale
+ *     %r = OpCompositeExtract %float %w 0
+ */
 #include "debug/debug.h"
 #include "eval/value.h"
 #include "optimize/steps.h"
@@ -8,7 +13,7 @@ enum { WIDEST = 16, ALL_COMPONENTS = (1 << WIDEST) - 1 };
 
 typedef struct {
     Module *m;
-    uint32_t mark;
+    SideTable *live;   /* by id, the mask of a vector's live components */
     bool is_unsettled; /* a phi added components to a value that the walk had passed */
 } Components;
 
@@ -18,19 +23,13 @@ static inline bool is_tracked(const Module *m, const Inst *inst)
            && component_count(m, inst->type) <= WIDEST && !involves_id_sized_vector(m, inst);
 }
 
-static uint32_t live_in(const Components *c, const Inst *inst)
-{
-    return inst->mark == c->mark ? inst->slot : 0;
-}
-
 static void use(Components *c, const Inst *user, uint32_t i, uint32_t mask)
 {
     Inst *used = arg_def(c->m, user, i);
-    uint32_t before = live_in(c, used);
+    uint32_t before = noted(c->live, used->id);
     if (!(mask & ~before) || !is_tracked(c->m, used))
         return;
-    used->mark = c->mark;
-    used->slot = before | mask;
+    set_note(c->live, used->id, before | mask);
     c->is_unsettled |= user->op == SpvOpPhi && used->block->cfg.order >= user->block->cfg.order;
 }
 
@@ -42,16 +41,20 @@ static bool keeps_components_apart(const Module *m, const Inst *inst)
         return false;
     uint32_t op = operation_of(m, inst);
     if (op == SpvOpBitcast)
-        return component_count(m, type_of(m, arg(m, inst, 0))) == component_count(m, inst->type);
+        return component_count(m, type_of(m, only_operand(m, inst)))
+               == component_count(m, inst->type);
     return op == SpvOpPhi || is_componentwise(op);
 }
 
 static uint32_t shuffle_needs(const Module *m, const Inst *shuffle, uint32_t live, uint32_t side)
 {
-    uint32_t first_width = component_count(m, type_of(m, arg(m, shuffle, 0))), needs = 0;
-    for (uint32_t i = 2; i < shuffle->count; i++) {
+    uint32_t first_width =
+                 component_count(m, type_of(m, arg(m, shuffle, AT_VectorShuffle_Vector1))),
+             needs = 0;
+    for (uint32_t i = AT_VectorShuffle_Components; i < shuffle->count; i++) {
         uint32_t lane = shuffle->args[i] - (side ? first_width : 0);
-        if (live >> (i - 2) & 1 && lane < (side ? WIDEST : first_width) && lane < WIDEST)
+        if (live >> (i - AT_VectorShuffle_Components) & 1 && lane < (side ? WIDEST : first_width)
+            && lane < WIDEST)
             needs |= 1u << lane;
     }
     return needs;
@@ -65,7 +68,7 @@ static uint32_t needs_of(const Module *m, const Inst *inst, uint32_t live, uint3
     case SpvOpVectorShuffle:
         return shuffle_needs(m, inst, live, i);
     case SpvOpCompositeInsert:
-        return inst->count == 3 && inst->args[2] < WIDEST ? live & ~(1u << inst->args[2]) : live;
+        return only_index(inst) < WIDEST ? live & ~(1u << only_index(inst)) : live;
     case SpvOpCompositeConstruct:
         for (uint32_t n = 0; n < i && first < WIDEST; n++)
             first += component_count(m, type_of(m, arg(m, inst, n)));
@@ -78,13 +81,13 @@ static uint32_t needs_of(const Module *m, const Inst *inst, uint32_t live, uint3
 static void note_uses(Components *c, const Inst *inst)
 {
     bool is_vector = is_tracked(c->m, inst);
-    if (inst->op == SpvOpCompositeExtract && inst->count == 2 && inst->args[1] < WIDEST)
-        use(c, inst, 0, 1u << inst->args[1]);
+    if (inst->op == SpvOpCompositeExtract && only_index(inst) < WIDEST)
+        use(c, inst, AT_CompositeExtract_Composite, 1u << only_index(inst));
     else if (!is_debug(inst))
         for_each_id_arg(inst, i)
             if (op_of(c->m, type_of(c->m, arg(c->m, inst, i))) == SpvOpTypeVector)
                 use(c, inst, i,
-                    is_vector ? needs_of(c->m, inst, live_in(c, inst), i) : ALL_COMPONENTS);
+                    is_vector ? needs_of(c->m, inst, noted(c->live, inst->id), i) : ALL_COMPONENTS);
 }
 
 static bool cut_operand(Module *m, Inst *inst, uint32_t i, uint32_t live)
@@ -96,18 +99,18 @@ static bool cut_operand(Module *m, Inst *inst, uint32_t i, uint32_t live)
     /* A shuffle that names one vector twice costs nothing. */
     if ((inst->op == SpvOpVectorShuffle && operand->id == arg(m, inst, 1 - i)) || !allow_rewrite(m))
         return false;
-    inst->args[i] = undefined_value(m, operand->type);
+    set_arg(m, inst, i, undefined_value(m, operand->type));
     return true;
 }
 
 static bool cut_dead_inputs(Module *m, Inst *inst, uint32_t live)
 {
     bool changed = false;
-    if (inst->op == SpvOpCompositeInsert && inst->count == 3 && inst->args[2] < WIDEST) {
-        if (live >> inst->args[2] & 1)
-            return cut_operand(m, inst, 1, live);
+    if (inst->op == SpvOpCompositeInsert && only_index(inst) < WIDEST) {
+        if (live >> only_index(inst) & 1)
+            return cut_operand(m, inst, AT_CompositeInsert_Composite, live);
         if (allow_rewrite(m))
-            rewrite_inst(m, inst, SpvOpCopyObject, WORDS(arg(m, inst, 1)));
+            rewrite_inst(m, inst, SpvOpCopyObject, WORDS(inserted_into(m, inst)));
         return inst->op == SpvOpCopyObject;
     }
     if (inst->op == SpvOpCompositeConstruct || inst->op == SpvOpVectorShuffle)
@@ -116,33 +119,27 @@ static bool cut_dead_inputs(Module *m, Inst *inst, uint32_t live)
     return changed;
 }
 
-static bool may_change(const Module *m, const Inst *vector)
-{
-    return vector->op == SpvOpCopyObject || vector->op == SpvOpCompositeConstruct
-           || vector->op == SpvOpCompositeInsert || vector->op == SpvOpVectorShuffle
-           || keeps_components_apart(m, vector);
-}
-
 /* A record of a vector whose dead components may have changed must not show them. */
 static void hide_partial_values(const Components *c, Function *fn)
 {
     Module *m = c->m;
-    for_each_block(fn, block)
-        for_each_inst(block, inst) {
-            const Inst *value =
-                is_debug_record(inst, DEBUG_VALUE) ? arg_def(m, inst, RECORD_VALUE) : NULL;
-            if (!value || !is_tracked(m, value) || !may_change(m, value))
-                continue;
-            uint32_t all = (1u << component_count(m, value->type)) - 1;
-            if (all & ~live_in(c, value))
-                inst->args[RECORD_VALUE] = unavailable_value(m, value->type);
-        }
+    for_each_inst_of(fn, inst) {
+        const Inst *value =
+            is_debug_record(inst, DEBUG_VALUE) ? arg_def(m, inst, RECORD_VALUE) : NULL;
+        if (!value || !is_tracked(m, value)
+            || !(moves_components(value->op) ? value->op != SpvOpCompositeExtract
+                                             : keeps_components_apart(m, value)))
+            continue;
+        uint32_t all = (1u << component_count(m, value->type)) - 1;
+        if (all & ~noted(c->live, value->id))
+            set_arg(m, inst, RECORD_VALUE, unavailable_value(m, value->type));
+    }
 }
 
 bool remove_dead_components(Module *m, Function *fn)
 {
     analyze_cfg(m, fn);
-    Components c = {m, new_mark(m), true};
+    Components c = {m, open_table(m), true};
     while (c.is_unsettled) {
         c.is_unsettled = false;
         for (uint32_t n = fn->order.count; n--;)
@@ -150,10 +147,9 @@ bool remove_dead_components(Module *m, Function *fn)
                 note_uses(&c, inst);
     }
     bool changed = false;
-    for_each_block(fn, block)
-        for_each_inst(block, inst)
-            if (is_tracked(m, inst))
-                changed |= cut_dead_inputs(m, inst, live_in(&c, inst));
+    for_each_inst_of(fn, inst)
+        if (is_tracked(m, inst))
+            changed |= cut_dead_inputs(m, inst, noted(c.live, inst->id));
     if (changed && m->debug_set)
         hide_partial_values(&c, fn);
     return changed;

@@ -1,4 +1,8 @@
-/* Removes the functions that nothing can call, and the parameters that nothing reads. */
+/* Removes the functions that nothing can call, and the parameters that nothing reads.
+ *
+ *     %f = OpFunction ... (%used, %unused)    =>    %f = OpFunction ... (%used)
+ *     OpFunctionCall %f %a %b                       OpFunctionCall %f %a
+ */
 #include "optimize/steps.h"
 
 static void add_named_functions(Module *m, const Inst *inst, FunctionVec *roots)
@@ -27,10 +31,9 @@ static FunctionVec outer_functions(Module *m)
 FunctionVec root_functions(Module *m)
 {
     FunctionVec roots = outer_functions(m);
-    for (Function *fn = m->code_names_functions ? m->first_function : NULL; fn; fn = fn->next)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                add_named_functions(m, inst, &roots);
+    if (m->code_names_functions)
+        for_each_module_inst(m, inst)
+            add_named_functions(m, inst, &roots);
     return roots;
 }
 
@@ -44,53 +47,50 @@ void remove_dead_functions(Module *m)
     close_table(m, live);
 }
 
-/* Marks the parameters that are read, and the functions whose callers cannot all be changed. */
-static InstVec find_calls(Module *m, uint32_t needed)
+/* Notes the parameters that are read, and the functions whose callers cannot all be changed. */
+static InstVec find_calls(Module *m, SideTable *needed)
 {
     InstVec calls = {0};
     FunctionVec roots = root_functions(m);
     for (uint32_t n = 0; n < roots.count; n++)
-        roots.items[n]->header.mark = needed;
+        note_once(needed, roots.items[n]->header.id);
     for_each_function(m, fn) {
         if (!is_editable(fn))
-            fn->header.mark = needed;
-        for_each_block(fn, block)
-            for_each_inst(block, inst) {
-                for_each_id_arg(inst, i) {
-                    Inst *used = arg_def(m, inst, i);
-                    if (!is_debug(inst) && (fn->frozen || used->op == SpvOpFunctionParameter))
-                        used->mark = needed;
-                }
-                if (inst->op == SpvOpFunctionCall)
-                    vec_push(&m->scratch, calls, inst);
-            }
+            note_once(needed, fn->header.id);
+        for_each_inst_of(fn, inst) {
+            for_each_id_arg(inst, i)
+                if (!is_debug(inst)
+                    && (fn->frozen || op_of(m, arg(m, inst, i)) == SpvOpFunctionParameter))
+                    note_once(needed, arg(m, inst, i));
+            if (inst->op == SpvOpFunctionCall)
+                vec_push(&m->scratch, calls, inst);
+        }
     }
     return calls;
 }
 
+static bool is_dead_parameter(const SideTable *needed, const Function *fn, uint32_t i)
+{
+    return !is_noted(needed, fn->header.id) && !is_noted(needed, fn->params.items[i]->id);
+}
+
 bool remove_dead_parameters(Module *m)
 {
-    uint32_t needed = new_mark(m);
+    SideTable *needed = open_table(m);
     InstVec calls = find_calls(m, needed);
     bool changed = false;
     for (uint32_t n = 0; n < calls.count; n++) {
-        const Function *callee = function_of(m, arg(m, calls.items[n], 0));
-        for (uint32_t i = callee->header.mark == needed ? 0 : callee->params.count; i--;)
-            if (callee->params.items[i]->mark != needed) {
-                remove_args(m, calls.items[n], i + 1, 1);
+        const Function *callee = called_function(m, calls.items[n]);
+        for (uint32_t i = callee->params.count; i--;)
+            if (is_dead_parameter(needed, callee, i)) {
+                remove_args(m, calls.items[n], AT_FunctionCall_Arguments + i, 1);
                 changed = true;
             }
     }
     for (Function *fn = changed ? m->first_function : NULL; fn; fn = fn->next) {
-        uint32_t kept = 0;
-        for (uint32_t i = 0; i < fn->params.count; i++) {
-            Inst *param = fn->params.items[i];
-            if (fn->header.mark == needed || param->mark == needed)
-                fn->params.items[kept++] = param;
-            else
-                m->ids[param->id].def = NULL;
-        }
-        fn->params.count = kept;
+        for (uint32_t i = fn->params.count; i--;)
+            if (is_dead_parameter(needed, fn, i))
+                remove_param(m, fn, i);
         update_function_type(m, fn);
     }
     return changed;

@@ -1,20 +1,23 @@
 /* Removes the types, constants and variables that nothing needs. Debug records all stay, and keep
- * the constants that they name, but never a variable or a type that only dead code had. */
+ * the constants that they name, but never a variable or a type that only dead code had.
+ *
+ *     %one = OpConstant %float 1
+ *     %two = OpConstant %float 2    =>    %two = OpConstant %float 2
+ *     OpStore %output %two                OpStore %output %two
+ */
 #include "optimize/steps.h"
 
 typedef struct {
     Module *m;
-    uint32_t live;
+    SideTable *live; /* by id */
     InstVec work;
 } Liveness;
 
 static void mark(Liveness *l, Id id)
 {
-    Inst *inst = def(l->m, id);
-    if (inst && is_global(inst) && inst->mark != l->live) {
-        inst->mark = l->live;
+    Inst *inst = is_noted(l->live, id) ? NULL : def(l->m, id);
+    if (inst && is_global(inst) && note_once(l->live, id))
         vec_push(&l->m->scratch, l->work, inst);
-    }
 }
 
 static bool record_keeps(const Module *m, Id id)
@@ -36,44 +39,52 @@ static void mark_needs(Liveness *l, const Inst *inst)
             mark(l, resolve(m, item->args[i]));
 }
 
-static bool is_root(const Module *m, const Inst *inst)
+static bool is_root_variable(const Module *m, const Inst *variable)
 {
-    const Settings *settings = &m->settings;
-    if (!inst->id || is_extended(inst) || is_pinned(m, inst->id) || has_linkage(m, inst->id))
-        return true;
+    uint32_t storage = variable_storage(variable);
     /* OpTraceNV and its like name their data by location. */
-    if (is_variable(inst) && inst->args[0] >= SpvStorageClassCallableDataKHR
-        && inst->args[0] <= SpvStorageClassIncomingRayPayloadKHR
-        && has_decoration(m, inst->id, SpvDecorationLocation)
+    if (storage >= SpvStorageClassCallableDataKHR && storage <= SpvStorageClassIncomingRayPayloadKHR
+        && has_decoration(m, variable->id, SpvDecorationLocation)
         && has_capability(m, SpvCapabilityRayTracingNV))
         return true;
     /* Before SPIR-V 1.4 an interface cannot say that any other variable belongs to it. */
-    if (is_variable(inst) && m->version < SPIRV_VERSION(1, 4)
-        && inst->args[0] != SpvStorageClassInput && inst->args[0] != SpvStorageClassOutput
-        && !decorations_allow(m, inst->id, REWRITE_UNDECLARE))
+    if (m->version < SPIRV_VERSION(1, 4) && storage != SpvStorageClassInput
+        && storage != SpvStorageClassOutput
+        && !decorations_allow(m, variable->id, REWRITE_UNDECLARE))
+        return true;
+    return m->settings.preserve_bindings
+           && (has_decoration(m, variable->id, SpvDecorationBinding)
+               || has_decoration(m, variable->id, SpvDecorationDescriptorSet));
+}
+
+/* Whether a global stays even if nothing uses it. */
+static bool is_root(const Module *m, const Inst *inst)
+{
+    if (!inst->id || is_extended(inst) || is_pinned(m, inst->id) || has_linkage(m, inst->id))
         return true;
     if (is_variable(inst))
-        return settings->preserve_bindings
-               && (has_decoration(m, inst->id, SpvDecorationBinding)
-                   || has_decoration(m, inst->id, SpvDecorationDescriptorSet));
+        return is_root_variable(m, inst);
     return has_decoration(m, inst->id, SpvDecorationBuiltIn)
-           || (settings->preserve_spec_constants
+           || (m->settings.preserve_spec_constants
                && has_decoration(m, inst->id, SpvDecorationSpecId));
 }
 
 static void prune_interface(Module *m, EntryPoint *entry)
 {
     Words used = variables_used_by(m, entry);
-    uint32_t is_used = new_mark(m), kept = 0;
+    SideTable *is_used = open_table(m);
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < used.count; i++)
-        def(m, used.items[i])->mark = is_used;
+        note_once(is_used, used.items[i]);
     for (uint32_t i = 0; i < entry->interface.count; i++) {
         const Inst *variable = def(m, resolve(m, entry->interface.items[i]));
         if (variable
-            && (variable->mark == is_used || is_root(m, variable) || matters_unused(m, variable)))
+            && (is_noted(is_used, variable->id) || is_root(m, variable)
+                || matters_unused(m, variable)))
             entry->interface.items[kept++] = variable->id;
     }
     entry->interface.count = kept;
+    close_table(m, is_used);
 }
 
 void prune_interfaces(Module *m)
@@ -102,9 +113,8 @@ static void mark_function(Liveness *l, const Function *fn)
     mark_needs(l, &fn->header);
     for (uint32_t i = 0; i < fn->params.count; i++)
         mark_needs(l, fn->params.items[i]);
-    for_each_block(fn, block)
-        for_each_inst(block, inst)
-            mark_needs(l, inst);
+    for_each_inst_of(fn, inst)
+        mark_needs(l, inst);
 }
 
 static bool is_spared(const Inst *inst, GlobalKind kind)
@@ -121,7 +131,7 @@ void remove_dead_globals(Module *m)
 
 void remove_dead_globals_of(Module *m, GlobalKind kind)
 {
-    Liveness l = {.m = m, .live = new_mark(m)};
+    Liveness l = {.m = m, .live = open_table(m)};
     mark_interfaces(&l, m->settings.preserve_interface || kind != GLOBALS_ALL);
     for_each_function(m, fn)
         mark_function(&l, fn);
@@ -130,18 +140,18 @@ void remove_dead_globals_of(Module *m, GlobalKind kind)
         for_each_in(*lists[n], inst)
             mark_needs(&l, inst);
     for_each_in(m->globals, inst)
-        if ((is_root(m, inst) || is_spared(inst, kind)) && inst->mark != l.live) {
-            inst->mark = l.live;
+        if ((is_root(m, inst) || is_spared(inst, kind))
+            && (!inst->id || note_once(l.live, inst->id)))
             mark_needs(&l, inst);
-        }
     while (l.work.count)
         mark_needs(&l, vec_pop(l.work));
 
     for_each_in(m->globals, inst)
-        if (inst->mark != l.live)
+        if (inst->id && !is_noted(l.live, inst->id))
             remove_inst(m, inst);
     for_each_in(m->imports, import)
-        if (kind == GLOBALS_ALL && import->mark != l.live && import->id != m->debug_set
+        if (kind == GLOBALS_ALL && !is_noted(l.live, import->id) && import->id != m->debug_set
             && !is_pinned(m, import->id))
             list_remove(m, &m->imports, import);
+    close_table(m, l.live);
 }

@@ -30,12 +30,12 @@ static bool find_origin(const Gathering *g, const PartOfValue *part, Origin *ori
 {
     Module *m = g->m;
     const Inst *load = def(m, part->value);
-    if (load->op != SpvOpLoad || load->count > 1 || !is_load_current(g->memory, load)
-        || !can_load_parts(m, load))
+    if (load->op != SpvOpLoad || load->count > AT_Load_MemoryAccess
+        || !is_load_current(g->memory, load) || !can_load_parts(m, load))
         return false;
-    const Inst *pointer = arg_def(m, load, 0);
-    *origin = (Origin){.base = is_access_chain(pointer) ? arg(m, pointer, 0) : pointer->id};
-    for (uint32_t i = 1; is_access_chain(pointer) && i < pointer->count; i++)
+    const Inst *pointer = accessed_pointer_def(m, load);
+    *origin = (Origin){.base = is_access_chain(pointer) ? chain_base(m, pointer) : pointer->id};
+    for (uint32_t i = AT_AccessChain_Indexes; is_access_chain(pointer) && i < pointer->count; i++)
         vec_push(&m->scratch, origin->indices, arg(m, pointer, i));
     append_words(&m->scratch, &origin->indices, part->indices + part->first,
                  LONGEST_PATH - part->first);

@@ -1,4 +1,11 @@
-/* Replaces a small selection whose arms have no effects with selects. */
+/* Replaces a small selection whose arms have no effects with selects.
+ *
+ *     OpBranchConditional %c %then %merge
+ *     %then = OpLabel
+ *     %x = OpFAdd %float %a %b                  =>    %x = OpFAdd %float %a %b
+ *     %merge = OpLabel                                %r = OpSelect %float %c %x %a
+ *     %r = OpPhi %float %x %then %a %header
+ */
 #include "debug/debug.h"
 #include "optimize/steps.h"
 
@@ -12,7 +19,7 @@ static uint32_t arm_cost(const Module *m, const Block *arm, const Block *merge)
         return 0;
     const Inst *branch = terminator(arm);
     if (arm->merge || arm->cfg.pred_count != 1 || arm->cfg.merge_of || arm->cfg.continue_of
-        || branch->op != SpvOpBranch || arg_block(m, branch, 0) != merge)
+        || branch->op != SpvOpBranch || target_block(m, branch) != merge)
         return FLATTEN_BUDGET + 1;
     uint32_t cost = 0;
     for (const Inst *inst = arm->code.first; inst != branch && cost <= FLATTEN_BUDGET;
@@ -28,8 +35,9 @@ static uint32_t arm_cost(const Module *m, const Block *arm, const Block *merge)
 static bool can_select(const Module *m, Id type)
 {
     const Inst *scalar = def(m, component_type(m, type));
-    bool is_plain = scalar->op == SpvOpTypeBool || scalar->op == SpvOpTypeInt
-                    || (scalar->op == SpvOpTypeFloat && scalar->count == 1);
+    bool is_plain =
+        scalar->op == SpvOpTypeBool || scalar->op == SpvOpTypeInt
+        || (scalar->op == SpvOpTypeFloat && scalar->count == AT_TypeFloat_FloatingPointEncoding);
     return is_plain && fits_phi(m, type);
 }
 
@@ -56,7 +64,7 @@ bool convert_to_selects(Module *m, Block *header, Block *merge, uint32_t feature
         || header->control & SpvSelectionControlDontFlattenMask || merge->cfg.pred_count != 2
         || merge->continue_target)
         return false;
-    Block *yes = arg_block(m, branch, 1), *no = arg_block(m, branch, 2);
+    Block *yes = block_if(m, branch, true), *no = block_if(m, branch, false);
     bool is_wanted =
         header->control & SpvSelectionControlFlattenMask || features & FEATURE_FOR_SIZE;
     if (yes == no
@@ -73,9 +81,9 @@ bool convert_to_selects(Module *m, Block *header, Block *merge, uint32_t feature
     hoist_arm(m, yes, header, merge);
     hoist_arm(m, no, header, merge);
     for_each_phi(merge, phi) {
-        Id select =
-            build_select(&b, arg(m, branch, 0), phi_value(m, phi, yes == merge ? header : yes),
-                         phi_value(m, phi, no == merge ? header : no));
+        Id select = build_select(&b, branch_condition(m, branch),
+                                 phi_value(m, phi, yes == merge ? header : yes),
+                                 phi_value(m, phi, no == merge ? header : no));
         set_decorations(m, select, decorations(m, phi->id));
         replace_inst(m, phi, select);
     }

@@ -1,4 +1,8 @@
-/* Inlining.
+/* Replaces calls by the bodies of their functions.
+ *
+ *     %f: %r = OpFMul %float %p %p
+ *         OpReturnValue %r                 =>    %y = OpFMul %float %x %x
+ *     %y = OpFunctionCall %float %f %x
  *
  * A function with several callers is finished first, callees inlined and simplified, and is then
  * copied. One with a single caller is moved there as it is, from the outside in: finishing each
@@ -15,7 +19,7 @@ typedef struct {
     Module *m;
     Engine *engine;
     uint32_t features;
-    Map positions; /* from a function's id to its position + 1 */
+    SideTable *positions; /* by function, its place in `callees` */
     Callee *callees;
     uint32_t growth;
     bool is_over_budget;
@@ -23,13 +27,13 @@ typedef struct {
 
 static Callee *info_of(const Inliner *in, const Function *fn)
 {
-    return &in->callees[map_get(&in->positions, fn->header.id) - 1];
+    return &in->callees[noted(in->positions, fn->header.id)];
 }
 
 static bool may_inline(const Function *fn)
 {
     return is_editable(fn)
-           && !(blocked_by(KIND_FunctionControl, fn->header.args[0]) & REWRITE_INLINE);
+           && !(blocked_by(KIND_FunctionControl, function_control(fn)) & REWRITE_INLINE);
 }
 
 static bool will_move(const Inliner *in, const Function *fn)
@@ -59,11 +63,11 @@ static void mark_arguments(Module *m, const Function *callee, Inst *call)
 {
     Builder b = builder_before(m, call);
     for (uint32_t i = 0; i < callee->params.count; i++) {
-        const Inst *argument = arg_def(m, call, i + 1);
+        const Inst *argument = def(m, call_argument(m, call, i));
         if (has_decoration(m, callee->params.items[i]->id, SpvDecorationNonUniform)
             && !has_decoration(m, argument->id, SpvDecorationNonUniform) && !is_global(argument)
             && !is_variable(argument))
-            call->args[i + 1] = build_marked_copy(&b, argument->id);
+            set_arg(m, call, AT_FunctionCall_Arguments + i, build_marked_copy(&b, argument->id));
     }
 }
 
@@ -71,7 +75,7 @@ static BlockVec move_body(Module *m, Function *callee, Inst *call)
 {
     mark_arguments(m, callee, call);
     for (uint32_t i = 0; i < callee->params.count; i++)
-        forward_id(m, callee->params.items[i]->id, arg(m, call, i + 1));
+        forward_id(m, callee->params.items[i]->id, call_argument(m, call, i));
     BlockVec blocks = blocks_of(m, callee);
     for (uint32_t n = 0; n < blocks.count; n++) {
         unlink_block(blocks.items[n]);
@@ -86,7 +90,7 @@ static BlockVec copy_body(Module *m, Function *callee, Inst *call)
     mark_arguments(m, callee, call);
     Cloner c = start_cloning(m);
     for (uint32_t i = 0; i < callee->params.count; i++)
-        map_to(&c, callee->params.items[i], arg(m, call, i + 1));
+        map_to(&c, callee->params.items[i], call_argument(m, call, i));
     BlockVec blocks = blocks_of(m, callee);
     Block **copies = arena_take(&m->scratch, blocks.count * sizeof(Block *));
     clone_blocks(&c, blocks.items, blocks.count, call->block->function, call->block, copies);
@@ -130,7 +134,7 @@ static Block *adopt_body(Module *m, BlockVec blocks, const Inst *call)
 static Inst *splice_body(Module *m, BlockVec blocks, Inst *call)
 {
     Block *exit = adopt_body(m, blocks, call), *block = call->block;
-    Id result = exit && terminator(exit)->count ? arg(m, terminator(exit), 0) : 0;
+    Id result = exit && terminator(exit)->count ? returned_value(m, terminator(exit)) : 0;
     if (result && has_decoration(m, call->id, SpvDecorationNonUniform)
         && !is_aggregate_type(m, call->type)) {
         Builder b = builder_at_end(m, exit);
@@ -181,7 +185,7 @@ static void inline_calls(Inliner *in, Function *fn)
             block = block->prev;
             inst = block->code.last;
         }
-        Function *callee = inst->op == SpvOpFunctionCall ? function_of(m, arg(m, inst, 0)) : NULL;
+        Function *callee = inst->op == SpvOpFunctionCall ? called_function(m, inst) : NULL;
         Inst *call = inst;
         inst = inst->prev;
         if (!callee || !may_inline(callee) || !call_allows_inlining(m, call))
@@ -221,7 +225,7 @@ static void finish_function(Inliner *in, Function *fn)
 
 static void count_call(const Inliner *in, const Inst *call)
 {
-    Callee *info = info_of(in, function_of(in->m, arg(in->m, call, 0)));
+    Callee *info = info_of(in, called_function(in->m, call));
     info->calls++;
     info->may_stay |= !call_allows_inlining(in->m, call);
 }
@@ -234,18 +238,18 @@ void inline_functions(Engine *e, uint32_t features)
     wrap_kills(m);
     FunctionVec roots = root_functions(m);
     FunctionVec order = functions_reached_from(m, roots.items, roots.count);
-    Inliner in = {.m = m, .engine = e, .features = features};
+    Inliner in = {.m = m, .engine = e, .features = features, .positions = open_table(m)};
     in.callees = arena_array(&m->scratch, Callee, order.count);
     for (uint32_t n = 0; n < order.count; n++)
-        map_set(&m->scratch, &in.positions, order.items[n]->header.id, n + 1);
+        set_note(in.positions, order.items[n]->header.id, n);
     for (uint32_t n = 0; n < roots.count; n++)
         info_of(&in, roots.items[n])->may_stay = true;
     for (uint32_t n = 0; n < order.count; n++)
-        for_each_block(order.items[n], block)
-            for_each_inst(block, inst)
-                if (inst->op == SpvOpFunctionCall)
-                    count_call(&in, inst);
+        for_each_inst_of(order.items[n], inst)
+            if (inst->op == SpvOpFunctionCall)
+                count_call(&in, inst);
     for (uint32_t n = 0; n < order.count; n++)
         if (!will_move(&in, order.items[n]))
             finish_function(&in, order.items[n]);
+    close_table(m, in.positions);
 }

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     Module *m;
-    uint32_t mark; /* a marked variable has the index of its filling in `slot` */
+    SideTable *positions; /* by variable, the place of its filling */
     Vec(Filling) fillings;
 } Survey;
 
@@ -32,22 +32,24 @@ static bool is_candidate(const Module *m, const Inst *variable)
 
 static bool is_fixed_part(const Module *m, const Inst *chain, const Inst *variable)
 {
-    return is_fixed_chain(m, chain) && chain->count > 1 && arg(m, chain, 0) == variable->id;
+    return is_fixed_chain(m, chain) && chain->count > AT_AccessChain_Indexes
+           && chain_base(m, chain) == variable->id;
 }
 
 static bool is_interface_load(const Module *m, const Inst *value)
 {
     return value->op == SpvOpLoad
-           && memory_kind(storage_class(m, type_of(m, arg(m, value, 0)))) == MEMORY_INTERFACE;
+           && memory_kind(storage_class(m, type_of(m, accessed_pointer(m, value))))
+                  == MEMORY_INTERFACE;
 }
 
 /* All stores must run together with no read between them, and write the same parts each time. */
 static void note_store(Module *m, Filling *f, Inst *store)
 {
     f->is_refused |= f->is_read || (f->stores.count && vec_last(f->stores)->block != store->block)
-                     || !is_fixed_part(m, arg_def(m, store, 0), f->variable)
+                     || !is_fixed_part(m, accessed_pointer_def(m, store), f->variable)
                      || !is_plain_access(m, store);
-    f->copies_interface |= is_interface_load(m, arg_def(m, store, 1));
+    f->copies_interface |= is_interface_load(m, stored_value_def(m, store));
     vec_push(&m->scratch, f->stores, store);
 }
 
@@ -57,10 +59,10 @@ static void note_uses(Survey *s, Inst *inst)
     for_each_id_arg(inst, i) {
         Id operand = arg(m, inst, i);
         const Inst *root = is_pointer_type(m, type_of(m, operand)) ? root_of(m, operand) : NULL;
-        if (!root || root->mark != s->mark)
+        if (!root || !is_noted(s->positions, root->id))
             continue;
-        Filling *f = &s->fillings.items[root->slot];
-        if (inst->op == SpvOpStore && i == 0)
+        Filling *f = &s->fillings.items[noted(s->positions, root->id)];
+        if (inst->op == SpvOpStore && i == AT_Store_Pointer)
             note_store(m, f, inst);
         else if (inst->op == SpvOpLoad)
             f->is_read |= f->stores.count > 0;
@@ -80,9 +82,10 @@ static void join(Module *m, Function *fn, const Filling *f)
     Id parts = add_local_variable(m, fn, variable_type(m, f->variable))->id;
     for (uint32_t n = 0; n < f->stores.count; n++) {
         Inst *store = f->stores.items[n];
-        const Inst *chain = arg_def(m, store, 0);
+        const Inst *chain = accessed_pointer_def(m, store);
         Builder b = builder_before(m, store);
-        store->args[0] = build_chain(&b, parts, chain->args + 1, chain->count - 1u);
+        set_arg(m, store, AT_Store_Pointer,
+                build_chain(&b, parts, ARGS_FROM(chain, AT_AccessChain_Indexes)));
     }
     Builder b = builder_after(m, vec_last(f->stores));
     build_store(&b, f->variable->id, build_load(&b, parts));
@@ -90,20 +93,18 @@ static void join(Module *m, Function *fn, const Filling *f)
 
 bool join_element_stores(Module *m, Function *fn)
 {
-    Survey s = {.m = m, .mark = new_mark(m)};
+    Survey s = {.m = m, .positions = open_table(m)};
     for (Inst *inst = fn->first->code.first; is_variable(inst); inst = inst->next) {
         if (!is_candidate(m, inst))
             continue;
-        inst->mark = s.mark;
-        inst->slot = s.fillings.count;
+        set_note(s.positions, inst->id, s.fillings.count);
         vec_push(&m->scratch, s.fillings, (Filling){.variable = inst});
     }
     if (!s.fillings.count)
         return false;
-    for_each_block(fn, block)
-        for_each_inst(block, inst)
-            if (!is_access_chain(inst) && !is_debug(inst))
-                note_uses(&s, inst);
+    for_each_inst_of(fn, inst)
+        if (!is_access_chain(inst) && !is_debug(inst))
+            note_uses(&s, inst);
     bool changed = false;
     for (uint32_t n = 0; n < s.fillings.count; n++)
         if (is_worth_joining(m, &s.fillings.items[n]) && allow_rewrite(m)) {

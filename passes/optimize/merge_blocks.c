@@ -1,6 +1,11 @@
 /* Makes control flow smaller without changing what runs: joins blocks that always run together,
  * bypasses empty ones, and drops constructs that only wrap a break.
  *
+ *     %x = OpLoad %int %p
+ *     OpBranch %next                =>    %x = OpLoad %int %p
+ *     %next = OpLabel                     OpStore %q %x
+ *     OpStore %q %x
+ *
  * One walk does it all, and keeps each block's predecessors and roles up to date as it goes. A
  * block that was joined to another is found through its forwarded label. */
 #include "debug/debug.h"
@@ -12,6 +17,7 @@ static Block *current(const Module *m, const Block *block)
     return label ? label->block : NULL;
 }
 
+/* Whether the block is the merge or the continue target of some construct. */
 static bool has_role(const Block *block)
 {
     return block->cfg.merge_of || block->cfg.continue_of;
@@ -58,7 +64,7 @@ static void join(Module *m, Block *head, Block *tail)
 {
     remove_inst(m, terminator(head));
     for_each_phi(tail, phi)
-        replace_keeping_mark(m, phi, arg(m, phi, 0));
+        replace_keeping_mark(m, phi, arg(m, phi, AT_Phi_Variables));
     while (tail->code.first)
         move_inst(head, NULL, tail->code.first);
     if (tail->merge) {
@@ -116,7 +122,7 @@ static bool drop_selection_around_exit(Module *m, Block *header)
     if (header->continue_target || branch->op != SpvOpBranchConditional || header->control
         || only_pred(m, merge) != header || merge->cfg.continue_of)
         return false;
-    const Block *other = arg_block(m, branch, arg_block(m, branch, 1) == merge ? 2 : 1);
+    const Block *other = block_if(m, branch, block_if(m, branch, true) != merge);
     if (other == merge || other->cfg.order < merge->cfg.order || !allow_rewrite(m))
         return false;
     merge->cfg.merge_of = NULL;
@@ -130,7 +136,7 @@ static bool drop_wrapper(Module *m, Block *wrapper)
 {
     Block *exit = wrapper->merge;
     const Inst *branch = terminator(wrapper);
-    if (branch->op != SpvOpSwitch || branch->count > 2 || exit->cfg.pred_count != 2)
+    if (branch->op != SpvOpSwitch || branch->count > AT_Switch_Target || exit->cfg.pred_count != 2)
         return false;
     const Block *early = exit->cfg.preds[0], *late = exit->cfg.preds[1];
     Block *test = early->cfg.construct;
@@ -144,7 +150,7 @@ static bool drop_wrapper(Module *m, Block *wrapper)
         return false;
     test->merge = exit;
     clear_merge(wrapper);
-    set_terminator(m, wrapper, SpvOpBranch, &branch->args[1], 1);
+    set_branch(m, wrapper, arg_block(m, branch, AT_Switch_Default));
     return true;
 }
 

@@ -1,14 +1,20 @@
 /* Turns early returns into breaks from a loop that runs once. tidy_cfg then reduces that wrapper
  * to a switch, or to nothing, where the breaks allow it. A return inside a real loop breaks from
- * that loop, and a test after the loop passes it on. */
+ * that loop, and a test after the loop passes it on.
+ *
+ *     if (c) return a;    =>    do { if (c) { result = a; break; }
+ *     return b;                      result = b; } while (false);
+ *                               return result;
+ */
 #include "optimize/loop.h"
 #include "optimize/steps.h"
 
 typedef struct {
     Module *m;
     Block *exit;
-    Id result;         /* the variable that carries the value */
-    uint32_t retested; /* marks loop headers; `slot` is then the phi that tells a return */
+    Id result; /* the variable that carries the value */
+    SideTable
+        *flags; /* by a loop's header, the phi after the loop that says it was left to return */
 } Merging;
 
 /* Where a return goes from within `loop`, which may be NULL. Notes the new edge's meaning. */
@@ -16,21 +22,21 @@ static Block *way_out(const Merging *g, const Block *loop, const Block *from)
 {
     if (!loop)
         return g->exit;
-    add_phi_entry(g->m, def(g->m, loop->label.slot), bool_constant(g->m, true), from);
+    add_phi_entry(g->m, def(g->m, noted(g->flags, loop->label.id)), bool_constant(g->m, true),
+                  from);
     return loop->merge;
 }
 
 static void add_flags(const Merging *g, const Block *returning, BlockVec *loops)
 {
     Module *m = g->m;
-    for (Block *loop = returning->cfg.loop; loop && loop->label.mark != g->retested;
+    for (Block *loop = returning->cfg.loop; loop && !is_noted(g->flags, loop->label.id);
          loop = outer_loop(loop)) {
         Block *test = separate_merge(m, loop);
         Inst *flag = add_phi(m, test, bool_type(m));
         for (uint32_t i = 0; i < test->cfg.pred_count; i++)
             add_phi_entry(m, flag, bool_constant(m, false), test->cfg.preds[i]);
-        loop->label.mark = g->retested;
-        loop->label.slot = flag->id;
+        set_note(g->flags, loop->label.id, flag->id);
         vec_push(&m->scratch, *loops, loop);
     }
 }
@@ -40,7 +46,7 @@ static void redirect_return(const Merging *g, Block *block)
     Inst *branch = terminator(block);
     Builder b = builder_before(g->m, branch);
     if (g->result && branch->count)
-        build_store(&b, g->result, arg(g->m, branch, 0));
+        build_store(&b, g->result, returned_value(g->m, branch));
     set_branch(g->m, block, way_out(g, block->cfg.loop, block));
 }
 
@@ -76,7 +82,7 @@ void merge_returns(Module *m, Function *fn)
         || (returns.count == 1 && !returns.items[0]->cfg.construct))
         return;
 
-    Merging g = {m, add_block(m, fn, NULL), 0, new_mark(m)};
+    Merging g = {m, add_block(m, fn, NULL), 0, open_table(m)};
     Location last_return = terminator(vec_last(returns))->location;
     if (op_of(m, fn->header.type) != SpvOpTypeVoid)
         g.result = add_local_variable(m, fn, fn->header.type)->id;
@@ -86,10 +92,12 @@ void merge_returns(Module *m, Function *fn)
         redirect_return(&g, returns.items[i]);
     for (uint32_t i = 0; i < loops.count; i++) {
         Block *loop = loops.items[i], *test = loop->merge;
-        Id onward = arg(m, terminator(test), 0),
+        Id onward = target_block(m, terminator(test))->label.id,
            out = way_out(&g, outer_loop(loop), test)->label.id;
-        set_terminator(m, test, SpvOpBranchConditional, WORDS(loop->label.slot, out, onward));
+        set_terminator(m, test, SpvOpBranchConditional,
+                       WORDS(noted(g.flags, loop->label.id), out, onward));
     }
+    close_table(m, g.flags);
     Builder b = {m, g.exit, NULL, last_return};
     if (g.result)
         build(&b, SpvOpReturnValue, 0, WORDS(build_load(&b, g.result)));

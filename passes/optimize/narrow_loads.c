@@ -1,5 +1,9 @@
 /* Loads only the members that are used of a struct, array or matrix. Drivers often load all that
- * they are told to, and a large copy then spills registers. */
+ * they are told to, and a large copy then spills registers.
+ *
+ *     %all = OpLoad %Material %p               =>    %q = OpAccessChain %ptr_float %p %uint_3
+ *     %x = OpCompositeExtract %float %all 3          %x = OpLoad %float %q
+ */
 #include "optimize/steps.h"
 
 typedef struct {
@@ -41,7 +45,7 @@ static void narrow(Module *m, const Candidate *c)
     for (uint32_t n = 0; n < c->extracts.count; n++) {
         Inst *extract = c->extracts.items[n];
         indices.count = 0;
-        for (uint32_t i = 1; i < extract->count; i++)
+        for (uint32_t i = AT_CompositeExtract_Indexes; i < extract->count; i++)
             vec_push(&m->scratch, indices, uint_constant(m, extract->args[i]));
         Id part = load_part(&b, c->load, extract->type, indices.items, indices.count);
         if (has_decoration(m, extract->id, SpvDecorationRelaxedPrecision))
@@ -54,30 +58,25 @@ static void narrow(Module *m, const Candidate *c)
 bool narrow_loads(Module *m, Function *fn, const double *share)
 {
     Vec(Candidate) candidates = {0};
-    uint32_t mark = new_mark(m);
-    for_each_block(fn, block)
-        for_each_inst(block, inst)
-            if (inst->op == SpvOpLoad
-                && (is_aggregate_type(m, inst->type) || op_of(m, inst->type) == SpvOpTypeMatrix)
-                && can_load_parts(m, inst)) {
-                inst->mark = mark;
-                inst->slot = candidates.count;
-                vec_push(&m->scratch, candidates, (Candidate){.load = inst});
-            }
-    if (!candidates.count)
-        return false;
-
-    for_each_block(fn, block)
-        for_each_inst(block, inst)
+    SideTable *positions = open_table(m);
+    for_each_inst_of(fn, inst)
+        if (inst->op == SpvOpLoad
+            && (is_aggregate_type(m, inst->type) || op_of(m, inst->type) == SpvOpTypeMatrix)
+            && can_load_parts(m, inst)) {
+            set_note(positions, inst->id, candidates.count);
+            vec_push(&m->scratch, candidates, (Candidate){.load = inst});
+        }
+    if (candidates.count)
+        for_each_inst_of(fn, inst)
             for_each_id_arg(inst, i) {
-                const Inst *used = arg_def(m, inst, i);
-                if (is_debug(inst) || used->mark != mark)
+                if (is_debug(inst) || !is_noted(positions, arg(m, inst, i)))
                     continue;
-                Candidate *c = &candidates.items[used->slot];
+                Candidate *c = &candidates.items[noted(positions, arg(m, inst, i))];
                 c->is_used_whole |= inst->op != SpvOpCompositeExtract
                                     || !decorations_allow(m, inst->id, REWRITE_RETYPE);
                 vec_push(&m->scratch, c->extracts, inst);
             }
+    close_table(m, positions);
     bool changed = false;
     for (uint32_t n = 0; n < candidates.count; n++)
         if (is_worth_narrowing(m, &candidates.items[n], share) && allow_rewrite(m)) {

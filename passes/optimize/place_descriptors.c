@@ -1,6 +1,12 @@
 /* An image, a sampler or an acceleration structure must be loaded, and combined, in the block that
  * consumes it. The engine shares such values freely, so that what is computed from them can be
- * shared too, and this puts a copy in each block afterwards. */
+ * shared too, and this puts a copy in each block afterwards.
+ *
+ *     %image = OpLoad %Image %p
+ *     %later = OpLabel                     =>    %later = OpLabel
+ *     %t = OpImageFetch %v4 %image %xy           %image = OpLoad %Image %p
+ *                                                %t = OpImageFetch %v4 %image %xy
+ */
 #include "analysis/uses.h"
 #include "optimize/steps.h"
 
@@ -30,7 +36,7 @@ static Inst *place_operands(Placement *p, Inst *user)
             map_set(&m->scratch, &p->copies, key, copy->id);
             return copy;
         }
-        user->args[i] = map_get(&p->copies, key);
+        set_arg(m, user, i, map_get(&p->copies, key));
     }
     return NULL;
 }

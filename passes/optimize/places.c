@@ -40,8 +40,7 @@ Place *child_place(Places *p, Place *parent, uint32_t index)
 
 static void add_address(Places *p, Inst *pointer, Address address)
 {
-    pointer->mark = p->mark;
-    pointer->slot = p->addresses.count;
+    set_note(p->positions, pointer->id, p->addresses.count);
     vec_push(&p->m->scratch, p->addresses, address);
     vec_push(&p->m->scratch, p->accesses, pointer);
 }
@@ -51,7 +50,7 @@ static void note_variable(Places *p, Inst *variable)
     Place *root = add_place(p, pointee_type(p->m, variable->type));
     root->variable = variable;
     root->in_memory = !root->type || !decorations_allow(p->m, variable->id, REWRITE_PROMOTE);
-    root->store_block = variable->count > 1 ? variable->block : NULL;
+    root->store_block = initializer_of(p->m, variable) ? variable->block : NULL;
     add_address(p, variable, (Address){.place = root});
 }
 
@@ -61,7 +60,7 @@ static void note_chain(Places *p, Inst *chain, Address base)
     Address address = {.place = base.place};
     base.place->in_memory |= !decorations_allow(m, chain->id, REWRITE_PROMOTE);
     append_words(&m->scratch, &address.rest, base.rest.items, base.rest.count);
-    for (uint32_t i = 1; i < chain->count; i++) {
+    for (uint32_t i = AT_AccessChain_Indexes; i < chain->count; i++) {
         Place *place = address.place;
         uint32_t index = 0;
         bool is_fixed = constant_index(m, arg(m, chain, i), &index);
@@ -77,13 +76,13 @@ static void note_chain(Places *p, Inst *chain, Address base)
     add_address(p, chain, address);
 }
 
-static void note_escape(const Places *p, const Inst *pointer)
+static void note_escape(const Places *p, Id pointer)
 {
     const Address *address = address_of(p, pointer);
     if (!address)
         return;
     /* With physical addresses, a pointer to one member leads to the others. */
-    bool is_logical = holds_opaque(p->m, pointer->type);
+    bool is_logical = holds_opaque(p->m, type_of(p->m, pointer));
     (is_logical ? address->place : address->place->root)->in_memory = true;
 }
 
@@ -92,7 +91,7 @@ static void note_access(Places *p, Inst *inst, const Address *address)
     Module *m = p->m;
     Place *place = address->place, *root = place->root;
     bool is_store = inst->op == SpvOpStore;
-    Id type = is_store ? type_of(m, arg(m, inst, 1)) : inst->type;
+    Id type = is_store ? type_of(m, stored_value(m, inst)) : inst->type;
     Id expected = address->rest.count ? component_type(m, place->type) : place->type;
     if (!is_same_type(m, type, expected) || !operands_allow(inst, REWRITE_PROMOTE)
         || !decorations_allow(m, inst->id, REWRITE_PROMOTE))
@@ -117,8 +116,9 @@ static void note_inst(Places *p, Inst *inst);
 static void split_copy(Places *p, Inst *copy)
 {
     Module *m = p->m;
-    bool touches = address_of(p, arg_def(m, copy, 0)) || address_of(p, arg_def(m, copy, 1));
-    if (copy->count == 2 && touches && target_type(m, arg(m, copy, 1)))
+    bool touches = address_of(p, copy_target(m, copy)) || address_of(p, copy_source(m, copy));
+    if (copy->count == AT_CopyMemory_MemoryAccess && touches
+        && target_type(m, copy_source(m, copy)))
         note_inst(p, expand_copy_memory(m, copy));
 }
 
@@ -126,7 +126,7 @@ static void note_inst(Places *p, Inst *inst)
 {
     Module *m = p->m;
     if (is_debug(inst)) {
-        if (inst->args[1] == DEBUG_DECLARE && address_of(p, arg_def(m, inst, RECORD_VALUE)))
+        if (is_debug_record(inst, DEBUG_DECLARE) && address_of(p, arg(m, inst, RECORD_VALUE)))
             vec_push(&m->scratch, p->accesses, inst);
         return;
     }
@@ -134,21 +134,22 @@ static void note_inst(Places *p, Inst *inst)
         split_copy(p, inst);
     bool is_access = inst->op == SpvOpLoad || inst->op == SpvOpStore;
     bool derives = is_access_chain(inst) || inst->op == SpvOpCopyObject;
-    const Address *address = is_access || derives ? address_of(p, arg_def(m, inst, 0)) : NULL;
+    /* All four have their pointer first, and any pointer after that escapes. */
+    const Address *address = is_access || derives ? address_of(p, accessed_pointer(m, inst)) : NULL;
     if (address && is_access)
         note_access(p, inst, address);
     else if (address)
         note_chain(p, inst, *address);
     for (uint32_t i = is_access || derives; i < inst->count; i++)
         if (is_id_arg(inst, i))
-            note_escape(p, arg_def(m, inst, i));
+            note_escape(p, arg(m, inst, i));
     if (inst->op == SpvOpVariable)
         note_variable(p, inst);
 }
 
 Places find_places(Module *m, Function *fn)
 {
-    Places p = {.m = m, .mark = new_mark(m)};
+    Places p = {.m = m, .positions = open_table(m)};
     BlockVec blocks = dominator_order(m, fn);
     InstVec pointer_phis = {0};
     for (uint32_t n = 0; n < blocks.count; n++)
@@ -161,7 +162,7 @@ Places find_places(Module *m, Function *fn)
 
     /* A phi may name a chain that comes after it. */
     for (uint32_t n = 0; n < pointer_phis.count; n++)
-        for (uint32_t i = 0; i < pointer_phis.items[n]->count; i += 2)
-            note_escape(&p, arg_def(m, pointer_phis.items[n], i));
+        for_each_phi_entry(pointer_phis.items[n], at)
+            note_escape(&p, arg(m, pointer_phis.items[n], at));
     return p;
 }

@@ -34,7 +34,7 @@ typedef struct {
 
 typedef struct {
     Module *m;
-    uint32_t mark; /* on each variable and chain that has an address; `slot` is its position */
+    SideTable *positions; /* by variable or chain, its place in `addresses` */
     Vec(Address) addresses;
     Vec(Place *) places;
     Map children;
@@ -46,9 +46,11 @@ Places find_places(Module *m, Function *fn);
 
 Place *child_place(Places *p, Place *parent, uint32_t index);
 
-static inline const Address *address_of(const Places *p, const Inst *pointer)
+/* NULL unless the pointer is known to lead into a variable of the function. */
+static inline const Address *address_of(const Places *p, Id pointer)
 {
-    return pointer && pointer->mark == p->mark ? &p->addresses.items[pointer->slot] : NULL;
+    return is_noted(p->positions, pointer) ? &p->addresses.items[noted(p->positions, pointer)]
+                                           : NULL;
 }
 
 #endif

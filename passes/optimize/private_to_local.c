@@ -1,6 +1,10 @@
 /* Makes a Private variable a local of each entry point that uses it, so that it can be promoted.
  * A function that is called may run twice, and must then find what it stored the first time, so
- * a variable that such a function uses stays as it is. */
+ * a variable that such a function uses stays as it is.
+ *
+ *     %v = OpVariable %ptr Private    =>    %main = OpFunction ...
+ *     %main = OpFunction ...                %v = OpVariable %ptr Function
+ */
 #include "debug/debug.h"
 #include "optimize/steps.h"
 
@@ -8,7 +12,7 @@ enum { MOVABLE = 1, STUCK };
 
 static bool is_private(const Inst *inst)
 {
-    return inst && inst->op == SpvOpVariable && inst->args[0] == SpvStorageClassPrivate;
+    return inst && inst->op == SpvOpVariable && variable_storage(inst) == SpvStorageClassPrivate;
 }
 
 /* How many leading operands may as well be Function pointers. */
@@ -37,7 +41,7 @@ static Map find_movable_privates(Module *m)
     for_each_in(m->globals, inst)
         if (is_private(inst) && !is_pinned(m, inst->id)
             && decorations_allow(m, inst->id, REWRITE_PROMOTE)
-            && !(inst->count > 1 && is_variable(arg_def(m, inst, 1))))
+            && !(initializer_of(m, inst) && is_variable(def(m, initializer_of(m, inst)))))
             map_set(&m->scratch, &states, inst->id, MOVABLE);
     if (!states.count)
         return states;
@@ -45,20 +49,17 @@ static Map find_movable_privates(Module *m)
     for_each_in(m->globals, inst)
         if (!is_debug(inst))
             note_uses(m, inst, false, &states);
-    uint32_t called = new_mark(m);
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (inst->op == SpvOpFunctionCall)
-                    arg_def(m, inst, 0)->mark = called;
+    SideTable *called = open_table(m);
+    for_each_module_inst(m, inst)
+        if (inst->op == SpvOpFunctionCall)
+            note_once(called, called_function(m, inst)->header.id);
     for_each_function(m, fn) {
         analyze_cfg(m, fn);
-        bool runs_once =
-            fn->header.mark != called && !fn->frozen && !fn->irreducible && is_entry_point(m, fn);
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (!is_debug(inst))
-                    note_uses(m, inst, runs_once, &states);
+        bool runs_once = !is_noted(called, fn->header.id) && !fn->frozen && !fn->irreducible
+                         && is_entry_point(m, fn);
+        for_each_inst_of(fn, inst)
+            if (!is_debug(inst))
+                note_uses(m, inst, runs_once, &states);
     }
     return states;
 }
@@ -66,8 +67,8 @@ static Map find_movable_privates(Module *m)
 static Id add_local_copy(Module *m, Function *fn, const Inst *global)
 {
     Inst *local = add_local_variable(m, fn, pointee_type(m, global->type));
-    if (global->count > 1)
-        append_args(m, local, WORDS(arg(m, global, 1)));
+    if (initializer_of(m, global))
+        append_args(m, local, WORDS(initializer_of(m, global)));
     set_name(m, local->id, name_of(m, global->id));
     set_decorations(m, local->id, decorations(m, global->id));
     return local->id;
@@ -82,10 +83,10 @@ static void localize_uses(Module *m, Inst *inst, const Map *states, Map *locals)
         if (!map_get(locals, global->id))
             map_set(&m->scratch, locals, global->id,
                     add_local_copy(m, inst->block->function, global));
-        inst->args[i] = map_get(locals, global->id);
+        set_arg(m, inst, i, map_get(locals, global->id));
     }
     if (is_access_chain(inst) && storage_class(m, inst->type) == SpvStorageClassPrivate
-        && storage_class(m, type_of(m, inst->args[0])) == SpvStorageClassFunction)
+        && storage_class(m, type_of(m, chain_base(m, inst))) == SpvStorageClassFunction)
         set_type(m, inst, pointer_type(m, SpvStorageClassFunction, pointee_type(m, inst->type)));
 }
 

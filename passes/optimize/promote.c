@@ -1,4 +1,9 @@
-/* Scalar replacement and SSA in one rewrite.
+/* Turns local variables into values: scalar replacement and SSA in one rewrite.
+ *
+ *     %p = OpAccessChain %ptr_float %v %uint_1
+ *     OpStore %p %x                               =>    %z = OpFAdd %float %x %x
+ *     %y = OpLoad %float %p
+ *     %z = OpFAdd %float %y %y
  *
  * Each variable is split along the paths that its code takes, and no further: an aggregate that
  * is only copied stays one value. A part that is indexed at run time or escapes gets a variable
@@ -34,6 +39,7 @@ static uint32_t count_parts(const Module *m, Id type)
     return total;
 }
 
+/* Whether to give the place a child for every part, and not just for those that the code names. */
 static bool should_fill(const Module *m, const Place *place)
 {
     if (place->child_count && element_count(m, place->type) <= place->child_count * 2 + 4)
@@ -56,6 +62,7 @@ static void give_memory(Promotion *p, Place *place)
         decorate(m, place->memory, SpvDecorationRelaxedPrecision);
 }
 
+/* Decides for the place and all below it whether it stays in memory, is one value, or is split. */
 static void choose_shape(Promotion *p, Place *place)
 {
     Module *m = p->m;
@@ -181,7 +188,7 @@ static void promote_store(Promotion *p, Inst *store, const Address *address)
 {
     Builder b = builder_before(p->m, store);
     Place *place = address->place;
-    Id value = arg(p->m, store, 1);
+    Id value = stored_value(p->m, store);
     if (address->rest.count) {
         Id vector = read_place(p, &b, place);
         value =
@@ -242,15 +249,15 @@ static void rebase_chain(Promotion *p, Inst *chain, const Address *address, cons
         vec_push(&m->scratch, args, uint_constant(m, path.items[i]));
     append_words(&m->scratch, &args, address->rest.items, address->rest.count);
     rewrite_inst(m, chain, SpvOpAccessChain, args.items, args.count);
-    if (args.count == 1)
+    if (args.count == AT_AccessChain_Indexes)
         replace_inst(m, chain, memory->memory);
 }
 
 static const Address *address_accessed(const Promotion *p, const Inst *inst)
 {
     if (inst->op == SpvOpLoad || inst->op == SpvOpStore)
-        return address_of(&p->places, arg_def(p->m, inst, 0));
-    return address_of(&p->places, is_debug(inst) ? arg_def(p->m, inst, RECORD_VALUE) : inst);
+        return address_of(&p->places, accessed_pointer(p->m, inst));
+    return address_of(&p->places, is_debug(inst) ? arg(p->m, inst, RECORD_VALUE) : inst->id);
 }
 
 static void rewrite_access(Promotion *p, Inst *inst)
@@ -259,15 +266,15 @@ static void rewrite_access(Promotion *p, Inst *inst)
     if (!address || address->place->root->in_memory)
         return;
     const Place *memory = memory_around(address->place);
-    bool is_pointer = address_of(&p->places, inst) != NULL;
+    bool is_pointer = address_of(&p->places, inst->id) != NULL;
     if (memory) {
         if (is_pointer)
             rebase_chain(p, inst, address, memory);
     } else if (is_pointer) {
         vec_push(&p->m->scratch, p->dead_pointers, inst);
-        if (inst->op == SpvOpVariable && inst->count > 1) {
+        if (inst->op == SpvOpVariable && initializer_of(p->m, inst)) {
             Builder b = builder_after(p->m, inst);
-            write_place(p, &b, address->place, arg(p->m, inst, 1));
+            write_place(p, &b, address->place, initializer_of(p->m, inst));
         }
     } else if (inst->op == SpvOpLoad) {
         promote_load(p, inst, address);
@@ -278,6 +285,7 @@ static void rewrite_access(Promotion *p, Inst *inst)
     }
 }
 
+/* Chooses shapes and the blocks that may need phis. Returns whether anything is promoted. */
 static bool plan(Promotion *p)
 {
     InstVec accesses = p->places.accesses;
@@ -292,7 +300,8 @@ static bool plan(Promotion *p)
             choose_shape(p, place);
             any |= !place->in_memory;
         }
-        if (inst->count > 1 && needs_phis(place->root) && !memory_around(place))
+        bool assigns = inst->op == SpvOpStore || initializer_of(p->m, inst);
+        if (assigns && needs_phis(place->root) && !memory_around(place))
             note_assignment(p, place, inst->block);
     }
     for (uint32_t n = 0; n < accesses.count && accesses.items[n]->op == SpvOpVariable; n++)

@@ -1,4 +1,10 @@
-/* Finds the memory that a local array is a copy of, and reads that. */
+/* Finds the memory that a local array is a copy of, and reads that.
+ *
+ *     %all = OpLoad %Array %buffer
+ *     OpStore %local %all                       =>    %p = OpAccessChain %ptr %buffer %i
+ *     %p = OpAccessChain %ptr %local %i               %x = OpLoad %float %p
+ *     %x = OpLoad %float %p
+ */
 #include "optimize/copies.h"
 
 static bool step_back(Module *m, PartOfValue *path)
@@ -6,13 +12,13 @@ static bool step_back(Module *m, PartOfValue *path)
     const Inst *inst = def(m, path->value);
     uint32_t index = 0;
     if (inst->op == SpvOpCopyLogical) {
-        path->value = arg(m, inst, 0);
+        path->value = only_operand(m, inst);
         return true;
     }
-    if (inst->op == SpvOpCompositeExtract && inst->count <= path->first) {
-        for (uint32_t i = inst->count - 1u; i; i--)
-            path->indices[--path->first] = uint_constant(m, inst->args[i]);
-        path->value = arg(m, inst, 0);
+    if (inst->op == SpvOpCompositeExtract && index_path(inst).count < path->first) {
+        for (uint32_t i = index_path(inst).count; i--;)
+            path->indices[--path->first] = uint_constant(m, index_path(inst).steps[i]);
+        path->value = extracted_from(m, inst);
         return true;
     }
     if (path->first == LONGEST_PATH || !constant_index(m, path->indices[path->first], &index))
@@ -39,19 +45,25 @@ typedef struct {
     uint32_t offset;
 } Sum;
 
+static Id last_index(const Module *m, const Inst *chain)
+{
+    return arg(m, chain, chain->count - 1u);
+}
+
 static Sum split_sum(const Module *m, Id index)
 {
     Sum sum = {index, 0};
     uint32_t step = 0;
-    while (op_of(m, sum.base) == SpvOpIAdd && constant_index(m, arg(m, def(m, sum.base), 1), &step))
-        sum = (Sum){arg(m, def(m, sum.base), 0), sum.offset + step};
+    while (op_of(m, sum.base) == SpvOpIAdd
+           && constant_index(m, right_operand(m, def(m, sum.base)), &step))
+        sum = (Sum){left_operand(m, def(m, sum.base)), sum.offset + step};
     return constant_index(m, sum.base, &step) ? (Sum){0, sum.offset + step} : sum;
 }
 
 /* Whether the pointer that `load` read through is as good at `place`. */
 static bool may_read_again(const Module *m, const Inst *load, const Block *place)
 {
-    Id pointer = arg(m, load, 0);
+    Id pointer = accessed_pointer(m, load);
     return keeps_company(load->block, place) || has_decoration(m, pointer, SpvDecorationNonUniform)
            || !relies_on_uniform_index(m, pointer);
 }
@@ -73,12 +85,13 @@ static const Inst *element_chain(const Memory *memory, const Block *place, Id el
     const Module *m = memory->m;
     const Inst *load = def(m, element);
     if (load->op == SpvOpBitcast)
-        load = arg_def(m, load, 0);
-    if (load->op != SpvOpLoad || load->count > 1 || !is_load_current(memory, load)
-        || !may_read_again(m, load, place) || (read_type && load->type != read_type))
+        load = only_operand_def(m, load);
+    if (load->op != SpvOpLoad || load->count > AT_Load_MemoryAccess
+        || !is_load_current(memory, load) || !may_read_again(m, load, place)
+        || (read_type && load->type != read_type))
         return NULL;
-    const Inst *chain = arg_def(m, load, 0);
-    return is_access_chain(chain) && chain->count > 1 ? chain : NULL;
+    const Inst *chain = accessed_pointer_def(m, load);
+    return is_access_chain(chain) && chain->count > AT_AccessChain_Indexes ? chain : NULL;
 }
 
 /* ByteAddressBuffer.Load<T> fills an array word by word. Returns the distance between its
@@ -88,13 +101,13 @@ static uint32_t find_spacing(const Memory *memory, const Block *place, const Ins
 {
     const Module *m = memory->m;
     Id read_type = pointee_type(m, first->type);
-    Sum start = split_sum(m, arg(m, first, first->count - 1u));
+    Sum start = split_sum(m, last_index(m, first));
     uint32_t spacing = 0;
     for (uint32_t i = 1; i < array->count; i++) {
         const Inst *chain = element_chain(memory, place, arg(m, array, i), read_type);
         if (!chain || !differ_only_in_last(m, first, chain))
             return 0;
-        Sum sum = split_sum(m, arg(m, chain, chain->count - 1u));
+        Sum sum = split_sum(m, last_index(m, chain));
         spacing = i == 1 ? sum.offset - start.offset : spacing;
         if (sum.base != start.base || sum.offset != start.offset + i * spacing)
             return 0;
@@ -105,12 +118,13 @@ static uint32_t find_spacing(const Memory *memory, const Block *place, const Ins
 static Id read_spaced_element(const Memory *memory, Builder *b, const Inst *array, Id index)
 {
     Module *m = b->m;
-    const Inst *first = element_chain(memory, b->block, arg(m, array, 0), 0);
+    const Inst *first =
+        element_chain(memory, b->block, arg(m, array, AT_CompositeConstruct_Constituents), 0);
     if (!first || takes_uniform_indices(m, first->id) || scalar_width(m, type_of(m, index)) != 32)
         return 0;
-    Id start = arg(m, first, first->count - 1u), index_type = type_of(m, start);
-    Id container = indexed_type(m, pointee_type(m, type_of(m, arg(m, first, 0))), first->args + 1,
-                                first->count - 2u);
+    Id start = last_index(m, first), index_type = type_of(m, start);
+    Id container =
+        indexed_type(m, chain_base_type(m, first), ARGS_FROM(first, AT_AccessChain_Indexes) - 1);
     bool fits = is_array_type(m, container) && !is_block_type(m, without_arrays(m, container))
                 && scalar_width(m, index_type) == 32;
     uint32_t spacing = fits ? find_spacing(memory, b->block, array, first) : 0;
@@ -119,7 +133,7 @@ static Id read_spaced_element(const Memory *memory, Builder *b, const Inst *arra
     Id offset = BUILD(b, SpvOpIMul, index_type, index, scalar_constant(m, index_type, spacing));
     Id position = BUILD(b, SpvOpIAdd, index_type, offset, start);
     Inst *chain = build(b, SpvOpAccessChain, first->type, first->args, first->count);
-    chain->args[chain->count - 1] = position;
+    set_arg(m, chain, chain->count - 1u, position);
     set_decorations(m, chain->id, decorations(m, first->id));
     Id value = build_load(b, chain->id), type = element_type(m, array->type, 0);
     return type_of(m, value) == type ? value : BUILD(b, SpvOpBitcast, type, value);
@@ -128,11 +142,11 @@ static Id read_spaced_element(const Memory *memory, Builder *b, const Inst *arra
 Id read_from_original(const Memory *memory, Builder *b, const Inst *load, Id whole)
 {
     Module *m = b->m;
-    const Inst *chain = arg_def(m, load, 0);
+    const Inst *chain = accessed_pointer_def(m, load);
     if (chain->count > LONGEST_PATH / 2)
         return 0;
     PartOfValue path = {whole, LONGEST_PATH, {0}};
-    for (uint32_t i = chain->count - 1u; i; i--)
+    for (uint32_t i = chain->count; i-- > AT_AccessChain_Indexes;)
         path.indices[--path.first] = arg(m, chain, i);
     trace_part(m, &path);
 
@@ -146,7 +160,7 @@ Id read_from_original(const Memory *memory, Builder *b, const Inst *load, Id who
     if (source->op == SpvOpLoad) {
         bool may_read = is_load_current(memory, source) && can_load_parts(m, source)
                         && may_read_again(m, source, b->block)
-                        && !adds_uniform_index(m, arg(m, source, 0), indices, count);
+                        && !adds_uniform_index(m, accessed_pointer(m, source), indices, count);
         return may_read ? load_part(b, source, load->type, indices, count) : 0;
     }
     if (source->op != SpvOpCompositeConstruct || op_of(m, source->type) != SpvOpTypeArray

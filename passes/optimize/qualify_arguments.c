@@ -31,9 +31,9 @@ static void qualify_argument(Module *m, Id argument, const Inst *parameter)
 
 static void qualify_call(Module *m, const Inst *call)
 {
-    const Function *callee = function_of(m, arg(m, call, 0));
+    const Function *callee = called_function(m, call);
     for (uint32_t i = 0; i < callee->params.count; i++)
-        qualify_argument(m, arg(m, call, i + 1), callee->params.items[i]);
+        qualify_argument(m, call_argument(m, call, i), callee->params.items[i]);
 }
 
 void qualify_arguments(Module *m)
@@ -44,8 +44,7 @@ void qualify_arguments(Module *m)
     FunctionVec order = functions_reached_from(m, roots.items, roots.count);
     /* Callees come first, so that a qualifier climbs from one parameter to the next. */
     for (uint32_t n = 0; n < order.count; n++)
-        for_each_block(order.items[n], block)
-            for_each_inst(block, inst)
-                if (inst->op == SpvOpFunctionCall)
-                    qualify_call(m, inst);
+        for_each_inst_of(order.items[n], inst)
+            if (inst->op == SpvOpFunctionCall)
+                qualify_call(m, inst);
 }

@@ -1,5 +1,12 @@
 /* After a new edge skips a definition, its value reaches its uses through a variable. What no
- * variable may hold, such as a pointer, is computed again beside the use. */
+ * variable may hold, such as a pointer, is computed again beside the use.
+ *
+ *     %x = OpFAdd %float %a %b            %x = OpFAdd %float %a %b
+ *     ...                           =>    OpStore %v %x
+ *     OpStore %output %x                  ...
+ *                                         %y = OpLoad %float %v
+ *                                         OpStore %output %y
+ */
 #include "optimize/steps.h"
 
 typedef struct {
@@ -28,7 +35,7 @@ static void repair_uses(Repair *r, Inst *inst)
         Inst *value = arg_def(m, inst, i);
         if (!value->block || !value->type)
             continue;
-        Inst *user = inst->op == SpvOpPhi ? terminator(arg_block(m, inst, i + 1)) : inst;
+        Inst *user = inst->op == SpvOpPhi ? terminator(entry_block(m, inst, i)) : inst;
         if (!user->block->cfg.reachable || dominates(value->block, user->block))
             continue;
         Builder b = builder_before(m, user);
@@ -37,9 +44,9 @@ static void repair_uses(Repair *r, Inst *inst)
         if (!fits_variable && is_repeatable(m, value)) {
             Inst *copy = build_copy(&b, value);
             vec_push(&m->scratch, r->unchecked, copy);
-            inst->args[i] = copy->id;
+            set_arg(m, inst, i, copy->id);
         } else {
-            inst->args[i] = build_load(&b, variable_for(r, value));
+            set_arg(m, inst, i, build_load(&b, variable_for(r, value)));
             if (has_decoration(m, value->id, SpvDecorationNonUniform))
                 decorate(m, inst->args[i], SpvDecorationNonUniform);
         }
@@ -50,10 +57,9 @@ void repair_dominance(Module *m, Function *fn)
 {
     analyze_cfg(m, fn);
     Repair r = {.m = m, .fn = fn};
-    for_each_block(fn, block)
-        for_each_inst(block, inst)
-            if (!is_debug(inst))
-                repair_uses(&r, inst);
+    for_each_inst_of(fn, inst)
+        if (!is_debug(inst))
+            repair_uses(&r, inst);
     while (r.unchecked.count)
         repair_uses(&r, vec_pop(r.unchecked));
 }

@@ -1,6 +1,12 @@
 /* The simplifier: one sweep over a function in structured order. Each instruction has its
  * operands resolved, is folded, is matched with an earlier equal, and is checked against what is
- * known of memory. A branch that folds keeps the sweep out of the blocks behind it. */
+ * known of memory. A branch that folds keeps the sweep out of the blocks behind it.
+ *
+ *     %a = OpIAdd %int %x %zero
+ *     %b = OpIMul %int %a %y        =>    %b = OpIMul %int %x %y
+ *     %c = OpIMul %int %y %x              OpStore %p %b
+ *     OpStore %p %c
+ */
 #include "fold/composite.h"
 #include "optimize/branches.h"
 #include "optimize/memory.h"
@@ -14,7 +20,7 @@ typedef struct {
     Module *m;
     const Engine *engine;
     uint32_t features;
-    uint32_t live; /* marks the labels of the blocks that an edge still reaches */
+    bool *is_live; /* by block order: whether an edge still reaches it */
     ValueTable values;
     Memory memory;
     Conditions conditions;
@@ -24,7 +30,7 @@ typedef struct {
 
 static bool is_edge_live(const Sweep *s, const Block *from, const Block *to)
 {
-    return from->cfg.order >= to->cfg.order ? from->cfg.reachable : from->label.mark == s->live;
+    return from->cfg.order >= to->cfg.order ? from->cfg.reachable : s->is_live[from->cfg.order];
 }
 
 /* The one value that a phi can have, or 0. */
@@ -32,9 +38,9 @@ static Id only_value(const Sweep *s, const Inst *phi)
 {
     const Module *m = s->m;
     Id value = 0, undefined = 0;
-    for (uint32_t i = 0; i < phi->count; i += 2) {
-        Id entry = arg(m, phi, i);
-        if (entry == phi->id || !is_edge_live(s, arg_block(m, phi, i + 1), phi->block))
+    for_each_phi_entry(phi, at) {
+        Id entry = arg(m, phi, at);
+        if (entry == phi->id || !is_edge_live(s, entry_block(m, phi, at), phi->block))
             continue;
         if (is_undefined(m, entry))
             undefined = entry;
@@ -85,14 +91,15 @@ static Id fold(Builder *b, Inst *inst)
     default:
         break;
     }
-    if (inst->count > 3 && !is_extended(inst) && fold_image_operands(b->m, inst))
+    if (inst->count > AT_ImageRead_ImageOperands + 1 && !is_extended(inst)
+        && fold_image_operands(b->m, inst))
         return inst->id;
     Id constant = inst->type ? evaluate(b->m, inst) : 0;
     return constant || !inst->type ? constant : fold_algebra(b, inst);
 }
 
-/* Resolves the operands. Most of a function is as it was in the last sweep, and folds look only
- * a little way back, so it returns whether anything within two steps has changed. */
+/* Resolves the operands, and returns whether anything within two steps of the instruction has
+ * changed since the last sweep. Most of a function has not, and folds look no further back. */
 static bool is_worth_folding(const Sweep *s, const Inst *inst)
 {
     /* The low bits of a fingerprint say what the latest sweep found. */
@@ -136,7 +143,7 @@ static bool simplify_inst(Sweep *s, Inst *inst, bool may_fold)
     if (effects & (EFFECT_READS | EFFECT_WRITES) || inst->op == SpvOpVariable)
         return s->features & FEATURE_MEMORY && track_memory(&s->memory, &b, inst, effects);
     /* Each resource that was never assigned gets an error of its own. */
-    bool is_unassigned = inst->op == OP_USE && is_undefined(m, inst->args[0]);
+    bool is_unassigned = inst->op == OP_USE && is_undefined(m, only_operand(m, inst));
     if (s->features & FEATURE_VALUE_NUMBER && inst->id && !is_unassigned)
         value = number_value(&s->values, inst, effects & EFFECT_CONVERGENT);
     if (!value || !allow_rewrite(m))
@@ -175,7 +182,7 @@ static void simplify_block(Sweep *s, Block *block)
     while (inst->op == SpvOpPhi)
         inst = inst->next;
     if (s->features & FEATURE_MEMORY)
-        enter_block(&s->memory, block, s->live);
+        enter_block(&s->memory, block, s->is_live);
     if (s->features & FEATURE_BRANCHES)
         learn_condition(&s->conditions, block);
     simplify_body(s, block, inst);
@@ -186,20 +193,23 @@ static void simplify_block(Sweep *s, Block *block)
         s->progress.changed = true;
     const Inst *branch = terminator(block);
     for_each_successor(branch, i)
-        arg_def(m, branch, i)->mark = s->live;
+        s->is_live[arg_block(m, branch, i)->cfg.order] = true;
 }
 
 Progress simplify_function(Engine *e, Function *fn, uint32_t features)
 {
     Module *m = e->m;
     analyze_cfg(m, fn);
-    Sweep s = {.m = m, .engine = e, .features = features, .live = new_mark(m)};
+    Sweep s = {.m = m,
+               .engine = e,
+               .features = features,
+               .is_live = arena_array(&m->scratch, bool, fn->order.count)};
     s.values.m = s.conditions.m = m;
     if (features & FEATURE_MEMORY)
         s.memory = start_memory(m, fn);
-    fn->first->label.mark = s.live;
+    s.is_live[0] = true;
     for (uint32_t n = 0; n < fn->order.count; n++)
-        if (fn->order.items[n]->label.mark == s.live)
+        if (s.is_live[n])
             simplify_block(&s, fn->order.items[n]);
 
     if (!fn->cfg_is_current) {

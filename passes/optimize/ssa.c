@@ -17,6 +17,7 @@ static void find_frontiers(Ssa *ssa)
 {
     const BlockVec *order = &ssa->fn->order;
     ssa->frontiers = arena_array(&ssa->m->scratch, BlockVec, order->count);
+    ssa->planned = arena_array(&ssa->m->scratch, const SsaVariable *, order->count);
     for (uint32_t n = 0; n < order->count; n++) {
         Block *join = order->items[n];
         for (uint32_t i = 0; join->cfg.pred_count > 1 && i < join->cfg.pred_count; i++)
@@ -48,13 +49,12 @@ void ssa_plan_phis(Ssa *ssa, SsaVariable *v)
         return;
     if (!ssa->frontiers)
         find_frontiers(ssa);
-    uint32_t planned = new_mark(ssa->m);
     v->next_block = v->blocks.count;
     for (uint32_t n = 0; n < v->blocks.count; n++) {
         BlockVec frontier = ssa->frontiers[v->blocks.items[n]->cfg.order];
         for (uint32_t i = 0; i < frontier.count; i++)
-            if (frontier.items[i]->label.mark != planned) {
-                frontier.items[i]->label.mark = planned;
+            if (ssa->planned[frontier.items[i]->cfg.order] != v) {
+                ssa->planned[frontier.items[i]->cfg.order] = v;
                 vec_push(&ssa->m->scratch, v->blocks, frontier.items[i]);
             }
     }

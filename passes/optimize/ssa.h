@@ -33,7 +33,8 @@ typedef struct {
 typedef struct {
     Module *m;
     Function *fn;
-    BlockVec *frontiers; /* by block order */
+    BlockVec *frontiers;         /* by block order */
+    const SsaVariable **planned; /* by block order, the last variable that may need a phi there */
     Vec(SsaPhi) phis;
 } Ssa;
 

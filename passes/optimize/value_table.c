@@ -2,11 +2,12 @@
 
 #include "fold/fold.h"
 
-static uint32_t hash_inst(const Inst *inst, bool commutes)
+static uint32_t hash_inst(const Inst *inst, bool swaps)
 {
     uint32_t hash = hash_word(inst->op, inst->type);
-    if (commutes)
-        return hash_word(hash, hash_word(0, inst->args[0]) + hash_word(0, inst->args[1]));
+    if (swaps)
+        return hash_word(hash,
+                         hash_word(0, inst->args[AT_LEFT]) + hash_word(0, inst->args[AT_RIGHT]));
     for (uint32_t i = 0; i < inst->count; i++)
         hash = hash_word(hash, inst->args[i]);
     return hash;
@@ -17,7 +18,7 @@ static bool computes_same(const Module *m, const Inst *a, const Inst *b, bool sw
     if (!a || a->op != b->op || a->type != b->type || a->count != b->count
         || decorations(m, a->id) != decorations(m, b->id))
         return false;
-    if (swaps && a->args[0] == b->args[1] && a->args[1] == b->args[0])
+    if (swaps && a->args[AT_LEFT] == b->args[AT_RIGHT] && a->args[AT_RIGHT] == b->args[AT_LEFT])
         return true;
     for (uint32_t i = 0; i < a->count; i++)
         if (a->args[i] != b->args[i])

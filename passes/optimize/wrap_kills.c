@@ -1,5 +1,9 @@
 /* A continue construct may not hold OpKill or its like, so a function that one calls could not be
- * inlined. Its kill moves into a function of its own, which stays a call. */
+ * inlined. Its kill moves into a function of its own, which stays a call.
+ *
+ *     OpKill    =>    OpFunctionCall %void %kill
+ *                     OpReturn
+ */
 #include "optimize/steps.h"
 
 static FunctionVec called_from_continue(Module *m)
@@ -11,7 +15,7 @@ static FunctionVec called_from_continue(Module *m)
             for (Inst *inst = block->cfg.in_continue ? block->code.first : NULL; inst;
                  inst = inst->next)
                 if (inst->op == SpvOpFunctionCall)
-                    vec_push(&m->scratch, callees, function_of(m, arg(m, inst, 0)));
+                    vec_push(&m->scratch, callees, called_function(m, inst));
     }
     return functions_reached_from(m, callees.items, callees.count);
 }
@@ -40,7 +44,8 @@ static void wrap_kill(Module *m, Block *block, Map *killers)
         return;
     /* One that takes operands keeps its whole function a call. */
     if (end->count) {
-        block->function->header.args[0] = SpvFunctionControlDontInlineMask;
+        set_arg(m, &block->function->header, AT_Function_FunctionControl,
+                SpvFunctionControlDontInlineMask);
         return;
     }
     if (end->op != SpvOpUnreachable) {
@@ -58,7 +63,7 @@ void wrap_kills(Module *m)
     Map killers = {0};
     for (uint32_t n = 0; n < functions.count; n++) {
         Function *fn = functions.items[n];
-        if (!fn->frozen && !(fn->header.args[0] & SpvFunctionControlDontInlineMask))
+        if (!fn->frozen && !(function_control(fn) & SpvFunctionControlDontInlineMask))
             for_each_block(fn, block)
                 wrap_kill(m, block, &killers);
     }

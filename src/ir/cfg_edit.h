@@ -46,6 +46,7 @@ bool tidy_cfg(Module *m, Function *fn);
 Function *add_function(Module *m, uint32_t control, Id type);
 Function *add_function_from(Module *m, const Inst *header, Id id);
 Inst *add_param(Module *m, Function *fn, Id type);
+void remove_param(Module *m, Function *fn, uint32_t position);
 void remove_function(Module *m, Function *fn);
 
 /* Makes the function's type agree with its result type and parameters. */

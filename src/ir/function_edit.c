@@ -31,6 +31,14 @@ Inst *add_param(Module *m, Function *fn, Id type)
     return param;
 }
 
+void remove_param(Module *m, Function *fn, uint32_t position)
+{
+    Inst **params = fn->params.items;
+    m->ids[params[position]->id].def = NULL;
+    memmove(params + position, params + position + 1,
+            (--fn->params.count - position) * sizeof(Inst *));
+}
+
 void remove_function(Module *m, Function *fn)
 {
     while (fn->first)

@@ -61,6 +61,37 @@ static inline Id leading_id(const Module *m, const Inst *inst)
     return inst->count && is_id_arg(inst, 0) ? arg(m, inst, 0) : 0;
 }
 
+/* The literal indices of an OpCompositeExtract or an OpCompositeInsert. An OpCopyObject has none.
+ */
+typedef struct {
+    const uint32_t *steps;
+    uint32_t count;
+} IndexPath;
+
+static inline IndexPath index_path(const Inst *inst)
+{
+    bool inserts = inst->op == SpvOpCompositeInsert;
+    return (IndexPath){
+        ARGS_FROM(inst, inserts ? AT_CompositeInsert_Indexes : AT_CompositeExtract_Indexes)};
+}
+
+/* The index of a path that has just one, or else UINT32_MAX. */
+static inline uint32_t only_index(const Inst *inst)
+{
+    IndexPath path = index_path(inst);
+    return path.count == 1 ? path.steps[0] : UINT32_MAX;
+}
+
+/* Each entry of a phi is a value, at position `at`, and then the block that it comes from. */
+enum { PHI_ENTRY_WORDS = 2 };
+
+#define for_each_phi_entry(phi, at) for (uint32_t at = 0; at < (phi)->count; at += PHI_ENTRY_WORDS)
+
+static inline Block *entry_block(const Module *m, const Inst *phi, uint32_t at)
+{
+    return arg_block(m, phi, at + 1);
+}
+
 static inline Block *target_block(const Module *m, const Inst *branch)
 {
     return arg_block(m, branch, AT_Branch_TargetLabel);
