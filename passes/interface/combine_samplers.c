@@ -253,11 +253,9 @@ void convert_to_sampled_image(Module *m, const char *bindings)
             rewrite_use(&c, code.items[i]);
         remove_if_unused(m, fn, &c.maybe_unused);
     }
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (inst->op != SpvOpLoad && !is_debug(inst))
-                    check_pointer_uses(&c, inst);
+    for_each_module_inst(m, inst)
+        if (inst->op != SpvOpLoad && !is_debug(inst))
+            check_pointer_uses(&c, inst);
 
     for (uint32_t i = 0; i < c.pairs.count; i++) {
         const Pair *pair = &c.pairs.items[i];

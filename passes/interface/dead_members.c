@@ -196,14 +196,13 @@ static void scan_function(Liveness *l, const Function *fn)
     for (uint32_t i = 0; !l->private_only && i < fn->params.count; i++)
         keep_whole(l, fn->params.items[i]->type, false);
 
-    for_each_block(fn, block)
-        for_each_inst(block, inst) {
-            if (is_debug(inst))
-                continue;
-            if (fn->frozen || (inst->id && is_pinned(m, inst->id)))
-                keep_operands_whole(l, inst, true);
-            scan_instruction(l, inst);
-        }
+    for_each_inst_of(fn, inst) {
+        if (is_debug(inst))
+            continue;
+        if (fn->frozen || (inst->id && is_pinned(m, inst->id)))
+            keep_operands_whole(l, inst, true);
+        scan_instruction(l, inst);
+    }
 }
 
 /* Leaves only the structs that lose a member among the candidates. */

@@ -205,14 +205,13 @@ static void require_harmless_callee(Tracker *t, const Inst *call, const Trail *t
         return;
     FunctionVec reached = functions_reached_from(m, &callee, 1);
     for (uint32_t i = 0; i < reached.count; i++)
-        for_each_block(reached.items[i], block)
-            for_each_inst(block, inst)
-                if (!is_debug(inst) && needs_company(m, inst))
-                    fail(m, call, "interface-divergent-call",
-                         "a switch on the non-uniform index into '%s' would part the invocations "
-                         "that run %s in '%s'; inline that function first, with -O",
-                         display_name(m, trail->split->variable->id), opcode_name(inst->op),
-                         display_name(m, callee->header.id));
+        for_each_inst_of(reached.items[i], inst)
+            if (!is_debug(inst) && needs_company(m, inst))
+                fail(m, call, "interface-divergent-call",
+                     "a switch on the non-uniform index into '%s' would part the invocations "
+                     "that run %s in '%s'; inline that function first, with -O",
+                     display_name(m, trail->split->variable->id), opcode_name(inst->op),
+                     display_name(m, callee->header.id));
     map_set(&m->scratch, &t->harmless_callees, callee->header.id, true);
 }
 

@@ -110,16 +110,14 @@ static void withdraw_records(const Members *members)
             && describes_shrunk(members, &known, inst, GLOBAL_VARIABLE))
             set_arg(m, inst, GLOBAL_VARIABLE, debug_info_none(m));
 
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst) {
-                if (!is_debug(inst) || !describes_shrunk(members, &known, inst, RECORD_VALUE))
-                    continue;
-                if (is_debug_record(inst, DEBUG_DECLARE))
-                    remove_inst(m, inst);
-                else if (is_debug_record(inst, DEBUG_VALUE))
-                    set_arg(m, inst, RECORD_VALUE, undefined_value(m, uint_type(m)));
-            }
+    for_each_module_inst(m, inst) {
+        if (!is_debug(inst) || !describes_shrunk(members, &known, inst, RECORD_VALUE))
+            continue;
+        if (is_debug_record(inst, DEBUG_DECLARE))
+            remove_inst(m, inst);
+        else if (is_debug_record(inst, DEBUG_VALUE))
+            set_arg(m, inst, RECORD_VALUE, undefined_value(m, uint_type(m)));
+    }
 }
 
 void remove_members(Members *members)

@@ -172,11 +172,9 @@ void trim_vertex_inputs(Module *m)
     if (!inputs.count)
         return;
 
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (!is_debug(inst))
-                    note_elements_used(m, inst, needed);
+    for_each_module_inst(m, inst)
+        if (!is_debug(inst))
+            note_elements_used(m, inst, needed);
 
     for (uint32_t i = 0; i < inputs.count; i++) {
         Inst *input = inputs.items[i];

@@ -116,11 +116,9 @@ static void choose_storage_classes(Converter *c)
             && !is_block_type(m, target_type(m, inst->id)))
             *choice_for(c, inst->type) = false;
     }
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (!is_debug(inst))
-                    check_operands(c, inst);
+    for_each_module_inst(m, inst)
+        if (!is_debug(inst))
+            check_operands(c, inst);
 }
 
 /* The layout of a matrix is a decoration of the member that holds it, so a chain that starts below

@@ -52,9 +52,8 @@ void remove_unused_types(Module *m)
         note_operands(&uses, inst);
     for_each_function(m, fn) {
         note_operands(&uses, &fn->header);
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                note_operands(&uses, inst);
+        for_each_inst_of(fn, inst)
+            note_operands(&uses, inst);
     }
     while (uses.pending.count)
         note_operands(&uses, vec_pop(uses.pending));

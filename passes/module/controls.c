@@ -16,13 +16,12 @@ static void refuse_regrouping(Module *m)
 {
     const Stages *callers = find_calling_stages(m);
     for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (callers[fn->header.id] && may_regroup_invocations(inst->op))
-                    fail(m, inst, "reconvergence-impossible",
-                         "Vulkan allows no maximal reconvergence where %s may regroup "
-                         "invocations; drop --modify-maximal-reconvergence=add for this shader",
-                         opcode_name(inst->op));
+        for_each_inst_of(fn, inst)
+            if (callers[fn->header.id] && may_regroup_invocations(inst->op))
+                fail(m, inst, "reconvergence-impossible",
+                     "Vulkan allows no maximal reconvergence where %s may regroup "
+                     "invocations; drop --modify-maximal-reconvergence=add for this shader",
+                     opcode_name(inst->op));
 }
 
 void modify_maximal_reconvergence(Module *m, const char *action)

@@ -67,10 +67,9 @@ static Builder spine_after(Module *m, Inst *inst)
 
 static void remove_interlocks(Module *m, const Function *fn, const Inst *begin, const Inst *end)
 {
-    for_each_block(fn, block)
-        for_each_inst(block, inst)
-            if (is_interlock(inst->op) && inst != begin && inst != end)
-                remove_inst(m, inst);
+    for_each_inst_of(fn, inst)
+        if (is_interlock(inst->op) && inst != begin && inst != end)
+            remove_inst(m, inst);
 }
 
 static bool is_locked_once(Span span)

@@ -171,9 +171,8 @@ void upgrade_memory_model(Module *m)
     const Stages *callers = find_calling_stages(m);
     for_each_function(m, fn) {
         u.stages = callers[fn->header.id];
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                upgrade_instruction(&u, inst);
+        for_each_inst_of(fn, inst)
+            upgrade_instruction(&u, inst);
     }
     remove_decorations(m, WORDS(SpvDecorationCoherent, SpvDecorationVolatile));
 }

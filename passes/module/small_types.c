@@ -242,11 +242,9 @@ void require_for_small_types(Module *m, Requirements *needs)
 
     /* A sized copy moves bytes, of whatever types the module has. */
     if (may_have(m, SpvOpCopyMemorySized))
-        for_each_function(m, fn)
-            for_each_block(fn, block)
-                for_each_inst(block, inst)
-                    if (inst->op == SpvOpCopyMemorySized)
-                        u.declared = u.computed = UINT32_MAX;
+        for_each_module_inst(m, inst)
+            if (inst->op == SpvOpCopyMemorySized)
+                u.declared = u.computed = UINT32_MAX;
     if (!u.declared)
         return;
 

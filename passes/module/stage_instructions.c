@@ -94,18 +94,16 @@ static Rule rule_for(const Module *m, const Inst *inst)
 static bool find_invalid(Module *m, const Function *fn, Stages callers, bool reports)
 {
     bool found = false;
-    for_each_block(fn, block) {
-        for_each_inst(block, inst) {
-            Rule rule = rule_for(m, inst);
-            Stages unable = callers & ~(rule.stages | STAGE_OTHER);
-            if (!unable)
-                continue;
-            if (!reports)
-                return true;
-            report_error(m, inst, "invalid-in-stage", "%s cannot run in the %s stage: %s",
-                         opcode_name(inst->op), stage_name(unable), rule.remedy);
-            found = true;
-        }
+    for_each_inst_of(fn, inst) {
+        Rule rule = rule_for(m, inst);
+        Stages unable = callers & ~(rule.stages | STAGE_OTHER);
+        if (!unable)
+            continue;
+        if (!reports)
+            return true;
+        report_error(m, inst, "invalid-in-stage", "%s cannot run in the %s stage: %s",
+                     opcode_name(inst->op), stage_name(unable), rule.remedy);
+        found = true;
     }
     return found;
 }
@@ -145,24 +143,21 @@ static Id placeholder(Module *m, Id type)
 
 static void replace_in_function(Module *m, const Function *fn, Stages callers)
 {
-    for_each_block(fn, block) {
-        for_each_inst(block, inst) {
-            Stages able = STAGES_ALL;
-            if (is_derivative(inst->op) || has_implicit_lod(inst->op))
-                able = STAGES_WITH_DERIVATIVES;
-            else if (is_early_barrier(m, inst))
-                able = STAGES_WITH_BARRIERS;
-            if (callers & (able | STAGE_OTHER))
-                continue;
-            require_editable(m, inst, BLOCKS_MODULE);
-            report_warning(m, inst, "opcode-replaced",
-                           "removing %s, which cannot run in the %s stage", opcode_name(inst->op),
-                           stage_name(callers));
-            if (inst->id)
-                replace_inst(m, inst, placeholder(m, inst->type));
-            else
-                remove_inst(m, inst);
-        }
+    for_each_inst_of(fn, inst) {
+        Stages able = STAGES_ALL;
+        if (is_derivative(inst->op) || has_implicit_lod(inst->op))
+            able = STAGES_WITH_DERIVATIVES;
+        else if (is_early_barrier(m, inst))
+            able = STAGES_WITH_BARRIERS;
+        if (callers & (able | STAGE_OTHER))
+            continue;
+        require_editable(m, inst, BLOCKS_MODULE);
+        report_warning(m, inst, "opcode-replaced", "removing %s, which cannot run in the %s stage",
+                       opcode_name(inst->op), stage_name(callers));
+        if (inst->id)
+            replace_inst(m, inst, placeholder(m, inst->type));
+        else
+            remove_inst(m, inst);
     }
 }
 

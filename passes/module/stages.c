@@ -72,11 +72,10 @@ Stages module_stages(Module *m)
 
 static void pass_to_callees(const Module *m, const Function *fn, Stages *callers)
 {
-    for_each_block(fn, block)
-        for_each_inst(block, inst)
-            for (uint32_t i = 0, count = runs_function(m, inst) ? inst->count : 0; i < count; i++)
-                if (named_function(m, inst, i))
-                    callers[arg(m, inst, i)] |= callers[fn->header.id];
+    for_each_inst_of(fn, inst)
+        for (uint32_t i = 0, count = runs_function(m, inst) ? inst->count : 0; i < count; i++)
+            if (named_function(m, inst, i))
+                callers[arg(m, inst, i)] |= callers[fn->header.id];
 }
 
 const Stages *find_calling_stages(Module *m)

@@ -232,13 +232,10 @@ struct Module {
         for_each_inst(inst##_block, inst)
 #define for_each_module_inst(m, inst)                                                              \
     for_each_function(m, inst##_fn)                                                                \
-    for_each_inst_of(inst##_fn, inst)
+        for_each_inst_of(inst##_fn, inst)
 #define for_each_editable_inst(m, inst)                                                            \
     for_each_editable_function(m, inst##_fn)                                                       \
-    for_each_inst_of(inst##_fn, inst)
-#define for_each_inst_in(fn, inst)                                                                 \
-    for_each_block(fn, block_of_##inst)                                                            \
-        for_each_inst(block_of_##inst, inst)
+        for_each_inst_of(inst##_fn, inst)
 #define for_each_phi(block, phi)                                                                   \
     for (Inst *phi = skip_removed((block)->code.first); phi && phi->op == SpvOpPhi;                \
          phi = skip_removed(phi->next))
