@@ -92,8 +92,7 @@ endfunction()
 # spvmend_executable(<name> <source>...) links sources with all of spvmend but its programs.
 function(spvmend_executable name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE spvmend-settings spvmend-core spvmend-console
-                        ${program_tools})
+  target_link_libraries(${name} PRIVATE spvmend-settings spvmend-core spvmend-console)
   add_dependencies(${name} spvmend-tools)
 endfunction()
 

@@ -66,9 +66,13 @@ spvmend_find_dependency(SPVMEND_SPIRV_HEADERS headers ${spirv_headers_package} $
 
 if(SPVMEND_VALIDATOR)
   set(candidates)
-  foreach(name libSPIRV-Tools.a libSPIRV-Tools-shared${CMAKE_SHARED_LIBRARY_SUFFIX} SPIRV-Tools.lib)
+  foreach(name libSPIRV-Tools.a libSPIRV-Tools-shared.so libSPIRV-Tools-shared.dylib)
     list(APPEND candidates lib/${name} lib64/${name} lib/${CMAKE_LIBRARY_ARCHITECTURE}/${name})
   endforeach()
+  # A build for Windows takes only the header, so a copy for any system will do.
+  if(WIN32)
+    list(APPEND candidates bin/SPIRV-Tools-shared.dll)
+  endif()
   spvmend_find_dependency(SPVMEND_SPIRV_TOOLS tools ${spirv_tools_package}
                           include/spirv-tools/libspirv.h ${candidates})
 endif()

@@ -15,9 +15,9 @@ endif()
 
 # What a client of the static library links besides it, with @LIB@ for the installed lib folder.
 set(static_libraries ${tools_libraries} ${system_libraries})
-if(tools_copy)
-  list(POP_FRONT static_libraries)
-  list(PREPEND static_libraries "\@LIB\@/spvmend-tools/${tools_copy}"
+if(TARGET spvmend-bridge)
+  list(REMOVE_ITEM static_libraries spvmend-bridge)
+  list(PREPEND static_libraries "\@LIB\@/spvmend-tools/$<TARGET_FILE_NAME:spvmend-bridge>"
        "-Wl,-rpath,\@LIB\@/spvmend-tools")
 endif()
 if(NOT MSVC)

@@ -16,12 +16,13 @@ set(library_objects $<TARGET_OBJECTS:spvmend-core> $<TARGET_OBJECTS:spvmend-find
 # --- Shared ---
 
 add_library(spvmend-shared SHARED ${library_objects})
-target_link_libraries(spvmend-shared PRIVATE spvmend-settings ${tools_libraries})
+target_link_libraries(spvmend-shared PRIVATE spvmend-settings ${tools_archive} ${tools_libraries})
 add_dependencies(spvmend-shared spvmend-tools)
 set_target_properties(spvmend-shared PROPERTIES OUTPUT_NAME spvmend LINKER_LANGUAGE C
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} BUILD_WITH_INSTALL_RPATH ON)
-if(tools_copy)
-  set_target_properties(spvmend-shared PROPERTIES INSTALL_RPATH $ORIGIN/spvmend-tools)
+if(TARGET spvmend-bridge)
+  set_target_properties(spvmend-shared PROPERTIES
+                        INSTALL_RPATH $<IF:$<BOOL:${APPLE}>,@loader_path,$ORIGIN>/spvmend-tools)
 endif()
 
 if(WIN32)
@@ -60,7 +61,7 @@ else()
   separate_arguments(compiler_arguments NATIVE_COMMAND "${CMAKE_C_COMPILER_ARG1}")
   add_custom_command(OUTPUT "${merged}"
     COMMAND "${CMAKE_C_COMPILER}" ${compiler_arguments} -r -nostdlib ${merge_flags}
-            ${library_objects} -o "${merged}"
+            ${library_objects} ${tools_archive} -o "${merged}"
     ${hide}
     DEPENDS spvmend-core spvmend-finder ${library_objects}
     COMMAND_EXPAND_LISTS VERBATIM)

@@ -1,54 +1,77 @@
-# The bridge to SPIRV-Tools. The programs and the libraries each link one of the finders in
-# src/tools/bridge. The target spvmend-tools fills the folder that they load at run time.
+# The bridge to SPIRV-Tools, in src/tools/bridge. This sets:
+#   program_finder, library_finder  the sources with which each of those reaches SPIRV-Tools
+#   tools_archive                   a static SPIRV-Tools, which becomes part of the libraries
+#   tools_libraries                 what else the libraries link for it
+#   tools_files                     what goes in spvmend-tools/, which the target of that name fills
 
+set(bridge src/tools/bridge)
 file(GLOB tools_sources CONFIGURE_DEPENDS src/tools/*.c)
-set(program_finder src/tools/bridge/find_absent.c)
-set(library_finder src/tools/bridge/find_absent.c)
-set(program_tools)
+set(program_finder ${bridge}/find_absent.c)
+set(library_finder ${bridge}/find_absent.c)
+set(tools_archive)
 set(tools_libraries)
 set(tools_files)
-set(tools_copy)
+add_custom_target(spvmend-tools)
 
 if(NOT SPVMEND_VALIDATOR)
-  add_custom_target(spvmend-tools)
+  return()
+endif()
+
+# As with SPIRV-Headers, a copy keeps the rest of its include folder out of the build.
+configure_file("${SPVMEND_SPIRV_TOOLS}/include/spirv-tools/libspirv.h"
+               "${generated}/khronos/spirv-tools/libspirv.h" COPYONLY)
+
+if(WIN32)
+  set(library_finder ${bridge}/find_linked.c ${bridge}/calls.c ${bridge}/windows.c)
+  set(program_finder ${library_finder})
   return()
 endif()
 
 enable_language(CXX)
 set(tools_folder "${output_folder}/spvmend-tools")
-set(tools_library "${SPVMEND_SPIRV_TOOLS_FILE}")
+set(bridge_sources ${bridge}/calls.c ${bridge}/posix.cpp)
+set_source_files_properties(${bridge}/calls.c PROPERTIES COMPILE_OPTIONS -fexceptions)
 
-# A shared SPIRV-Tools from outside the system travels with us, so .deps/ can be deleted.
-if(NOT tools_library MATCHES "^/usr/lib|\\.(a|lib)$")
-  get_filename_component(tools_copy "${tools_library}" NAME)
-  set(tools_library "${tools_folder}/${tools_copy}")
-  add_custom_command(OUTPUT "${tools_library}"
-    COMMAND "${CMAKE_COMMAND}" -E make_directory "${tools_folder}"
-    COMMAND "${CMAKE_COMMAND}" -E copy "${SPVMEND_SPIRV_TOOLS_FILE}" "${tools_library}"
-    DEPENDS "${SPVMEND_SPIRV_TOOLS_FILE}"
+# Builds the bridge as a file in spvmend-tools/.
+macro(spvmend_add_bridge name kind)
+  add_library(${name} ${kind} ${bridge_sources})
+  target_compile_definitions(${name} PRIVATE BRIDGE_IS_SHARED)
+  target_link_libraries(${name} PRIVATE spvmend-settings ${tools_archive})
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${tools_folder}")
+  if(NOT APPLE)
+    target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL)
+  endif()
+  add_dependencies(spvmend-tools ${name})
+  list(APPEND tools_files $<TARGET_FILE:${name}>)
+endmacro()
+
+if(SPVMEND_SPIRV_TOOLS_FILE MATCHES "\\.a$")
+  set(tools_archive "${SPVMEND_SPIRV_TOOLS_FILE}")
+  set(tools_libraries $<IF:$<BOOL:${APPLE}>,-lc++,-lstdc++>)
+  set(library_finder ${bridge}/find_linked.c ${bridge_sources})
+else()
+  # A shared SPIRV-Tools travels with us. The bridge finds it beside itself, so the libraries too
+  # have their bridge in a file of that folder.
+  set(copy_name validator${CMAKE_SHARED_LIBRARY_SUFFIX})
+  add_custom_command(OUTPUT "${tools_folder}/${copy_name}"
+    COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/scripts/copy_spirv_tools.py"
+            "${SPVMEND_SPIRV_TOOLS_FILE}" "${tools_folder}/${copy_name}"
+    DEPENDS scripts/copy_spirv_tools.py "${SPVMEND_SPIRV_TOOLS_FILE}"
     VERBATIM)
-  set(tools_files "${tools_library}")
-endif()
-add_custom_target(spvmend-tools-copy DEPENDS ${tools_files})
-add_custom_target(spvmend-tools)
+  add_custom_target(spvmend-tools-copy DEPENDS "${tools_folder}/${copy_name}")
+  add_dependencies(spvmend-tools spvmend-tools-copy)
+  list(APPEND tools_files "${tools_folder}/${copy_name}")
+  set_source_files_properties(${bridge}/posix.cpp PROPERTIES
+                              COMPILE_DEFINITIONS SPIRV_TOOLS_FILE="${copy_name}")
 
-set(library_finder src/tools/bridge/find_linked.c src/tools/bridge/bridge.cpp)
-set(tools_libraries "${tools_library}" stdc++)
-set_source_files_properties(src/tools/bridge/bridge.cpp PROPERTIES
-  INCLUDE_DIRECTORIES "${SPVMEND_SPIRV_TOOLS}/include")
-
-if(WIN32)
-  set(program_finder ${library_finder})
-  set(program_tools ${tools_libraries})
-  return()
+  spvmend_add_bridge(spvmend-bridge SHARED)
+  set(tools_libraries spvmend-bridge)
+  set(library_finder ${bridge}/find_linked.c)
 endif()
 
-set(program_finder src/tools/bridge/find_plugin.c)
-add_library(spvmend-bridge MODULE src/tools/bridge/bridge.cpp)
-target_compile_definitions(spvmend-bridge PRIVATE BRIDGE_IS_PLUGIN)
-target_link_libraries(spvmend-bridge PRIVATE spvmend-settings "${tools_library}")
-set_target_properties(spvmend-bridge PROPERTIES PREFIX "" OUTPUT_NAME bridge
-  LIBRARY_OUTPUT_DIRECTORY "${tools_folder}" BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN)
-add_dependencies(spvmend-bridge spvmend-tools-copy)
-add_dependencies(spvmend-tools spvmend-bridge)
-list(APPEND tools_files $<TARGET_FILE:spvmend-bridge>)
+set(program_finder ${bridge}/find_plugin.c)
+spvmend_add_bridge(spvmend-plugin MODULE)
+set_target_properties(spvmend-plugin PROPERTIES PREFIX "" OUTPUT_NAME bridge)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  target_sources(spvmend-plugin PRIVATE ${bridge}/allocator.cpp)
+endif()

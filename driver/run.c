@@ -54,7 +54,7 @@ static void step_ends(void *user, Module *m, const char *name, bool writable)
     Words words = write_module(m, &run->arena);
     if (run->options->print_all)
         print_module(run, words, name);
-    if (run->checks_steps && has_validator)
+    if (run->checks_steps && can_validate())
         validate_step(run, words, name);
     arena_rewind(&run->arena, mark);
 }
@@ -62,7 +62,7 @@ static void step_ends(void *user, Module *m, const char *name, bool writable)
 void transform_module(Run *run)
 {
     const Options *options = run->options;
-    run->was_valid = run->checks_steps && has_validator && input_is_valid(run);
+    run->was_valid = run->checks_steps && can_validate() && input_is_valid(run);
     bool writes_steps = options->print_all || run->checks_steps;
     if (options->time_report || options->dumped_step || options->dumped_function || writes_steps)
         run->module.observer = (Observer){.begin = step_begins,
@@ -115,7 +115,9 @@ void perform_run(Run *run, const void *input, size_t size)
         results->heap_report = heap_report(&run->module, &results->arena);
 
     runtime_poll(run->runtime);
-    if (has_validator && !options->skip_validation) {
+    if (!options->skip_validation && !can_validate()) {
+        warn_of_no_validator(&run->arena);
+    } else if (!options->skip_validation) {
         begin_timing(run, "validate");
         validate_output(run, output);
         end_timing(run);

@@ -112,7 +112,7 @@ void verify_step(Run *run, const char *step)
         return;
     fault = arena_format(&run->arena, "after %s: %s", step ? step : "the passes", fault);
     load_module(run, run->input.items, run->input.count);
-    bool may_validate = has_validator && (run->checks_steps || !run->options->skip_validation);
+    bool may_validate = can_validate() && (run->checks_steps || !run->options->skip_validation);
     if (verify_module(&run->module) || (may_validate && !input_is_valid(run)))
         runtime_fail(run->runtime, FAILURE_INPUT, "invalid-input", "the input is invalid, and %s",
                      fault);

@@ -74,8 +74,8 @@ static Fault check_validity(Program *program)
     const Options *options = &program->options;
     Search *search = &program->search;
     Arena *arena = &program->arena;
-    search->validates = has_validator && !options->skip_validation;
-    if (!has_validator && !options->skip_validation)
+    search->validates = can_validate() && !options->skip_validation;
+    if (!can_validate() && !options->skip_validation)
         say(SEVERITY_NOTE, NULL,
             "this build has no validator, so it leaves out the edits that only one could check; "
             "--skip-validation tries those too");

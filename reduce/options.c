@@ -101,7 +101,7 @@ static void check_options(Arena *arena, const Options *options)
     if (options->fail_on_validation_error && options->skip_validation)
         refuse(arena, "conflicting-arguments",
                "--fail-on-validation-error contradicts --skip-validation");
-    if (!has_validator && (symptoms->invalid_output || options->fail_on_validation_error))
+    if (!can_validate() && (symptoms->invalid_output || options->fail_on_validation_error))
         refuse(arena, "no-spirv-tools",
                "%s needs SPIRV-Tools, which this build lacks; run spirv-val in a test script",
                symptoms->invalid_output ? "--invalid-output" : "--fail-on-validation-error");

@@ -27,8 +27,8 @@ double os_seconds(void); /* monotonic */
 bool os_is_terminal(FILE *stream);
 
 /* Loads the library at `path`, relative to the program's folder, for good, and finds a symbol.
- * On failure, `*problem` is text that lasts until the thread's next call. Not on Windows, where
- * the programs link SPIRV-Tools. */
+ * What it exports also serves the libraries that are loaded after it. On failure, `*problem` is
+ * text that lasts until the thread's next call. Not on Windows, which has no plug-in. */
 const void *os_load_symbol(const char *path, const char *symbol, const char **problem);
 
 /* Memory that costs nothing until it is touched, in huge pages where the system offers them. */

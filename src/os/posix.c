@@ -131,7 +131,7 @@ const void *os_load_symbol(const char *path, const char *symbol, const char **pr
         *problem = "the program cannot find its own folder";
         return NULL;
     }
-    void *library = dlopen(full, RTLD_LAZY | RTLD_LOCAL);
+    void *library = dlopen(full, RTLD_LAZY | RTLD_GLOBAL);
     const void *found = library ? dlsym(library, symbol) : NULL;
     *problem = found ? NULL : dlerror();
     return found;

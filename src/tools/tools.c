@@ -4,6 +4,26 @@
 
 #include <stdlib.h>
 
+bool can_validate(void)
+{
+    const char *problem = NULL;
+    return bridge_need == BRIDGE_REQUIRED || find_bridge(&problem);
+}
+
+void warn_of_no_validator(Arena *arena)
+{
+    const char *problem = NULL;
+    if (bridge_need != BRIDGE_OPTIONAL || find_bridge(&problem))
+        return;
+    const char *message = arena_format(arena,
+                                       "the output was not validated, because %s; install the "
+                                       "Vulkan SDK 1.4.350 or later, or pass --skip-validation",
+                                       problem);
+    runtime_report(
+        arena->runtime,
+        &(Diagnostic){.severity = SEVERITY_WARNING, .code = "not-validated", .message = message});
+}
+
 const char *tools_version(void)
 {
     const char *problem = NULL;

@@ -33,6 +33,13 @@ Setter set_environment;
 const Environment *find_environment(const char *name); /* NULL if unknown */
 const Environment *lowest_vulkan_for(uint32_t spirv_version);
 
+/* False in a build without SPIRV-Tools, and on Windows without its DLL. There, and where it fails
+ * to load, validating, assembling and disassembling fail the run. */
+bool can_validate(void);
+
+/* For a run that wanted validation and cannot have it. Silent in a build without SPIRV-Tools. */
+void warn_of_no_validator(Arena *arena);
+
 const char *tools_version(void); /* NULL without SPIRV-Tools */
 void tools_close(Tools *tools);
 

@@ -1,4 +1,5 @@
-/* The C face of bridge.cpp, the only code that calls SPIRV-Tools. */
+/* The bridge is the only code that calls SPIRV-Tools. It may be in a file of its own, loaded at
+ * run time, so it uses nothing else of ours. */
 #ifndef SPVMEND_TOOLS_BRIDGE_H
 #define SPVMEND_TOOLS_BRIDGE_H
 
@@ -44,17 +45,26 @@ typedef struct {
     BridgeReply (*disassemble)(const uint32_t *words, size_t count);
 } Bridge;
 
-#ifdef BRIDGE_IS_PLUGIN
+typedef struct {
+    const Bridge *(*open)(const char **problem); /* as find_bridge */
+} BridgeEntry;
+
+#ifdef BRIDGE_IS_SHARED
 __attribute__((visibility("default")))
 #endif
-extern const Bridge spvmend_bridge;
+extern const BridgeEntry spvmend_bridge;
 
-/* False only in a build without SPIRV-Tools. There, and where it fails to load, validating,
- * assembling and disassembling fail the run. */
-extern const bool has_validator;
+/* The build picks one of the three find_*.c files here, which defines the rest. */
 
-/* NULL, with the reason, if SPIRV-Tools is not to be had. The build picks one of the three
- * find_*.c files here. */
+typedef enum {
+    BRIDGE_LEFT_OUT, /* nothing is validated, as the builder chose */
+    BRIDGE_OPTIONAL, /* SPIRV-Tools is the user's to install; without it, a run warns */
+    BRIDGE_REQUIRED, /* it comes with us; without it, a run fails */
+} BridgeNeed;
+
+extern const BridgeNeed bridge_need;
+
+/* NULL, with the reason, if SPIRV-Tools is not to be had. */
 const Bridge *find_bridge(const char **problem);
 
 #ifdef __cplusplus

@@ -1,7 +1,7 @@
 /* For builds on libc alone. */
 #include "tools/bridge/bridge.h"
 
-const bool has_validator = false;
+const BridgeNeed bridge_need = BRIDGE_LEFT_OUT;
 
 const Bridge *find_bridge(const char **problem)
 {

@@ -1,10 +1,13 @@
-/* For the libraries, whose host starts once: SPIRV-Tools is an ordinary dependency. */
+/* For the libraries, whose host starts once, and for Windows, where the bridge needs no C++. */
 #include "tools/bridge/bridge.h"
 
-const bool has_validator = true;
+#ifdef _WIN32
+const BridgeNeed bridge_need = BRIDGE_OPTIONAL;
+#else
+const BridgeNeed bridge_need = BRIDGE_REQUIRED;
+#endif
 
 const Bridge *find_bridge(const char **problem)
 {
-    *problem = NULL;
-    return &spvmend_bridge;
+    return spvmend_bridge.open(problem);
 }
