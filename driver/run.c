@@ -40,11 +40,13 @@ static void step_begins(void *user, Module *m, const char *name)
     begin_timing(user, name);
 }
 
-static void step_ends(void *user, Module *m, const char *name, bool writable)
+static void step_ends(void *user, Module *m, Function *only, const char *name, bool writable)
 {
     Run *run = user;
     end_timing(run);
     dump_after(run, name);
+    if (run->options->verify || run->checks_steps)
+        verify_facts(run, only, name);
     if (!writable || !(run->checks_steps || run->options->print_all))
         return;
 
@@ -64,7 +66,8 @@ void transform_module(Run *run)
     const Options *options = run->options;
     run->was_valid = run->checks_steps && can_validate() && input_is_valid(run);
     bool writes_steps = options->print_all || run->checks_steps;
-    if (options->time_report || options->dumped_step || options->dumped_function || writes_steps)
+    if (options->verify || options->time_report || options->dumped_step || options->dumped_function
+        || writes_steps)
         run->module.observer = (Observer){.begin = step_begins,
                                           .end = step_ends,
                                           .user = run,

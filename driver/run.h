@@ -74,6 +74,7 @@ void transform_module(Run *run);
 void validate_output(Run *run, Words output);
 void validate_step(Run *run, Words words, const char *step);
 void verify_step(Run *run, const char *step);
+void verify_facts(Run *run, Function *only, const char *step);
 bool input_is_valid(Run *run);
 
 /* Validates a module that is not finished yet, without the RELAX_ rules given. */

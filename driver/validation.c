@@ -121,6 +121,18 @@ void verify_step(Run *run, const char *step)
     runtime_fail(run->runtime, FAILURE_INTERNAL, "broken-ir", "%s. " PLEASE_REPORT, fault);
 }
 
+void verify_facts(Run *run, Function *only, const char *step)
+{
+    Module *m = &run->module;
+    ArenaMark mark = arena_mark(&m->scratch);
+    /* A step that has reported an error may have stopped halfway. */
+    const char *fault = run->runtime->error_count ? NULL : find_stale_fact(m, only);
+    if (fault)
+        runtime_fail(run->runtime, FAILURE_INTERNAL, "broken-ir", "after %s: %s. " PLEASE_REPORT,
+                     step, fault);
+    arena_rewind(&m->scratch, mark);
+}
+
 void validate_output(Run *run, Words output)
 {
     Complaint complaint = validate(run, output, true);

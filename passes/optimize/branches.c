@@ -41,15 +41,17 @@ static bool may_drop_edge(const Module *m, const Block *block, const Block *drop
     return !is_back_edge || !has_continues(m, dropped);
 }
 
-static void drop_other_edges(Module *m, Block *block, Id kept)
+static void drop_other_edges(Conditions *conditions, Block *block, Id kept)
 {
+    Module *m = conditions->m;
+    conditions->lost_edges = true;
     const Inst *branch = terminator(block);
     for_each_successor(branch, i)
         if (branch->args[i] != kept)
             remove_phi_entries(m, arg_block(m, branch, i), block);
 }
 
-static bool fold_conditional(const Conditions *conditions, Block *block)
+static bool fold_conditional(Conditions *conditions, Block *block)
 {
     Module *m = conditions->m;
     Inst *branch = terminator(block);
@@ -68,20 +70,21 @@ static bool fold_conditional(const Conditions *conditions, Block *block)
     const Block *target = block_if(m, branch, outcome);
     if (!may_drop_edge(m, block, block_if(m, branch, !outcome)) || !allow_rewrite(m))
         return changed;
-    drop_other_edges(m, block, target->label.id);
+    drop_other_edges(conditions, block, target->label.id);
     set_branch(m, block, target);
     return true;
 }
 
-static bool fold_switch(Module *m, Block *block)
+static bool fold_switch(Conditions *conditions, Block *block)
 {
+    Module *m = conditions->m;
     const Inst *branch = terminator(block);
     uint64_t selector = 0;
     if (branch->count == AT_Switch_Target
         || !constant_bits(m, branch_condition(m, branch), &selector) || !allow_rewrite(m))
         return false;
     Id target = switch_target(m, branch, selector);
-    drop_other_edges(m, block, target);
+    drop_other_edges(conditions, block, target);
     set_terminator(m, block, SpvOpSwitch, WORDS(branch_condition(m, branch), target));
     return true;
 }
@@ -92,5 +95,5 @@ bool fold_branch(Conditions *conditions, Block *block)
     resolve_args(conditions->m, branch);
     if (branch->op == SpvOpBranchConditional)
         return fold_conditional(conditions, block);
-    return branch->op == SpvOpSwitch && fold_switch(conditions->m, block);
+    return branch->op == SpvOpSwitch && fold_switch(conditions, block);
 }

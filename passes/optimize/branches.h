@@ -8,6 +8,7 @@
 typedef struct {
     Module *m;
     Map tested; /* from a condition and its value to the label of a block where that holds */
+    bool lost_edges;
 } Conditions;
 
 /* Notes what holds in a block that only one way of a conditional branch leads to. */

@@ -18,19 +18,19 @@ static Progress run_round(Engine *e, Function *fn, uint32_t features)
     Module *m = e->m;
     Progress progress = {0};
     if (features & sweep_features)
-        TIMED(m, "simplify", progress = simplify_function(e, fn, features));
+        TIMED_IN(m, fn, "simplify", progress = simplify_function(e, fn, features));
     if (features & FEATURE_FOLD && m->settings.float_math == FLOAT_MATH_FAST) {
         bool regrouped = false;
-        TIMED(m, "fast floats", regrouped = fold_fast_floats(m, fn));
+        TIMED_IN(m, fn, "fast floats", regrouped = fold_fast_floats(m, fn));
         progress.changed |= regrouped;
         progress.again |= regrouped;
     }
     if (features & FEATURE_DEAD_CODE)
-        TIMED(m, "dead code", progress.changed |= remove_dead_code(m, fn));
+        TIMED_IN(m, fn, "dead code", progress.changed |= remove_dead_code(m, fn));
     if (features & (FEATURE_MERGE_BLOCKS | FEATURE_IF_CONVERT)) {
         Progress blocks = {0};
-        TIMED(m, "merge blocks",
-              blocks = simplify_blocks(m, fn, features & ~(uint32_t)FEATURE_FOR_SIZE));
+        TIMED_IN(m, fn, "merge blocks",
+                 blocks = simplify_blocks(m, fn, features & ~(uint32_t)FEATURE_FOR_SIZE));
         progress.changed |= blocks.changed;
         progress.again |= blocks.again;
     }
@@ -42,13 +42,13 @@ static bool run_late_steps(Module *m, Function *fn, uint32_t features)
 {
     bool changed = false;
     if (features & FEATURE_DEAD_COMPONENTS)
-        TIMED(m, "dead components", changed |= remove_dead_components(m, fn));
+        TIMED_IN(m, fn, "dead components", changed |= remove_dead_components(m, fn));
     if (features & FEATURE_COMBINE && features & FEATURE_PROMOTE)
-        TIMED(m, "join stores", changed |= join_element_stores(m, fn));
+        TIMED_IN(m, fn, "join stores", changed |= join_element_stores(m, fn));
     if (features & FEATURE_COMBINE)
-        TIMED(m, "combine", changed |= combine_instructions(m, fn));
+        TIMED_IN(m, fn, "combine", changed |= combine_instructions(m, fn));
     if (features & FEATURE_PROPAGATE)
-        TIMED(m, "propagate constants", changed |= propagate_constants(m, fn));
+        TIMED_IN(m, fn, "propagate constants", changed |= propagate_constants(m, fn));
     return changed;
 }
 
@@ -60,15 +60,15 @@ static void run_rounds(Engine *e, Function *fn, uint32_t features)
         ArenaMark mark = arena_mark(&m->scratch);
         runtime_poll(m->runtime);
         if (features & FEATURE_PROMOTE && last.changed && has_variables(fn))
-            TIMED(m, "promote", last.again |= promote_variables(e, fn));
+            TIMED_IN(m, fn, "promote", last.again |= promote_variables(e, fn));
         if (!last.again)
             break;
         last = run_round(e, fn, features);
         bool reshaped = false;
         if (features & FEATURE_UNROLL && round < MOST_ROUNDS - 1)
-            TIMED(m, "unroll", reshaped = unroll_loops(e, fn, features));
+            TIMED_IN(m, fn, "unroll", reshaped = unroll_loops(e, fn, features));
         if (features & FEATURE_NARROW_LOADS && !reshaped)
-            TIMED(m, "narrow loads", reshaped = narrow_loads(m, fn, 0));
+            TIMED_IN(m, fn, "narrow loads", reshaped = narrow_loads(m, fn, 0));
         if (reshaped)
             last = (Progress){true, true};
         arena_rewind(&m->scratch, mark);
@@ -155,7 +155,7 @@ void finish_optimizing(Engine *e, uint32_t features)
     if (lost_parameters)
         optimize_each(e, FEATURE_DEAD_CODE);
     for_each_function(m, fn)
-        TIMED(m, "place descriptors", place_descriptor_loads(m, fn));
+        TIMED_IN(m, fn, "place descriptors", place_descriptor_loads(m, fn));
     if (m->version < SPIRV_VERSION(1, 4) && may_have(m, SpvOpCopyLogical))
         run_step(m, "expand copies", expand_logical_copies);
     if (features & FEATURE_DEAD_GLOBALS)

@@ -123,8 +123,7 @@ static Id read_spaced_element(const Memory *memory, Builder *b, const Inst *arra
     if (!first || takes_uniform_indices(m, first->id) || scalar_width(m, type_of(m, index)) != 32)
         return 0;
     Id start = last_index(m, first), index_type = type_of(m, start);
-    Id container =
-        indexed_type(m, chain_base_type(m, first), ARGS_FROM(first, AT_AccessChain_Indexes) - 1);
+    Id container = last_indexed_type(m, first);
     bool fits = is_array_type(m, container) && !is_block_type(m, without_arrays(m, container))
                 && scalar_width(m, index_type) == 32;
     uint32_t spacing = fits ? find_spacing(memory, b->block, array, first) : 0;

@@ -189,8 +189,8 @@ static void simplify_block(Sweep *s, Block *block)
     if (s->features & FEATURE_MEMORY)
         leave_block(&s->memory, block);
 
-    if (s->features & FEATURE_BRANCHES && fold_branch(&s->conditions, block))
-        s->progress.changed = true;
+    if (s->features & FEATURE_BRANCHES)
+        s->progress.changed |= fold_branch(&s->conditions, block);
     const Inst *branch = terminator(block);
     for_each_successor(branch, i)
         s->is_live[arg_block(m, branch, i)->cfg.order] = true;
@@ -212,7 +212,7 @@ Progress simplify_function(Engine *e, Function *fn, uint32_t features)
         if (s.is_live[n])
             simplify_block(&s, fn->order.items[n]);
 
-    if (!fn->cfg_is_current) {
+    if (s.conditions.lost_edges) {
         tidy_cfg(m, fn);
         s.progress.again = true;
         return s.progress;

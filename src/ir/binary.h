@@ -16,6 +16,10 @@ Words write_module(Module *m, Arena *arena);
  * fault in scratch memory. */
 const char *verify_module(Module *m);
 
+/* Compares each fact that the IR caches with a fresh one, in one function or with NULL in the whole
+ * module. It holds between any two steps, even where the module is not SPIR-V. Returns the same. */
+const char *find_stale_fact(Module *m, Function *only);
+
 /* Fail the run if the limit is passed. */
 void check_id_bound(Module *m, uint32_t bound);
 void check_control_nesting(Module *m, Function *fn);

@@ -82,6 +82,13 @@ static void reserve_args(Module *m, Inst *inst, uint32_t count)
     inst->args = args;
 }
 
+static void operands_changed(const Module *m, Inst *inst)
+{
+    (void)classify_operands(m, inst);
+    if (inst->block && !inst->next && is_terminator(inst->op))
+        forget_control_flow(inst);
+}
+
 void rewrite_inst(Module *m, Inst *inst, uint32_t op, const uint32_t *args, uint32_t count)
 {
     reserve_args(m, inst, count);
@@ -89,7 +96,7 @@ void rewrite_inst(Module *m, Inst *inst, uint32_t op, const uint32_t *args, uint
         memmove(inst->args, args, count * sizeof *args);
     inst->count = (uint16_t)count;
     note_opcode(m, inst, op);
-    (void)classify_operands(m, inst);
+    operands_changed(m, inst);
 }
 
 void append_args(Module *m, Inst *inst, const uint32_t *args, uint32_t count)
@@ -97,14 +104,14 @@ void append_args(Module *m, Inst *inst, const uint32_t *args, uint32_t count)
     reserve_args(m, inst, inst->count + count);
     for (uint32_t i = 0; i < count; i++)
         inst->args[inst->count++] = args[i];
-    (void)classify_operands(m, inst);
+    operands_changed(m, inst);
 }
 
 void remove_args(Module *m, Inst *inst, uint32_t at, uint32_t count)
 {
     inst->count = (uint16_t)(inst->count - count);
     memmove(inst->args + at, inst->args + at + count, (inst->count - at) * sizeof *inst->args);
-    (void)classify_operands(m, inst);
+    operands_changed(m, inst);
 }
 
 void list_insert(InstList *list, Inst *before, Inst *inst)

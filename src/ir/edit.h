@@ -26,10 +26,18 @@ void rewrite_inst(Module *m, Inst *inst, uint32_t op, const uint32_t *args, uint
 void append_args(Module *m, Inst *inst, const uint32_t *args, uint32_t count);
 void remove_args(Module *m, Inst *inst, uint32_t at, uint32_t count);
 
+/* The part of any edit of a terminator that makes analyze_cfg look again. */
+static inline void forget_control_flow(const Inst *branch)
+{
+    if (branch->block->function)
+        branch->block->function->cfg_is_current = false;
+}
+
 /* Replaces an id by an id, or a literal by one that brings the same operands after it. */
 static inline void set_arg(Module *m, Inst *inst, uint32_t at, uint32_t word)
 {
-    (void)m;
+    if (!inst->next && inst->block && is_id_arg(inst, at) && op_of(m, word) == SpvOpLabel)
+        forget_control_flow(inst);
     inst->args[at] = word;
 }
 
@@ -80,6 +88,10 @@ void reintern_globals(Module *m);
 bool intern_all_globals(Module *m);
 
 bool declares_type(const Inst *inst);
+
+/* The ID_ flags that a type should have, given those of its parts. */
+uint8_t type_flags(const Module *m, const Inst *type);
+
 bool is_debug_set(ExtSet set);
 
 Id import_set(Module *m, const char *name);

@@ -20,7 +20,7 @@ static bool type_holds_opaque(const Module *m, const Inst *type)
         return false;
     case SpvOpTypePointer:
     case SpvOpTypeUntypedPointerKHR:
-        return type->args[0] != SpvStorageClassPhysicalStorageBuffer
+        return type->args[AT_TypePointer_StorageClass] != SpvStorageClassPhysicalStorageBuffer
                && (m->addressing_model == SpvAddressingModelLogical
                    || m->addressing_model == SpvAddressingModelPhysicalStorageBuffer64);
     case SpvOpTypeArray:
@@ -40,16 +40,14 @@ bool declares_type(const Inst *inst)
     return entry ? entry->traits & TRAIT_TYPE : inst->op == OP_TYPE_HANDLE;
 }
 
-static void update_type_flags(Module *m, const Inst *inst)
+uint8_t type_flags(const Module *m, const Inst *type)
 {
-    if (!declares_type(inst))
-        return;
-    uint32_t flags = m->ids[inst->id].flags & ~(uint32_t)(ID_HOLDS_OPAQUE | ID_HOLDS_HANDLE);
-    flags |= type_holds_opaque(m, inst) ? ID_HOLDS_OPAQUE : 0;
-    flags |= inst->op == OP_TYPE_HANDLE ? ID_HOLDS_HANDLE : 0;
-    for_each_id_arg(inst, i)
-        flags |= m->ids[arg(m, inst, i)].flags & ID_HOLDS_HANDLE;
-    m->ids[inst->id].flags = flags & 0xff;
+    uint32_t flags = m->ids[type->id].flags & ~(uint32_t)(ID_HOLDS_OPAQUE | ID_HOLDS_HANDLE);
+    flags |= type_holds_opaque(m, type) ? ID_HOLDS_OPAQUE : 0;
+    flags |= type->op == OP_TYPE_HANDLE ? ID_HOLDS_HANDLE : 0;
+    for_each_id_arg(type, i)
+        flags |= m->ids[arg(m, type, i)].flags & ID_HOLDS_HANDLE;
+    return (uint8_t)flags;
 }
 
 Inst *add_global(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t count)
@@ -57,8 +55,8 @@ Inst *add_global(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t
     Inst *inst = new_inst(m, op, type, args, count);
     inst->flags |= INST_GLOBAL;
     list_insert(&m->globals, NULL, inst);
-    if (!type)
-        update_type_flags(m, inst);
+    if (declares_type(inst))
+        m->ids[inst->id].flags = type_flags(m, inst);
     return inst;
 }
 
@@ -173,8 +171,8 @@ static bool merge_equal_globals(Module *m)
     for_each_in(m->globals, inst) {
         resolve_type(m, inst);
         resolve_args(m, inst);
-        if (inst->id && !inst->type)
-            update_type_flags(m, inst);
+        if (declares_type(inst))
+            m->ids[inst->id].flags = type_flags(m, inst);
         Sharing sharing = sharing_of(m, inst);
         if (sharing == NOT_SHARED)
             continue;
@@ -203,9 +201,7 @@ void reintern_globals(Module *m)
         resolve_type(m, &fn->header);
         for (uint32_t i = 0; i < fn->params.count; i++)
             resolve_type(m, fn->params.items[i]);
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                resolve_type(m, inst);
+        for_each_inst_of(fn, inst) resolve_type(m, inst);
     }
     for_each_in(m->trailer, inst)
         resolve_type(m, inst);

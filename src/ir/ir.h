@@ -153,10 +153,11 @@ typedef struct {
 } CallSite;
 
 /* Told of each step of the pipeline, for --time-report, --print-all and --validate-after-all.
- * Unless `writable`, the module is between the steps of a pass and may not be SPIR-V. */
+ * Unless `writable`, the module is between the steps of a pass and may not be SPIR-V. `only` is the
+ * function that the step worked on, or NULL for the whole module. */
 typedef struct {
     void (*begin)(void *user, Module *m, const char *name);
-    void (*end)(void *user, Module *m, const char *name, bool writable);
+    void (*end)(void *user, Module *m, Function *only, const char *name, bool writable);
     void *user;
     bool needs_valid_modules; /* it validates after each pass */
 } Observer;

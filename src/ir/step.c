@@ -8,15 +8,10 @@ void observe_begin(Module *m, const char *name)
         m->observer.begin(m->observer.user, m, name);
 }
 
-static void tell_end(Module *m, const char *name, bool writable)
+void observe_end(Module *m, Function *only, const char *name)
 {
     if (m->observer.end)
-        m->observer.end(m->observer.user, m, name, writable);
-}
-
-void observe_end(Module *m, const char *name)
-{
-    tell_end(m, name, false);
+        m->observer.end(m->observer.user, m, only, name, false);
 }
 
 ArenaMark begin_step(Module *m, const char *name)
@@ -30,7 +25,8 @@ void end_step(Module *m, const char *name, ArenaMark mark, bool writable)
 {
     stop_if_errors(m);
     arena_rewind(&m->scratch, mark);
-    tell_end(m, name, writable);
+    if (m->observer.end)
+        m->observer.end(m->observer.user, m, NULL, name, writable);
 }
 
 void run_step(Module *m, const char *name, void (*step)(Module *m))

@@ -6,10 +6,12 @@
 #include "ir/ir.h"
 
 void observe_begin(Module *m, const char *name);
-void observe_end(Module *m, const char *name);
+void observe_end(Module *m, Function *only, const char *name);
 
-/* Runs a statement as a step. */
-#define TIMED(m, name, statement) (observe_begin(m, name), (statement), observe_end(m, name))
+/* Run a statement as a step: on one function, and on the whole module. */
+#define TIMED_IN(m, fn, name, statement)                                                           \
+    (observe_begin(m, name), (statement), observe_end(m, fn, name))
+#define TIMED(m, name, statement) TIMED_IN(m, NULL, name, statement)
 
 /* Runs a step on the whole module. Afterwards it stops the run if the step reported an error, and
  * rewinds the scratch arena. */

@@ -48,8 +48,8 @@ static const char *inst_fault(const Module *m, const Inst *inst, const SideTable
 {
     if (inst->id && (def(m, inst->id) != inst || m->ids[inst->id].forward))
         return "is not the definition of its id";
-    if (inst->type && (!def(m, inst->type) || type_of(m, inst->id) != inst->type))
-        return "has a type that is removed or out of date";
+    if (inst->type && !def(m, inst->type))
+        return "has a type that is removed";
     if (inst->next && inst->next->prev != inst)
         return "is badly linked";
     if (is_debug(inst))
@@ -102,7 +102,6 @@ static const char *verify_function(Module *m, Function *fn, SideTable *seen)
     for_each_block(fn, block)
         if (edge_fault(m, block))
             return describe(m, &block->label, edge_fault(m, block));
-    invalidate_cfg(fn);
     analyze_cfg(m, fn);
     for_each_block(fn, block)
         for_each_inst(block, inst) {

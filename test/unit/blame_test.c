@@ -26,14 +26,48 @@ static void warn(Module *m)
 
 static void break_types(Module *m)
 {
-    m->first_function->first->code.first->op = SpvOpFAdd;
+    Inst *first = m->first_function->first->code.first;
+    rewrite_inst(m, first, SpvOpFAdd, first->args, first->count);
 }
 
 static void break_dominance(Module *m)
 {
     Inst *first = m->first_function->first->code.first;
-    first->args[0] = first->next->id;
+    set_arg(m, first, AT_LEFT, first->next->id);
 }
+
+static void go_round_the_id_mask(Module *m)
+{
+    m->first_function->first->code.first->op = SpvOpCompositeExtract;
+}
+
+static void go_round_the_type_of_the_id(Module *m)
+{
+    m->first_function->first->code.first->type = float_type(m, 32);
+}
+
+static void go_round_the_type_flags(Module *m)
+{
+    m->ids[uint_type(m)].flags |= ID_HOLDS_OPAQUE;
+}
+
+static void go_round_the_control_flow(Module *m)
+{
+    Function *fn = m->first_function;
+    Block *rest = split_block(m, terminator(fn->first));
+    analyze_cfg(m, fn);
+    fn->first->merge = rest;
+}
+
+static const struct {
+    void (*pass)(Module *m);
+    const char *message;
+} stale_facts[] = {
+    {go_round_the_id_mask, "is at odds with its mask of ids"},
+    {go_round_the_type_of_the_id, "is at odds with the type of its id"},
+    {go_round_the_type_flags, "is at odds with its type flags"},
+    {go_round_the_control_flow, "broken-ir: after --bad: the control flow"},
+};
 
 static void collect(void *said, const Diagnostic *diagnostic)
 {
@@ -93,8 +127,16 @@ START_TEST(the_verifier_needs_no_validator)
 }
 END_TEST
 
+START_TEST(a_stale_fact_names_its_pass)
+{
+    expect_blame((Options){.skip_validation = true, .verify = true}, stale_facts[_i].pass,
+                 stale_facts[_i].message);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_stale_fact_names_its_pass, 0, COUNT_OF(stale_facts));
     tcase_add_loop_test(tests, an_invalid_output_names_its_pass, 0, 2);
     tcase_add_loop_test(tests, broken_ir_names_its_pass, 0, 2);
     tcase_add_test(tests, the_verifier_needs_no_validator);

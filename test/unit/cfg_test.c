@@ -124,9 +124,24 @@ START_TEST(the_verifier_finds_a_branch_to_a_removed_block)
 }
 END_TEST
 
+START_TEST(any_edit_of_a_branch_renews_the_analysis)
+{
+    Module *m = &fixture.module;
+    Function *fn = analyzed(loop);
+    Inst *branch = terminator(block(THEN));
+    if (_i)
+        rewrite_inst(m, branch, SpvOpBranch, WORDS(JOIN));
+    else
+        set_arg(m, branch, AT_BranchConditional_TrueLabel, JOIN);
+    analyze_cfg(m, fn);
+    ck_assert(!block(EXIT)->cfg.reachable);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_fixture(tests);
+    tcase_add_loop_test(tests, any_edit_of_a_branch_renews_the_analysis, 0, 2);
     tcase_add_test(tests, structured_order_ends_a_loop_with_its_continue_construct);
     tcase_add_test(tests, dominators_follow_edges_and_not_merges);
     tcase_add_test(tests, blocks_know_their_constructs);

@@ -1,6 +1,6 @@
 /* The table of what each enumerant allows. */
+#include "analysis/access.h"
 #include "fixture.h"
-#include "ir/meaning.h"
 
 static const OperandKind kinds[] = {
     KIND_Decoration,      KIND_FunctionParameterAttribute,
