@@ -78,7 +78,7 @@ def positions(instructions: list[Json], prefix: str, first: int) -> dict[str, in
 
 
 class Tables:
-    def __init__(self, core: Json) -> None:
+    def __init__(self, core: Json, extended: list[Json]) -> None:
         self.categories = {kind["kind"]: kind["category"] for kind in core["operand_kinds"]}
         self.capabilities = {
             name: number(enumerant)
@@ -89,7 +89,8 @@ class Tables:
         }
         self.names, self.operands, self.lists = Pool(), Pool(), Pool()
         self.entries: list[str] = []
-        self.roles = sorted({role(o) for item in core["instructions"] for o in operands_of(item)})
+        instructions = [item for grammar in [core, *extended] for item in grammar["instructions"]]
+        self.roles = sorted({role(o) for item in instructions for o in operands_of(item)})
 
     def name(self, text: str) -> int:
         return self.names.add(text.encode() + b"\0")
@@ -154,7 +155,7 @@ def main() -> None:
         return json.loads((folder / f"{name}.grammar.json").read_text(encoding="utf-8"))
 
     core = load("spirv.core")
-    tables = Tables(core)
+    tables = Tables(core, [load(f"extinst.{file}") for file in EXTENDED_SETS.values()])
     tables.add(core["instructions"])
     rows = {op: n + 1 for n, op in enumerate(sorted(map(number, core["instructions"])))}
     kinds = [tables.add(kind.get("enumerants", [])) for kind in core["operand_kinds"]]

@@ -1,3 +1,4 @@
+/* The last step of a run, which makes the debug records valid and true again. */
 #include "debug/debug.h"
 
 #include "debug/records.h"
@@ -9,8 +10,10 @@ void mend_debug_info(Module *m)
     mend_declarations(m);
     mend_positions(m);
     for_each_editable_function(m, fn) {
+        ArenaMark mark = arena_mark(&m->scratch);
         redeclare_stored_parts(m, fn);
         mend_function_records(m, fn);
+        arena_rewind(&m->scratch, mark);
     }
     prune_debug_values(m);
 }

@@ -1,33 +1,25 @@
-/* The records at module scope. Those of removed variables and functions stay, as types and
- * scopes refer to them; DebugInfoNone takes the place of what is gone. */
+/* Mends the records at module scope:
+ *
+ *     DebugGlobalVariable ... %removed ...      becomes      DebugGlobalVariable ... %none ...
+ *
+ * Those of removed variables and functions stay, as types and scopes refer to them, and
+ * DebugInfoNone takes the place of what is gone. */
 #include "debug/records.h"
 
-enum { TEMPLATE_TARGET = RECORD_OPERANDS };
-
-/* The position of the enclosing scope, or 0. */
-static uint32_t parent_at(const Inst *record)
+uint32_t record_operand_at(const Module *m, const Inst *record, Role role)
 {
-    switch (record->args[RECORD_NUMBER]) {
-    case DEBUG_LEXICAL_BLOCK:
-        return RECORD_OPERANDS + 3;
-    case DEBUG_TYPEDEF:
-    case DEBUG_TYPE_ENUM:
-    case DEBUG_TYPE_COMPOSITE:
-    case DEBUG_GLOBAL_VARIABLE:
-    case DEBUG_FUNCTION_DECLARATION:
-    case DEBUG_FUNCTION:
-    case DEBUG_LOCAL_VARIABLE:
-        return RECORD_OPERANDS + 5;
-    default:
-        return 0;
-    }
+    const GrammarEntry *entry = find_extended(ext_set_of(m, record), extended_number(record));
+    for (uint32_t i = 0; entry && i < entry->operand_count; i++)
+        if (grammar_operands[entry->operands + i].role == role)
+            return RECORD_OPERANDS + i < record->count ? RECORD_OPERANDS + i : NO_OPERAND;
+    return NO_OPERAND;
 }
 
 /* The scope that `id` is or stands for, or 0. */
 static Id scope_of(const Module *m, Id id)
 {
     if (names_record(m, id, DEBUG_TYPE_TEMPLATE))
-        id = arg(m, def(m, id), TEMPLATE_TARGET);
+        id = arg(m, def(m, id), AT_DebugTypeTemplate_Target);
     bool is_scope =
         names_record(m, id, DEBUG_COMPILATION_UNIT) || names_record(m, id, DEBUG_FUNCTION)
         || names_record(m, id, DEBUG_LEXICAL_BLOCK) || names_record(m, id, DEBUG_TYPE_COMPOSITE)
@@ -46,22 +38,23 @@ static void mend_declaration(Module *m, Inst *record, Id unit)
 {
     for_each_id_arg(record, i)
         if (!arg_def(m, record, i))
-            record->args[i] = debug_info_none(m);
+            set_arg(m, record, i, debug_info_none(m));
     if (is_debug_record(record, DEBUG_GLOBAL_VARIABLE)
-        && !can_be_global_variable(m, record->args[GLOBAL_VARIABLE]))
-        record->args[GLOBAL_VARIABLE] = debug_info_none(m);
+        && !can_be_global_variable(m, arg(m, record, GLOBAL_VARIABLE)))
+        set_arg(m, record, GLOBAL_VARIABLE, debug_info_none(m));
 
-    uint32_t parent = parent_at(record);
-    if (parent && unit) {
-        Id scope = scope_of(m, record->args[parent]);
-        record->args[parent] = scope ? scope : unit;
+    /* A Parent that follows a position is the enclosing scope. Any other is a base class. */
+    uint32_t parent = record_operand_at(m, record, ROLE_Parent);
+    if (unit && parent != NO_OPERAND && parent == record_operand_at(m, record, ROLE_Column) + 1) {
+        Id scope = scope_of(m, arg(m, record, parent));
+        set_arg(m, record, parent, scope ? scope : unit);
     }
 }
 
 /* A variable whose value is unavailable, to stand for a length that only the application knows. */
 static Id unknown_length(Module *m, const Inst *array, Id unit)
 {
-    enum { UNIT_SOURCE = RECORD_OPERANDS + 2, ENCODING_UNSIGNED = 6, FLAG_ARTIFICIAL = 0x20 };
+    enum { ENCODING_UNSIGNED = 6, FLAG_ARTIFICIAL = 0x20 };
     Id set = array->args[RECORD_SET], name = add_string(m, "length");
     Id type = add_global(m, SpvOpExtInst, array->type,
                          WORDS(set, DEBUG_TYPE_BASIC, add_string(m, "uint"), uint_constant(m, 32),
@@ -69,20 +62,20 @@ static Id unknown_length(Module *m, const Inst *array, Id unit)
                   ->id;
     return add_global(m, SpvOpExtInst, array->type,
                       WORDS(set, DEBUG_GLOBAL_VARIABLE, name, type,
-                            arg(m, def(m, unit), UNIT_SOURCE), 0, 0, unit, name, debug_info_none(m),
-                            FLAG_ARTIFICIAL))
+                            arg(m, def(m, unit), AT_DebugCompilationUnit_Source), 0, 0, unit, name,
+                            debug_info_none(m), FLAG_ARTIFICIAL))
         ->id;
 }
 
 /* DXC gives a runtime array the length 0, which only the shader set allows. */
 static void mend_array_lengths(Module *m, Inst *array, Id unit, Id *unknown)
 {
-    for (uint32_t i = RECORD_OPERANDS + 1, length; i < array->count; i++) {
+    for (uint32_t i = AT_DebugTypeArray_ComponentCounts, length; i < array->count; i++) {
         if (!constant_index(m, arg(m, array, i), &length) || length)
             continue;
         if (!*unknown)
             *unknown = unknown_length(m, array, unit);
-        array->args[i] = *unknown;
+        set_arg(m, array, i, *unknown);
     }
 }
 

@@ -1,11 +1,13 @@
-/* DXC pairs the line where a macro is used with a column from where it is defined, and keeps a
- * file's text although #line has renumbered it. The validator rejects both. The line is the part
- * that is true, so it always stays. */
+/* Makes lines and columns fit the embedded source text:
+ *
+ *     DebugLine %source 7 7 90 95      becomes      DebugLine %source 7 7 1 24
+ *
+ * if line 7 has 23 characters. DXC pairs the line where a macro is used with a column from where it
+ * is defined, and keeps a file's text although #line has renumbered it. The validator rejects both.
+ * The line is the part that is true, so it always stays. */
 #include "debug/records.h"
 
 #include "ir/source_text.h"
-
-enum { SOURCE_FILE = RECORD_OPERANDS, SOURCE_TEXT };
 
 typedef struct {
     Words widths; /* each line's last column, which is one past its text; none without text */
@@ -48,7 +50,8 @@ static Id without_text(Module *m, Source *source, Id id)
 {
     const Inst *record = def(m, id);
     if (!source->textless)
-        source->textless = add_global(m, SpvOpExtInst, record->type, record->args, SOURCE_TEXT)->id;
+        source->textless =
+            add_global(m, SpvOpExtInst, record->type, record->args, AT_DebugSource_Text)->id;
     return source->textless;
 }
 
@@ -79,51 +82,29 @@ static void mend_line(Sources *all, Line *line)
         line->last_column = line->first_column;
 }
 
-/* Where a record has a source, a line and a column in a row, or 0. */
-static uint32_t source_at(const Inst *record)
-{
-    switch (record->args[RECORD_NUMBER]) {
-    case DEBUG_LEXICAL_BLOCK:
-        return RECORD_OPERANDS;
-    case DEBUG_TEMPLATE_PARAMETER_PACK:
-        return RECORD_OPERANDS + 1;
-    case DEBUG_TYPEDEF:
-    case DEBUG_TYPE_ENUM:
-    case DEBUG_TYPE_COMPOSITE:
-    case DEBUG_TYPE_MEMBER:
-    case DEBUG_TEMPLATE_TEMPLATE_PARAMETER:
-    case DEBUG_GLOBAL_VARIABLE:
-    case DEBUG_FUNCTION_DECLARATION:
-    case DEBUG_FUNCTION:
-    case DEBUG_LOCAL_VARIABLE:
-        return RECORD_OPERANDS + 2;
-    case DEBUG_TEMPLATE_PARAMETER:
-        return RECORD_OPERANDS + 3;
-    default:
-        return 0;
-    }
-}
-
-static void mend_declared_position(Sources *all, Inst *record, uint32_t at)
+/* For a record that has a source, a line and a column in a row. */
+static void mend_declared_position(Sources *all, Inst *record)
 {
     Module *m = all->m;
-    Source *source = source_with_text(all, arg(m, record, at));
-    if (!source)
+    uint32_t column_at = record_operand_at(m, record, ROLE_Column);
+    uint32_t line_at = column_at - 1, source_at = line_at - 1;
+    if (column_at == NO_OPERAND || record_operand_at(m, record, ROLE_Source) != source_at)
         return;
-    uint32_t line = number_at(m, record, at + 1);
-    if (line > source->widths.count)
-        record->args[at] = without_text(m, source, record->args[at]);
-    else if (line && number_at(m, record, at + 2) > source->widths.items[line - 1])
-        record->args[at + 2] = number_operand(m, record->args[RECORD_SET], 1);
+    Source *source = source_with_text(all, arg(m, record, source_at));
+    uint32_t line = source ? number_at(m, record, line_at) : 0;
+    if (line && line > source->widths.count)
+        set_arg(m, record, source_at, without_text(m, source, arg(m, record, source_at)));
+    else if (line && number_at(m, record, column_at) > source->widths.items[line - 1])
+        set_arg(m, record, column_at, number_operand(m, record->args[RECORD_SET], 1));
 }
 
 /* DXC declares its built-in types in a source with neither name nor text, and tools that quote
  * source crash on it. A named file keeps having no text, so that a debugger looks on disk. */
 static void mend_nameless_source(Module *m, Inst *record)
 {
-    Id file = arg(m, record, SOURCE_FILE);
+    Id file = arg(m, record, AT_DebugSource_File);
     const char *name = string_text(m, file);
-    if (record->count == SOURCE_TEXT && name && !*name)
+    if (record->count == AT_DebugSource_Text && name && !*name)
         append_args(m, record, &file, 1);
 }
 
@@ -132,12 +113,10 @@ void mend_positions(Module *m)
     Sources all = {.m = m};
     vec_push(&m->scratch, all.sources, (Source){0});
     for_each_in(m->globals, inst) {
-        if (!is_debug(inst))
-            continue;
-        if (inst->args[RECORD_NUMBER] == DEBUG_SOURCE)
+        if (is_debug_record(inst, DEBUG_SOURCE))
             mend_nameless_source(m, inst);
-        else if (source_at(inst))
-            mend_declared_position(&all, inst, source_at(inst));
+        else if (is_debug(inst))
+            mend_declared_position(&all, inst);
     }
     for (uint32_t i = 1; i < m->lines.count; i++)
         if (m->lines.items[i].source)

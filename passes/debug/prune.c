@@ -1,6 +1,11 @@
-/* Optimization leaves long runs of DebugValue with no code between them. A debugger stops only
- * at code, so it never sees a value that a later record of the same run replaces; nor does it
- * learn anything from a record that repeats the one before. */
+/* Removes the DebugValues that tell a debugger nothing:
+ *
+ *     DebugValue %v %a
+ *     DebugValue %v %b      becomes      DebugValue %v %b
+ *
+ * Optimization leaves long runs of records with no code between them. A debugger stops only at
+ * code, so it never sees a value that a later record of the same run replaces; nor does it learn
+ * anything from a record that repeats the one before. */
 #include "debug/records.h"
 
 /* A variable of one inlined call, or a part of it that a record's indices select. */
@@ -27,10 +32,15 @@ static uint32_t part_at(Pruner *p, Map *map, uint64_t key)
     return part;
 }
 
-/* For a walk from the end of a run. */
+static uint32_t variable_of(Pruner *p, const Inst *record)
+{
+    return part_at(p, &p->variables, variable_key(p->m, record));
+}
+
+/* Whether a later record of the run covers this one's part. The run is walked from its end. */
 static bool is_replaced(Pruner *p, const Inst *record)
 {
-    uint32_t part = record->slot;
+    uint32_t part = variable_of(p, record);
     for (uint32_t i = RECORD_INDICES; p->parts.items[part].replaced_in != p->run; i++) {
         if (i == record->count) {
             if (!has_operations(p->m, record))
@@ -46,12 +56,9 @@ static void remove_replaced(Pruner *p, const Block *block)
 {
     for (Inst *inst = block->code.last, *previous; inst; inst = previous) {
         previous = inst->prev;
-        bool is_value = is_debug_record(inst, DEBUG_VALUE);
         if (!is_debug(inst))
             p->run++;
-        if (is_value || is_debug_record(inst, DEBUG_DECLARE))
-            inst->slot = part_at(p, &p->variables, variable_key(p->m, inst));
-        if (is_value && is_replaced(p, inst))
+        if (is_debug_record(inst, DEBUG_VALUE) && is_replaced(p, inst))
             remove_inst(p->m, inst);
     }
 }
@@ -67,7 +74,8 @@ static void remove_repeated(Pruner *p, const Block *block)
         bool is_value = is_debug_record(inst, DEBUG_VALUE);
         if (!is_value && !is_debug_record(inst, DEBUG_DECLARE))
             continue;
-        const Inst **latest = &p->parts.items[inst->slot].latest;
+        uint32_t variable = variable_of(p, inst);
+        const Inst **latest = &p->parts.items[variable].latest;
         if (is_value && *latest && (*latest)->block == block && says_the_same(*latest, inst))
             remove_inst(p->m, inst);
         else

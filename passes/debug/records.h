@@ -22,6 +22,9 @@ static inline uint64_t variable_key(const Module *m, const Inst *record)
     return pair_key(arg(m, record, RECORD_VARIABLE), m->frames.items[record->location.frame].call);
 }
 
+/* Where the record's own set puts the operand of that role, or NO_OPERAND if it has none. */
+uint32_t record_operand_at(const Module *m, const Inst *record, Role role);
+
 /* Makes lines and columns agree with the embedded source text. */
 void mend_positions(Module *m);
 

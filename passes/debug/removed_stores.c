@@ -1,25 +1,28 @@
-/* A variable in memory shows what was last stored. If a store goes because a later one overwrites
- * it, the variable is behind in between, so it is unavailable until the later one. */
+/* A debugger shows a variable in memory with what was last stored. If a store goes because a later
+ * one overwrites it, that would be an older value, so the variable is unavailable in between:
+ *
+ *     OpStore %v %a                   DebugValue %variable %undefined
+ *     ...                becomes      ...
+ *     OpStore %v %b                   OpStore %v %b
+ *                                     DebugDeclare %variable %v */
 #include "debug/debug.h"
 
 /* Maps each variable to one DebugDeclare of it, and that record to the next. */
 static void index_declares(Module *m, const Function *fn, Map *declares)
 {
     map_set(&m->scratch, declares, fn->header.id, fn->header.id);
-    for_each_block(fn, block) {
-        for_each_inst(block, inst) {
-            if (!is_debug_record(inst, DEBUG_DECLARE) || !arg_def(m, inst, RECORD_VALUE))
-                continue;
-            Id variable = root_of(m, inst->args[RECORD_VALUE])->id;
-            map_set(&m->scratch, declares, inst->id, map_get(declares, variable));
-            map_set(&m->scratch, declares, variable, inst->id);
-        }
+    for_each_inst_of(fn, inst) {
+        if (!is_debug_record(inst, DEBUG_DECLARE) || !arg_def(m, inst, RECORD_VALUE))
+            continue;
+        Id variable = root_of(m, arg(m, inst, RECORD_VALUE))->id;
+        map_set(&m->scratch, declares, inst->id, map_get(declares, variable));
+        map_set(&m->scratch, declares, variable, inst->id);
     }
 }
 
 void hide_removed_store(Module *m, Map *declares, Inst *removed, Inst *later)
 {
-    const Inst *variable = root_of(m, arg(m, removed, 0));
+    const Inst *variable = root_of(m, accessed_pointer(m, removed));
     if (!m->debug_set || variable->op != SpvOpVariable || !variable->block)
         return;
     if (!declares->count)

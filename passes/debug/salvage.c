@@ -1,5 +1,9 @@
 /* Folding reads members straight from where they were computed, so the struct or vector that a
- * variable held often dies while its parts live on. Each part then gets a record of its own. */
+ * variable held often dies while its parts live on. Each part then gets a record of its own:
+ *
+ *     %s = OpCompositeConstruct %struct %a %b                   DebugValue %v %a %expression 0
+ *     DebugValue %v %s %expression                 becomes      DebugValue %v %b %expression 1 */
+#include "analysis/lanes.h"
 #include "debug/debug.h"
 #include "debug/records.h"
 
@@ -25,50 +29,18 @@ static void add_record(Salvage *s, Id value)
     build(&s->b, SpvOpExtInst, s->type, s->args.items, s->args.count);
 }
 
-/* The scalar that one component of a vector was made from, or 0. */
-static Id find_component(Salvage *s, Id vector, uint32_t lane)
-{
-    Module *m = s->b.m;
-    for (uint32_t steps = 0; steps < MOST_STEPS && def(m, vector); steps++) {
-        const Inst *inst = def(m, vector);
-        uint32_t i = 0;
-        if (involves_id_sized_vector(m, inst))
-            return 0;
-        if (op_of(m, inst->type) != SpvOpTypeVector)
-            return lane == 0 ? vector : 0;
-        if (inst->op == SpvOpCompositeInsert && inst->count == 3) {
-            i = inst->args[2] != lane;
-            lane = i ? lane : 0;
-        } else if (inst->op == SpvOpVectorShuffle || inst->op == SpvOpCompositeConstruct) {
-            bool is_shuffle = inst->op == SpvOpVectorShuffle;
-            uint32_t sources = is_shuffle ? 2 : inst->count;
-            if (is_shuffle && lane >= inst->count - sources)
-                return 0;
-            lane = is_shuffle ? inst->args[sources + lane] : lane;
-            for (; i < sources && lane >= component_count(m, type_of(m, arg(m, inst, i))); i++)
-                lane -= component_count(m, type_of(m, arg(m, inst, i)));
-            if (i == sources)
-                return 0;
-        } else {
-            return constant_element(m, vector, lane);
-        }
-        vector = arg(m, inst, i);
-    }
-    return 0;
-}
-
 static bool describe(Salvage *s, Id value);
 
 /* If `hide` is set, an earlier record shows another value for this part. */
-static bool describe_at(Salvage *s, Id value, const uint32_t *path, uint32_t count, bool hide)
+static bool describe_at(Salvage *s, Id value, IndexPath path, bool hide)
 {
     Module *m = s->b.m;
-    for (uint32_t i = 0; i < count; i++)
-        vec_push(&m->scratch, s->args, uint_constant(m, path[i]));
+    for (uint32_t i = 0; i < path.count; i++)
+        vec_push(&m->scratch, s->args, uint_constant(m, path.steps[i]));
     if (hide && (!survives(s, def(m, value)) || is_undefined(m, value)))
         add_record(s, value);
     bool any = describe(s, value);
-    s->args.count -= count;
+    s->args.count -= path.count;
     return any;
 }
 
@@ -78,8 +50,8 @@ static bool describe_elements(Salvage *s, const Inst *composite)
     bool is_vector = op_of(m, composite->type) == SpvOpTypeVector, any = false;
     uint32_t count = is_vector ? component_count(m, composite->type) : composite->count;
     for (uint32_t i = 0; i < count && s->steps < MOST_STEPS; i++) {
-        Id part = is_vector ? find_component(s, composite->id, i) : arg(m, composite, i);
-        any |= describe_at(s, part, &i, 1, false);
+        Id part = is_vector ? trace_lane(m, composite->id, i).scalar : arg(m, composite, i);
+        any |= describe_at(s, part, (IndexPath){&i, 1}, false);
     }
     return any;
 }
@@ -101,11 +73,10 @@ static bool describe(Salvage *s, Id value)
     switch (inst->op) {
     case SpvOpCopyObject:
     case SpvOpCopyLogical:
-        return describe(s, arg(m, inst, 0));
+        return describe(s, only_operand(m, inst));
     case SpvOpCompositeInsert: {
-        bool has_base = describe(s, arg(m, inst, 1));
-        return describe_at(s, arg(m, inst, 0), inst->args + 2, inst->count - 2u, has_base)
-               || has_base;
+        bool has_base = describe(s, inserted_into(m, inst));
+        return describe_at(s, inserted_object(m, inst), index_path(inst), has_base) || has_base;
     }
     case SpvOpCompositeConstruct:
     case SpvOpVectorShuffle:

@@ -1,6 +1,11 @@
 /* Promotion may leave one member of a variable in memory, under a DebugDeclare with indices, and
  * describe the rest by value. A debugger goes by the latest record, so a DebugValue of the whole
- * would hide all later stores to that member. The declaration is repeated after each. */
+ * would hide all later stores to that member. The declaration is therefore repeated:
+ *
+ *     DebugDeclare %v %array %expression 1
+ *     ...
+ *     DebugValue %v %whole %expression
+ *     DebugDeclare %v %array %expression 1      is added */
 #include "debug/records.h"
 
 typedef struct {
@@ -49,8 +54,8 @@ static void note_declare(Splits *s, const Inst *declare)
     vec_push(&s->m->scratch, s->parts, (StoredPart){.declare = declare, .next = first});
 }
 
-/* hide_removed_store makes its values without a type. In a later run they are an OpUndef for just
- * that part. */
+/* Whether the record is one of hide_removed_store, which hides the part on purpose. Its value has
+ * no type, or is an OpUndef for just that part if the module was written out and read again. */
 static bool means_to_hide(const Module *m, const Inst *value, const Inst *declare)
 {
     Id shown = arg(m, value, RECORD_VALUE);

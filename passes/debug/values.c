@@ -1,15 +1,17 @@
-/* Passes delete, move and replace what a record names without asking. A record is never dropped
- * for that, as a debugger would go on showing the value before it: it says "unavailable". */
+/* Mends the records in functions. Passes delete, move and replace what a record names without
+ * asking. A record is never dropped for that, as a debugger would go on showing the value before
+ * it. It says "unavailable" instead:
+ *
+ *     DebugValue %v %removed      becomes      DebugValue %v %undefined */
 #include "debug/debug.h"
 #include "debug/records.h"
 
-enum { DEFINITION_FUNCTION = RECORD_OPERANDS + 1 };
 enum { OPERATION_DEREF = 0 };
 
 typedef struct {
     Module *m;
     Function *fn;
-    uint32_t seen; /* marks the instructions that precede the record, in structured order */
+    SideTable *seen; /* the ids that precede the record, in structured order */
     bool is_defined;
 } Walk;
 
@@ -20,7 +22,7 @@ static bool is_available(const Walk *walk, const Inst *record, Id id)
         return value != NULL;
     if (is_global(value))
         return true;
-    if (value->mark != walk->seen)
+    if (!is_noted(walk->seen, id))
         return false;
     return !value->block || value->block == record->block
            || (record->block->cfg.reachable && value->block->cfg.reachable
@@ -61,13 +63,13 @@ static Id expression_of(Module *m, const Inst *record, const Id *operations, uin
 static void make_unavailable(Module *m, Inst *record)
 {
     Id type = resolve(m, type_of(m, arg(m, record, RECORD_VALUE)));
-    bool is_address = record->args[RECORD_NUMBER] == DEBUG_DECLARE || has_operations(m, record);
+    bool is_address = is_debug_record(record, DEBUG_DECLARE) || has_operations(m, record);
     if (is_address && op_of(m, type) == SpvOpTypePointer)
         type = pointee_type(m, type);
-    record->args[RECORD_NUMBER] = DEBUG_VALUE;
-    record->args[RECORD_VALUE] = unavailable(m, type);
+    set_arg(m, record, RECORD_NUMBER, DEBUG_VALUE);
+    set_arg(m, record, RECORD_VALUE, unavailable(m, type));
     if (has_operations(m, record))
-        record->args[RECORD_EXPRESSION] = expression_of(m, record, NULL, 0);
+        set_arg(m, record, RECORD_EXPRESSION, expression_of(m, record, NULL, 0));
 }
 
 void declare_by_value(Module *m, Inst *record)
@@ -76,13 +78,13 @@ void declare_by_value(Module *m, Inst *record)
         make_unavailable(m, record);
         return;
     }
-    record->args[RECORD_NUMBER] = DEBUG_VALUE;
+    set_arg(m, record, RECORD_NUMBER, DEBUG_VALUE);
     if (!is_pointer_type(m, resolve(m, type_of(m, arg(m, record, RECORD_VALUE)))))
         return;
     uint32_t deref = number_operand(m, record->args[RECORD_SET], OPERATION_DEREF);
     Id operation = intern_global(m, SpvOpExtInst, record->type,
                                  WORDS(record->args[RECORD_SET], DEBUG_OPERATION, deref), 0);
-    record->args[RECORD_EXPRESSION] = expression_of(m, record, &operation, 1);
+    set_arg(m, record, RECORD_EXPRESSION, expression_of(m, record, &operation, 1));
 }
 
 /* DebugValue cannot take a computed index. All that can be said is that the part of the
@@ -92,13 +94,13 @@ static void mend_indices(const Walk *walk, Inst *record)
     Module *m = walk->m;
     for (uint32_t i = RECORD_INDICES; i < record->count; i++) {
         const Inst *index = arg_def(m, record, i);
-        bool is_declare = record->args[RECORD_NUMBER] == DEBUG_DECLARE;
+        bool is_declare = is_debug_record(record, DEBUG_DECLARE);
         if (index && index->op == SpvOpConstantNull) {
-            record->args[i] = uint_constant(m, 0);
-        } else if (!is_available(walk, record, record->args[i])
+            set_arg(m, record, i, uint_constant(m, 0));
+        } else if (!is_available(walk, record, arg(m, record, i))
                    || (!is_declare && index->op != SpvOpConstant && !is_debug(index))) {
             remove_args(m, record, i, record->count - i);
-            record->args[RECORD_VALUE] = 0;
+            set_arg(m, record, RECORD_VALUE, 0);
             make_unavailable(m, record);
         }
     }
@@ -111,7 +113,7 @@ static void mend_variable_record(const Walk *walk, Inst *record)
     uint32_t op = op_of(m, value);
     if (!is_available(walk, record, value))
         make_unavailable(m, record);
-    else if (record->args[RECORD_NUMBER] == DEBUG_DECLARE && op != SpvOpVariable
+    else if (is_debug_record(record, DEBUG_DECLARE) && op != SpvOpVariable
              && op != SpvOpFunctionParameter)
         declare_by_value(m, record);
     mend_indices(walk, record);
@@ -128,11 +130,9 @@ static void mend_definition(Walk *walk, Inst *record)
         return;
     }
     walk->is_defined = true;
-    record->args[DEFINITION_FUNCTION] = fn->header.id;
-    if (record->block != fn->first) {
-        Builder b = builder_at_start(m, fn->first);
-        move_inst(fn->first, b.before, record);
-    }
+    set_arg(m, record, AT_DebugFunctionDefinition_Definition, fn->header.id);
+    if (record->block != fn->first)
+        move_inst(fn->first, builder_at_start(m, fn->first).before, record);
 }
 
 static void mend_block(Walk *walk, const Block *block)
@@ -140,8 +140,8 @@ static void mend_block(Walk *walk, const Block *block)
     for (Inst *inst = block->code.first, *next; inst; inst = next) {
         next = inst->next;
         if (!is_debug(inst))
-            inst->mark = walk->seen;
-        else if (inst->args[RECORD_NUMBER] == DEBUG_FUNCTION_DEFINITION)
+            note_once(walk->seen, inst->id);
+        else if (is_debug_record(inst, DEBUG_FUNCTION_DEFINITION))
             mend_definition(walk, inst);
         else if (is_debug_record(inst, DEBUG_VALUE) || is_debug_record(inst, DEBUG_DECLARE))
             mend_variable_record(walk, inst);
@@ -151,9 +151,9 @@ static void mend_block(Walk *walk, const Block *block)
 void mend_function_records(Module *m, Function *fn)
 {
     analyze_cfg(m, fn);
-    Walk walk = {.m = m, .fn = fn, .seen = new_mark(m)};
+    Walk walk = {.m = m, .fn = fn, .seen = open_table(m)};
     for (uint32_t i = 0; i < fn->params.count; i++)
-        fn->params.items[i]->mark = walk.seen;
+        note_once(walk.seen, fn->params.items[i]->id);
     for (uint32_t i = 0; i < fn->order.count; i++)
         mend_block(&walk, fn->order.items[i]);
     for_each_block(fn, block)

@@ -22,8 +22,8 @@ void describe_part(Builder b, const Inst *declare, uint32_t number, Id value, Wo
     if (!b.location.frame || call_of(m, b.location) != call_of(m, declare->location))
         b.location = declare->location;
     Inst *record = build(&b, SpvOpExtInst, declare->type, declare->args, declare->count);
-    record->args[1] = number;
-    record->args[RECORD_VALUE] = value;
+    set_arg(m, record, RECORD_NUMBER, number);
+    set_arg(m, record, RECORD_VALUE, value);
     if (number == DEBUG_DECLARE && path.count && ext_set_of(m, declare) != SET_SHADER_DEBUG)
         declare_by_value(m, record);
     for (uint32_t i = 0; i < path.count; i++)
@@ -45,7 +45,8 @@ void retire_debug_records(Module *m, Block *from, Block *to)
     for (Inst *inst = from->code.first, *next = NULL; inst; inst = next) {
         next = inst->next;
         if (is_debug_record(inst, DEBUG_VALUE))
-            inst->args[RECORD_VALUE] = unavailable_value(m, type_of(m, arg(m, inst, RECORD_VALUE)));
+            set_arg(m, inst, RECORD_VALUE,
+                    unavailable_value(m, type_of(m, arg(m, inst, RECORD_VALUE))));
         if (is_debug(inst))
             move_inst(to, before, inst);
     }
@@ -70,7 +71,7 @@ void declare_former_globals(Module *m, Function *fn, const Map *locals)
     for_each_in(m->globals, record) {
         if (!is_debug_record(record, DEBUG_GLOBAL_VARIABLE))
             continue;
-        Id local = map_get(locals, arg(m, record, GLOBAL_VARIABLE)), set = record->args[0];
+        Id local = map_get(locals, arg(m, record, GLOBAL_VARIABLE)), set = record->args[RECORD_SET];
         if (!local)
             continue;
         const uint32_t *from = record->args;
@@ -91,15 +92,13 @@ void forget_stray_debug_values(Module *m, Function *fn)
     if (!m->debug_set)
         return;
     analyze_cfg(m, fn);
-    for_each_block(fn, block) {
-        for_each_inst(block, record) {
-            if (!is_debug_record(record, DEBUG_VALUE))
-                continue;
-            for (uint32_t i = RECORD_VALUE; i < record->count; i++) {
-                const Inst *value = arg_def(m, record, i);
-                if (value && value->block && !dominates(value->block, block))
-                    record->args[i] = unavailable_value(m, value->type);
-            }
+    for_each_inst_of(fn, record) {
+        if (!is_debug_record(record, DEBUG_VALUE))
+            continue;
+        for (uint32_t i = RECORD_VALUE; i < record->count; i++) {
+            const Inst *value = arg_def(m, record, i);
+            if (value && value->block && !dominates(value->block, record->block))
+                set_arg(m, record, i, unavailable_value(m, value->type));
         }
     }
 }

@@ -1,6 +1,7 @@
-/* Puts an instruction's operands in canonical order, and hands it to its family of folds. */
+/* Puts an instruction's operands in canonical order, and hands it to its family of folds:
+ *
+ *     %r = OpIAdd %int %one %x      becomes      %r = OpIAdd %int %x %one */
 #include "fold/algebra.h"
-#include "fold/fold.h"
 
 /* A constant goes on the right, so that the folds need look for it only there. */
 static Id order_operands(const Fold *f)
@@ -17,43 +18,28 @@ static Id order_operands(const Fold *f)
 
 static Id fold_by_family(const Fold *f)
 {
-    switch (f->is.op) {
-    case SpvOpSNegate:
-    case SpvOpIAdd:
-    case SpvOpISub:
-    case SpvOpFNegate:
-    case SpvOpFAdd:
-    case SpvOpFSub:
+    uint32_t op = f->is.op;
+    if (is_sum(op) || op == SpvOpSNegate || op == SpvOpFNegate)
         return fold_sum(f);
-    case SpvOpIMul:
-        return fold_integer_product(f);
-    case SpvOpUDiv:
-    case SpvOpSDiv:
-    case SpvOpUMod:
-    case SpvOpSRem:
-    case SpvOpSMod:
+    if (is_product(op) || op == SpvOpFDiv)
+        return op == SpvOpIMul ? fold_integer_product(f) : fold_float_product(f);
+    if (op >= OP_LIMIT)
+        return fold_extended(f);
+    if (is_bitwise(op) || op == SpvOpLogicalAnd || op == SpvOpLogicalOr)
+        return fold_bitwise(f);
+    if (is_shift(op))
+        return fold_shift(f);
+    if (is_integer_comparison(op))
+        return fold_comparison(f);
+    if (is_integer_division(op))
         return fold_integer_division(f);
-    case SpvOpFMul:
-    case SpvOpFDiv:
-    case SpvOpVectorTimesScalar:
-        return fold_float_product(f);
+    switch (op) {
     case SpvOpTranspose:
     case SpvOpMatrixTimesScalar:
     case SpvOpVectorTimesMatrix:
     case SpvOpMatrixTimesVector:
     case SpvOpDot:
         return fold_linear_algebra(f);
-    case SpvOpNot:
-    case SpvOpBitwiseAnd:
-    case SpvOpBitwiseOr:
-    case SpvOpBitwiseXor:
-    case SpvOpLogicalAnd:
-    case SpvOpLogicalOr:
-        return fold_bitwise(f);
-    case SpvOpShiftLeftLogical:
-    case SpvOpShiftRightLogical:
-    case SpvOpShiftRightArithmetic:
-        return fold_shift(f);
     case SpvOpAny:
     case SpvOpAll:
     case SpvOpLogicalNot:
@@ -62,17 +48,8 @@ static Id fold_by_family(const Fold *f)
         return fold_logical(f);
     case SpvOpSelect:
         return fold_select(f);
-    case SpvOpBitcast:
-    case SpvOpUConvert:
-    case SpvOpSConvert:
-    case SpvOpFConvert:
-    case SpvOpConvertSToF:
-    case SpvOpConvertUToF:
-        return fold_conversion(f);
     default:
-        if (is_integer_comparison(f->is.op))
-            return fold_comparison(f);
-        return f->is.op >= OP_LIMIT ? fold_extended(f) : 0;
+        return fold_conversion(f);
     }
 }
 
@@ -83,14 +60,15 @@ static bool may_simplify_float_operand(const Module *m, uint32_t op, Id operand)
            || (op == SpvOpFMul && source == SpvOpCompositeConstruct);
 }
 
-/* Much of a shader is float arithmetic on unknowns, which its operands' opcodes rule out. */
+/* A shortcut. Much of a shader is float arithmetic on unknown values, and the opcodes of the
+ * operands alone show that no fold applies to it. */
 static bool is_settled_arithmetic(const Module *m, const Inst *inst)
 {
     uint32_t op = inst->op;
     return (op == SpvOpFAdd || op == SpvOpFSub || op == SpvOpFMul || op == SpvOpFDiv
             || op == SpvOpVectorTimesScalar || op == SpvOpDot)
-           && !may_simplify_float_operand(m, op, arg(m, inst, 0))
-           && !may_simplify_float_operand(m, op, arg(m, inst, 1));
+           && !may_simplify_float_operand(m, op, left_operand(m, inst))
+           && !may_simplify_float_operand(m, op, right_operand(m, inst));
 }
 
 Id fold_identities(const Fold *f)

@@ -8,7 +8,8 @@
 #ifndef SPVMEND_ALGEBRA_H
 #define SPVMEND_ALGEBRA_H
 
-#include "eval/evaluate.h"
+#include "eval/operations.h"
+#include "fold/fold.h"
 
 /* An operation and its first operands. Absent ones are 0. */
 typedef struct {
@@ -16,10 +17,11 @@ typedef struct {
     Id x, y, z;
 } Term;
 
+/* The instruction at hand. */
 typedef struct {
     Module *m;
     Inst *inst;
-    Term is;
+    Term is;     /* what it computes */
     Shape shape; /* of the result */
     bool relaxed_precision;
     bool floats_are_free; /* the module is known to have no float controls */
@@ -38,6 +40,7 @@ bool start_fold(Fold *f, Module *m, Inst *inst);
 /* For a numeric operation. Selects and bitcasts do not count: they only move a float's bits. */
 bool computes_with_floats(const Module *m, const Inst *inst);
 
+/* The search behind `term`, for an instruction in a block. */
 Term term_of(const Fold *f, const Inst *inst);
 
 /* How `id` is computed. OpNop if that must not be merged into the instruction at hand. */
@@ -61,6 +64,12 @@ Id become(const Fold *f, uint32_t op, const uint32_t *operands, uint32_t count);
 Id same_as(const Fold *f, Id id);
 
 /* A constant of the result's type. */
+static inline Id constant_of(const Fold *f, const Value *value)
+{
+    return value_constant(f->m, f->inst->type, value);
+}
+
+/* The same, with these bits in every lane. */
 Id splat(const Fold *f, uint64_t bits);
 
 /* Whether `id` is a constant with these bits in every lane. */
@@ -70,12 +79,18 @@ static inline bool has_bits(const Fold *f, Id id, uint64_t bits)
     return splat_bits(f->m, id, &found) && found == bits;
 }
 
-bool constant_is_number(const Fold *f, Id constant, int number);
+enum { NO_SMALL_NUMBER = 3 };
+int read_small_number(const Module *m, Id constant);
 
-/* Whether `id` is this integer or float in every lane. `number` is from -1 to 2. */
+/* The number from -1 to 2 that an integer or float is in every lane, or else NO_SMALL_NUMBER. */
+static inline int small_number(const Fold *f, Id id)
+{
+    return is_constant(f->m, id) ? read_small_number(f->m, id) : NO_SMALL_NUMBER;
+}
+
 static inline bool is_number(const Fold *f, Id id, int number)
 {
-    return is_constant(f->m, id) && constant_is_number(f, id, number);
+    return small_number(f, id) == number;
 }
 
 /* x op y, in the shape of x. `result` may be either operand. */
@@ -93,12 +108,7 @@ Id repeated_scalar(const Fold *f, Id vector);
 /* A mask that covers every bit that any lane of an integer may have. */
 uint64_t possible_bits(const Fold *f, Id id);
 
-/* The comparison that holds with its operands exchanged, or when it does not. 0 if `op` is none. */
-uint32_t mirrored_comparison(uint32_t op);
-uint32_t inverse_comparison(uint32_t op);
-
-bool comparison_holds(uint32_t comparison, uint32_t width, uint64_t x, uint64_t y);
-
+/* The operand of a bitcast that changes only the signedness, or else `id` itself. */
 Id without_sign_cast(const Fold *f, Id id);
 
 /* Adding a huge float and taking it away again is a way to round, not a mistake. */

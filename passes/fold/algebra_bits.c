@@ -1,4 +1,9 @@
-/* Masks and shifts. A bool is a one-bit integer here, so `&&` and `||` share the folds. */
+/* Masks and shifts:
+ *
+ *     %high = OpShiftRightLogical %uint %x %24
+ *     %r = OpBitwiseAnd %uint %high %255      becomes      %high
+ *
+ * A bool is a one-bit integer here, so `&&` and `||` share the folds. */
 #include "fold/algebra.h"
 
 static bool is_and(uint32_t op)
@@ -55,15 +60,15 @@ static Id fold_mask(const Fold *f, uint64_t mask)
 
 static Id merge_masks(const Fold *f, Term x)
 {
-    Value outer;
-    Value inner;
+    Value outer, inner;
     if (x.op != f->is.op || !read_value(f->m, f->is.y, &outer) || !read_value(f->m, x.y, &inner)
         || !same_shape(outer.shape, f->shape) || !combine(x.op, &outer, &inner, &outer))
         return 0;
-    return BECOME(f, x.op, x.x, value_constant(f->m, f->inst->type, &outer));
+    return BECOME(f, x.op, x.x, constant_of(f, &outer));
 }
 
-/* One operand is `other`, and the second, `id`, may be computed from it. */
+/* The instruction combines `id` with `other`. Folds the cases where `id` is computed from `other`,
+ * as in (a & b) | a, or is its negation. */
 static Id absorb(const Fold *f, Id id, Id other)
 {
     uint32_t op = f->is.op;

@@ -1,61 +1,10 @@
-/* Comparisons and their negations. A float is never compared with itself here, since that is how
- * shaders test for NaN. */
+/* Comparisons and their negations:
+ *
+ *     %less = OpULessThan %bool %x %y
+ *     %r = OpLogicalNot %bool %less      becomes      %r = OpUGreaterThanEqual %bool %x %y
+ *
+ * A float that is compared with itself stays so, since that is how shaders test for NaN. */
 #include "fold/algebra.h"
-
-typedef uint16_t Pair[2];
-
-static uint32_t partner(const Pair *pairs, uint32_t count, uint32_t op)
-{
-    if (!is_integer_comparison(op) && !is_float_comparison(op) && op != SpvOpLogicalEqual
-        && op != SpvOpLogicalNotEqual)
-        return 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (pairs[i][0] == op || pairs[i][1] == op)
-            return pairs[i][pairs[i][0] == op];
-    return 0;
-}
-
-uint32_t mirrored_comparison(uint32_t op)
-{
-    static const Pair pairs[] = {
-        {SpvOpULessThan, SpvOpUGreaterThan},
-        {SpvOpSLessThan, SpvOpSGreaterThan},
-        {SpvOpULessThanEqual, SpvOpUGreaterThanEqual},
-        {SpvOpSLessThanEqual, SpvOpSGreaterThanEqual},
-        {SpvOpFOrdLessThan, SpvOpFOrdGreaterThan},
-        {SpvOpFUnordLessThan, SpvOpFUnordGreaterThan},
-        {SpvOpFOrdLessThanEqual, SpvOpFOrdGreaterThanEqual},
-        {SpvOpFUnordLessThanEqual, SpvOpFUnordGreaterThanEqual},
-    };
-    return partner(pairs, COUNT_OF(pairs), op);
-}
-
-uint32_t inverse_comparison(uint32_t op)
-{
-    static const Pair pairs[] = {
-        {SpvOpLogicalEqual, SpvOpLogicalNotEqual},
-        {SpvOpIEqual, SpvOpINotEqual},
-        {SpvOpULessThan, SpvOpUGreaterThanEqual},
-        {SpvOpSLessThan, SpvOpSGreaterThanEqual},
-        {SpvOpUGreaterThan, SpvOpULessThanEqual},
-        {SpvOpSGreaterThan, SpvOpSLessThanEqual},
-        {SpvOpFOrdEqual, SpvOpFUnordNotEqual},
-        {SpvOpFUnordEqual, SpvOpFOrdNotEqual},
-        {SpvOpFOrdLessThan, SpvOpFUnordGreaterThanEqual},
-        {SpvOpFUnordLessThan, SpvOpFOrdGreaterThanEqual},
-        {SpvOpFOrdGreaterThan, SpvOpFUnordLessThanEqual},
-        {SpvOpFUnordGreaterThan, SpvOpFOrdLessThanEqual},
-    };
-    return partner(pairs, COUNT_OF(pairs), op);
-}
-
-bool comparison_holds(uint32_t comparison, uint32_t width, uint64_t x, uint64_t y)
-{
-    Shape shape = {NUMBER_INTEGER, (uint8_t)width, 1, 1};
-    uint64_t result = 0;
-    Lane lane = {.op = comparison, .shapes = {shape, shape}, .operands = {x, y}};
-    return evaluate_integer(&lane, &result) && result;
-}
 
 static Id fold_equality(const Fold *f, uint64_t constant)
 {
@@ -81,7 +30,7 @@ Id fold_comparison(const Fold *f)
     Term t = f->is;
     if (t.x != t.y && !is_constant(f->m, t.y))
         return 0;
-    Shape shape = shape_of(f->m, type_of(f->m, t.y));
+    Shape shape = shape_of_value(f->m, t.y);
     if (shape.kind != NUMBER_INTEGER)
         return 0;
     if (t.x == t.y)

@@ -1,17 +1,15 @@
-/* Conversions that undo each other, and casts of signedness that nothing needs. */
+/* Conversions that undo each other, and casts of signedness that nothing needs:
+ *
+ *     %wide = OpUConvert %ulong %x
+ *     %r = OpUConvert %uint %wide      becomes      %x */
 #include "fold/algebra.h"
-
-static Shape shape_of_value(const Fold *f, Id id)
-{
-    return shape_of(f->m, type_of(f->m, id));
-}
 
 static Id fold_bitcast(const Fold *f)
 {
     if (type_of(f->m, f->is.x) == f->inst->type)
         return same_as(f, f->is.x);
     Term x = term(f, f->is.x);
-    return x.op == SpvOpBitcast && shape_of_value(f, x.x).kind ? same_as(f, x.x) : 0;
+    return x.op == SpvOpBitcast && shape_of_value(f->m, x.x).kind ? same_as(f, x.x) : 0;
 }
 
 /* A whole float comes back from an integer unchanged but for the sign of zero, or did not fit and
@@ -32,13 +30,15 @@ Id fold_conversion(const Fold *f)
         return fold_bitcast(f);
     if (t.op == SpvOpConvertSToF || t.op == SpvOpConvertUToF)
         return may_regroup(f) ? fold_round_trip(f) : 0;
+    if (!changes_width(t.op))
+        return 0;
     Term x = term(f, t.x);
     bool is_float = t.op == SpvOpFConvert;
     if (is_float ? x.op != SpvOpFConvert : x.op != SpvOpUConvert && x.op != SpvOpSConvert)
         return 0;
 
-    Shape source = shape_of_value(f, x.x);
-    uint32_t middle = shape_of_value(f, t.x).width;
+    Shape source = shape_of_value(f->m, x.x);
+    uint32_t middle = shape_of_value(f->m, t.x).width;
     uint32_t target = f->shape.width;
     if (source.kind == NUMBER_NONE || middle == 0)
         return 0;
@@ -54,8 +54,8 @@ Id without_sign_cast(const Fold *f, Id id)
     if (op_of(f->m, id) != SpvOpBitcast)
         return id;
     Term cast = term(f, id);
-    Shape shape = shape_of_value(f, id);
-    return shape.kind && same_shape(shape, shape_of_value(f, cast.x)) ? cast.x : id;
+    Shape shape = shape_of_value(f->m, id);
+    return shape.kind && same_shape(shape, shape_of_value(f->m, cast.x)) ? cast.x : id;
 }
 
 Id fold_sign_casts(const Fold *f)

@@ -1,4 +1,7 @@
-/* Identities of GLSL.std.450. */
+/* Identities of GLSL.std.450, such as those of nested bounds:
+ *
+ *     %a = OpExtInst %uint %glsl UMax %x %2
+ *     %r = OpExtInst %uint %glsl UMin %a %9      becomes      UClamp %x %2 %9 */
 #include "fold/algebra.h"
 
 typedef struct {

@@ -1,4 +1,7 @@
-/* Products and quotients. */
+/* Products and quotients:
+ *
+ *     %r = OpUDiv %uint %x %8        becomes      %r = OpShiftRightLogical %uint %x %3
+ *     %r = OpFMul %float %x %one     becomes      %x */
 #include "fold/algebra.h"
 
 #include <math.h>
@@ -7,19 +10,10 @@
 static Id fold_multiplication(const Fold *f, uint32_t negate)
 {
     Term t = f->is;
-    uint64_t bits;
-    if (splat_bits(f->m, t.y, &bits)) {
-        bool is_float = f->shape.kind == NUMBER_FLOAT;
-        uint64_t one = is_float ? float_one(f->shape.width) : 1;
-        uint64_t sign = is_float ? sign_bit(f->shape.width) : 0;
-        if (!(bits & ~sign))
-            return splat(f, 0);
-        if (bits == one)
-            return same_as(f, t.x);
-        if (bits == (is_float ? one | sign : low_bits(f->shape.width)))
-            return BECOME(f, negate, t.x);
-    }
-    if (is_number(f, t.x, 0))
+    int factor = small_number(f, t.y);
+    if (factor == 1 || factor == -1)
+        return factor == 1 ? same_as(f, t.x) : BECOME(f, negate, t.x);
+    if (factor == 0 || is_number(f, t.x, 0))
         return splat(f, 0);
     Id x = term_if(f, t.x, negate).x;
     Id y = x ? term_if(f, t.y, negate).x : 0;
@@ -41,7 +35,7 @@ Id fold_integer_product(const Fold *f)
         return 0;
     if (!combine(x.op, &factor, &inner, &factor))
         return 0;
-    return BECOME(f, SpvOpIMul, x.x, value_constant(f->m, f->inst->type, &factor));
+    return BECOME(f, SpvOpIMul, x.x, constant_of(f, &factor));
 }
 
 static Id fold_unsigned_division(const Fold *f, uint64_t divisor)
@@ -118,10 +112,10 @@ bool is_moderate_factor(const Fold *f, const Value *factor)
     return !narrowest.failed;
 }
 
+/* (x * c) * d is x * (c * d), and likewise with a division in place of either product. */
 static Id merge_factors(const Fold *f)
 {
-    Scaling outer;
-    Scaling inner;
+    Scaling outer, inner;
     Term operand = term(f, base_of_scaling(f, f->is));
     if (!base_of_scaling(f, operand) || !as_scaling(f, f->is, &outer)
         || !as_scaling(f, operand, &inner))
@@ -144,7 +138,7 @@ static Id merge_factors(const Fold *f)
     bool scalar_base = type_of(f->m, inner.base) != f->inst->type;
     if (scalar_base && (inverted || divides))
         return 0;
-    Id constant = value_constant(f->m, f->inst->type, &factor);
+    Id constant = constant_of(f, &factor);
     if (scalar_base || inverted)
         return BECOME(f, inverted ? SpvOpFDiv : SpvOpVectorTimesScalar, constant, inner.base);
     return BECOME(f, divides ? SpvOpFDiv : SpvOpFMul, inner.base, constant);
@@ -167,7 +161,7 @@ static Id multiply_by_exact_reciprocal(const Fold *f)
     Value factor = splat_value(f->shape, float_one(f->shape.width));
     if (!combine(SpvOpFDiv, &factor, &divisor, &factor) || !is_moderate_factor(f, &factor))
         return 0;
-    return BECOME(f, SpvOpFMul, f->is.x, value_constant(f->m, f->inst->type, &factor));
+    return BECOME(f, SpvOpFMul, f->is.x, constant_of(f, &factor));
 }
 
 static Id fold_float_division(const Fold *f)
@@ -208,7 +202,7 @@ static Id negate_constant_instead(const Fold *f)
 
 Id fold_float_product(const Fold *f)
 {
-    /* Two constants that were not evaluated hold something that devices disagree on. */
+    /* If two constants were not evaluated, that is because devices disagree on the result. */
     if (f->shape.kind != NUMBER_FLOAT || (is_constant(f->m, f->is.x) && is_constant(f->m, f->is.y)))
         return 0;
     Id result =

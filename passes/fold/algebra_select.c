@@ -1,11 +1,13 @@
-/* OpSelect, and operations on a choice between constants. */
+/* OpSelect, and operations on a choice between constants:
+ *
+ *     %a = OpSelect %int %c %1 %2
+ *     %r = OpIAdd %int %a %3      becomes      %r = OpSelect %int %c %4 %5 */
 #include "fold/algebra.h"
-#include "fold/fold.h"
 
 /* Before SPIR-V 1.4, a condition needs as many lanes as the result. */
 static bool can_select_by(const Fold *f, Id condition)
 {
-    Shape flags = shape_of(f->m, type_of(f->m, condition));
+    Shape flags = shape_of_value(f->m, condition);
     return f->shape.kind && flags.kind && f->shape.columns == 1
            && (flags.rows == f->shape.rows
                || (flags.rows == 1 && f->m->version >= SPIRV_VERSION(1, 4)));
@@ -17,10 +19,10 @@ static Id select_by_constant(const Fold *f, const Value *condition)
     if (is_splat(condition))
         return same_as(f, condition->lanes[0] ? t.y : t.z);
     uint32_t lanes = lane_count(condition->shape);
-    uint32_t words[2 + MAX_LANES] = {t.y, t.z};
+    uint32_t words[AT_VectorShuffle_Components + MAX_LANES] = {t.y, t.z};
     for (uint32_t i = 0; i < lanes; i++)
-        words[2 + i] = condition->lanes[i] ? i : lanes + i;
-    return become(f, SpvOpVectorShuffle, words, 2 + lanes);
+        words[AT_VectorShuffle_Components + i] = condition->lanes[i] ? i : lanes + i;
+    return become(f, SpvOpVectorShuffle, words, AT_VectorShuffle_Components + lanes);
 }
 
 static Id select_between_bools(const Fold *f)
@@ -96,15 +98,15 @@ Id fold_select(const Fold *f)
 /* What the instruction gives with `constant` for its operand at `position`. */
 static Id evaluate_with(const Fold *f, uint32_t position, Id constant)
 {
-    uint32_t args[2 + MAX_OPERANDS];
-    Inst trial = *f->inst;
-    trial.args = memcpy(args, trial.args, trial.count * sizeof *args);
+    uint32_t args[AT_ExtInst_Operands + MAX_OPERANDS];
+    memcpy(args, f->inst->args, f->inst->count * sizeof *args);
     args[position] = constant;
-    /* In a shader where the choice stays a branch, the device does this rounding. */
-    return f->is_fast ? evaluate(f->m, &trial) : evaluate_exactly(f->m, &trial);
+    /* Another shader may keep the choice as a branch. The device would then do the rounding, and
+     * the two shaders must get the same bits. */
+    return evaluate_arithmetic(f->m, f->inst, args, !f->is_fast);
 }
 
-/* op(select(c, 1, 2), 3) is select(c, op(1, 3), op(2, 3)). */
+/* For an operation on constants and one choice between constants. */
 Id fold_into_select(const Fold *f)
 {
     const Inst *inst = f->inst;

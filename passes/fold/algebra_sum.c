@@ -1,4 +1,7 @@
-/* Sums, differences and negations, of integers and floats alike. */
+/* Sums, differences and negations, of integers and floats alike:
+ *
+ *     %a = OpIAdd %int %x %2
+ *     %r = OpISub %int %a %5      becomes      %r = OpIAdd %int %x %minus_3 */
 #include "fold/algebra.h"
 
 #include <math.h>
@@ -52,8 +55,7 @@ static Id merge_offsets(const Fold *f, const Operators *ops)
 {
     Id base = base_of_sum(f, ops, f->is);
     Term operand = term(f, base);
-    Sum outer;
-    Sum inner;
+    Sum outer, inner;
     if (!base_of_sum(f, ops, operand) || !as_sum(f, ops, f->is, &outer)
         || !as_sum(f, ops, operand, &inner) || rounds_on_purpose(f, &inner.offset)
         || rounds_on_purpose(f, &outer.offset)
@@ -64,7 +66,7 @@ static Id merge_offsets(const Fold *f, const Operators *ops)
     bool negated = outer.negated != inner.negated;
     if (is_splat(&outer.offset) && outer.offset.lanes[0] == 0)
         return negated ? BECOME(f, ops->negate, inner.base) : same_as(f, inner.base);
-    Id offset = value_constant(f->m, f->inst->type, &outer.offset);
+    Id offset = constant_of(f, &outer.offset);
     return negated ? BECOME(f, ops->subtract, offset, inner.base)
                    : BECOME(f, ops->add, inner.base, offset);
 }

@@ -1,7 +1,11 @@
-/* Counts uses, and offers each instruction to the rewrites that need them. */
+/* Counts uses, and offers each instruction to the rewrites that need the counts:
+ *
+ *     %a = OpIAdd %int %x %y
+ *     %r = OpBitcast %uint %a      becomes      %r = OpIAdd %uint %x %y
+ *
+ * if nothing else needs %a to be signed. fold/combine.h lists the other rewrites. */
 #include "fold/combine.h"
 #include "analysis/invariance.h"
-#include "fold/fold.h"
 
 bool is_private(const Combination *c, Id id)
 {
@@ -42,10 +46,10 @@ static Id absorb_sign_cast(const Combination *c)
 static Id drop_index_casts(const Fold *f)
 {
     Id result = 0;
-    for (uint32_t i = 1; i < f->inst->count; i++) {
+    for (uint32_t i = AT_AccessChain_Indexes; i < f->inst->count; i++) {
         Id index = without_sign_cast(f, arg(f->m, f->inst, i));
-        if (index != f->inst->args[i] && !is_global(def(f->m, index))) {
-            f->inst->args[i] = index;
+        if (index != arg(f->m, f->inst, i) && !is_global(def(f->m, index))) {
+            set_arg(f->m, f->inst, i, index);
             result = f->inst->id;
         }
     }
@@ -57,17 +61,17 @@ static Id offset_known_lane(const Combination *c, Map *lanes)
 {
     Module *m = c->fold.m;
     Inst *extract = c->fold.inst;
-    if (extract->count != 2 || op_of(m, extract->type) != SpvOpTypeInt
+    if (index_path(extract).count != 1 || op_of(m, extract->type) != SpvOpTypeInt
         || decorations(m, extract->id))
         return 0;
-    uint32_t index = extract->args[1];
-    Term sum = term(&c->fold, arg(m, extract, 0));
+    uint32_t index = only_index(extract);
+    Term sum = term(&c->fold, extracted_from(m, extract));
     bool is_offset = (sum.op == SpvOpIAdd || sum.op == SpvOpISub) && is_constant(m, sum.y);
     const Inst *lane = is_offset ? def(m, map_get(lanes, pair_key(sum.x, index))) : NULL;
     Id offset = lane && lane->block == extract->block ? constant_element(m, sum.y, index) : 0;
     if (offset)
         return BECOME(&c->fold, sum.op, lane->id, offset);
-    map_set(&m->scratch, lanes, pair_key(extract->args[0], index), extract->id);
+    map_set(&m->scratch, lanes, pair_key(extracted_from(m, extract), index), extract->id);
     return 0;
 }
 
@@ -85,11 +89,11 @@ static bool has_operand_to_consume(const Combination *c)
 {
     const Module *m = c->fold.m;
     const Inst *inst = c->fold.inst;
-    for (uint32_t i = is_extended(inst) ? 2 : 0; i < inst->count; i++) {
+    for (uint32_t i = is_extended(inst) ? AT_ExtInst_Operands : 0; i < inst->count; i++) {
         uint32_t op = op_of(m, arg(m, inst, i));
         if (is_numeric_operation(op)
             && (inst->op == SpvOpBitcast
-                || (may_consume(inst->op, op) && is_private(c, inst->args[i]))))
+                || (may_consume(inst->op, op) && is_private(c, arg(m, inst, i)))))
             return true;
     }
     return false;
@@ -99,25 +103,11 @@ typedef Id (*Rewrite)(const Combination *c);
 
 static Rewrite rewrite_for(uint32_t op)
 {
-    switch (op) {
-    case SpvOpBitcast:
-        return absorb_sign_cast;
-    case SpvOpIAdd:
-    case SpvOpISub:
-    case SpvOpIMul:
-    case SpvOpFAdd:
-    case SpvOpFSub:
-    case SpvOpFMul:
-    case SpvOpVectorTimesScalar:
-    case GLSL(FMix):
+    if (is_sum(op) || is_product(op) || op == GLSL(FMix))
         return combine_arithmetic;
-    case SpvOpBitwiseAnd:
-    case SpvOpShiftRightLogical:
-    case SpvOpShiftRightArithmetic:
+    if (op == SpvOpBitwiseAnd || op == SpvOpShiftRightLogical || op == SpvOpShiftRightArithmetic)
         return combine_shifts;
-    default:
-        return NULL;
-    }
+    return op == SpvOpBitcast ? absorb_sign_cast : NULL;
 }
 
 /* One walk over a function. */
@@ -153,7 +143,7 @@ static bool has_rewrites(const Module *m, const Inst *inst)
            || inst->op == SpvOpCompositeExtract || rewrite_for(operation_of(m, inst));
 }
 
-/* The counts are kept here, so that no rewrite can forget them. */
+/* Brings the use counts up to date after a rewrite, so that no rewrite can forget to. */
 static bool combine_instruction(Walk *w, Inst *inst)
 {
     Module *m = w->m;

@@ -1,4 +1,8 @@
-/* Regrouping sums and products so that constants meet and common factors are applied once. */
+/* Regroups sums and products, so that constants meet and a common factor is applied once:
+ *
+ *     %a = OpIMul %int %x %k
+ *     %b = OpIMul %int %y %k                    %sum = OpIAdd %int %x %y
+ *     %r = OpIAdd %int %a %b      becomes       %r = OpIMul %int %sum %k */
 #include "fold/combine.h"
 
 /* a * b + a * c is a * (b + c). */
@@ -27,21 +31,16 @@ static Id factor_out_of_mix(const Combination *c)
     Term y = private_term(c, f->is.y);
     if (!is_product(x.op) || x.op != y.op || x.y != y.y || !f->is.z)
         return 0;
-    Id mix = build_operand(c, SpvOpExtInst, f->inst->type,
-                           WORDS(f->inst->args[0], GLSLstd450FMix, x.x, y.x, f->is.z));
+    Id mix =
+        build_operand(c, SpvOpExtInst, f->inst->type,
+                      WORDS(arg(f->m, f->inst, AT_ExtInst_Set), GLSLstd450FMix, x.x, y.x, f->is.z));
     return BECOME(f, x.op, mix, x.y);
-}
-
-static Id constant_of(const Fold *f, const Value *value)
-{
-    return value_constant(f->m, f->inst->type, value);
 }
 
 /* x op y for two constants, in the shape of the result. One of them may be a scalar. */
 static bool constant_result(const Fold *f, uint32_t op, Id x, Id y, Value *result)
 {
-    Value left;
-    Value right;
+    Value left, right;
     result->shape = f->shape;
     return is_constant(f->m, y) && read_value(f->m, x, &left) && read_value(f->m, y, &right)
            && evaluate_operation(&(Operation){.op = op, .count = 2, .operands = {&left, &right}},
@@ -102,8 +101,8 @@ static bool read_offset(const Combination *c, Id id, Id *base, Value *offset)
     return adds || combine(t.op == SpvOpISub ? SpvOpSNegate : SpvOpFNegate, offset, offset, offset);
 }
 
-/* (x + c) * d as x * d, which is built, and the offset c * d. A float is scaled only where that is
- * exact. */
+/* Takes (x + c) * d apart: builds and returns x * d, and gives c * d in `offset`. A float is scaled
+ * only where that is exact. */
 static Id distribute(const Combination *c, Term product, Value *offset)
 {
     const Fold *f = &c->fold;

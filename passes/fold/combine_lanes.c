@@ -4,6 +4,7 @@
  *
  * Each lane gets the very same operation as before. But a driver may compile a vector of floats
  * otherwise than its lanes, and folds then see other operands, so floats need --float-math=fast. */
+#include "analysis/lanes.h"
 #include "fold/combine.h"
 
 enum { MOST_LANES = 4, MOST_OPERANDS = 3 };
@@ -17,7 +18,6 @@ typedef struct {
 
 static bool has_vector_form(uint32_t op)
 {
-
     return op == SpvOpBitcast
            || (is_numeric_operation(op) && is_lanewise(op) && !is_bit_field_operation(op));
 }
@@ -52,21 +52,15 @@ static bool lanes_are_alike(const Combination *c, const Inst *first)
     return true;
 }
 
-static Id vector_of_lane(const Module *m, Id id, uint32_t index, uint32_t count)
-{
-    const Inst *extract = def(m, id);
-    if (extract->op != SpvOpCompositeExtract || extract->count != 2 || extract->args[1] != index)
-        return 0;
-    Id vector = arg(m, extract, 0);
-    return component_count(m, type_of(m, vector)) == count ? vector : 0;
-}
-
 static Column read_column(const Module *m, const Inst *construct, uint32_t position)
 {
     Column column = {.is_constant = true};
     for (uint32_t i = 0; i < construct->count; i++) {
         Id lane = column.lanes[i] = arg(m, arg_def(m, construct, i), position);
-        Id vector = vector_of_lane(m, lane, i, construct->count);
+        LaneSource source = scalar_source(m, lane);
+        bool fits =
+            source.lane == i && component_count(m, type_of(m, source.vector)) == construct->count;
+        Id vector = fits ? source.vector : 0;
         column.is_constant &= is_constant(m, lane);
         column.whole = i == 0 || vector == column.whole ? vector : 0;
     }
@@ -89,11 +83,12 @@ Id combine_lanes(const Combination *c)
     Module *m = c->fold.m;
     Inst *construct = c->fold.inst;
     uint32_t count = construct->count;
-    if (count < 2 || count > MOST_LANES || component_count(m, construct->type) != count
-        || !is_private(c, arg(m, construct, 0)) || !lanes_are_alike(c, arg_def(m, construct, 0)))
+    if (count < 2 || count > MOST_LANES || component_count(m, construct->type) != count)
+        return 0;
+    const Inst *first = arg_def(m, construct, AT_CompositeConstruct_Constituents);
+    if (!is_private(c, first->id) || !lanes_are_alike(c, first))
         return 0;
 
-    const Inst *first = arg_def(m, construct, 0);
     uint32_t start = first_operand(operation_of(m, first));
     Column columns[MOST_OPERANDS];
     uint32_t built = 0;
@@ -104,7 +99,7 @@ Id combine_lanes(const Combination *c)
     if (built >= count)
         return 0;
 
-    uint32_t args[2 + MOST_OPERANDS];
+    uint32_t args[AT_ExtInst_Operands + MOST_OPERANDS];
     for (uint32_t k = 0; k < first->count; k++)
         args[k] = k < start ? first->args[k] : gather_column(c, &columns[k - start], count);
     rewrite_inst(m, construct, first->op, args, first->count);

@@ -1,4 +1,7 @@
-/* Right shifts that turn byte addresses into indices, or pick out a field. */
+/* Right shifts that turn byte addresses into indices, or pick out a field:
+ *
+ *     %a = OpShiftRightLogical %uint %x %8
+ *     %r = OpBitwiseAnd %uint %a %15      becomes      %r = OpBitFieldUExtract %uint %x %8 %4 */
 #include "fold/combine.h"
 
 /* (x + c) >> s is (x >> s) + (c >> s) if the addition carries nothing. The words of one record in
@@ -32,8 +35,7 @@ Id combine_shifts(const Combination *c)
 {
     const Fold *f = &c->fold;
     Term x = private_term(c, f->is.x);
-    uint64_t outer;
-    uint64_t inner;
+    uint64_t outer, inner;
     if (!x.op || !splat_bits(f->m, f->is.y, &outer) || !splat_bits(f->m, x.y, &inner))
         return 0;
 

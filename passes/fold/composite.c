@@ -1,97 +1,77 @@
-/* Folds of extracts, inserts, constructs and copies of aggregates. */
-#include "fold/composite.h"
+/* Folds of extracts, inserts, constructs and copies of aggregates:
+ *
+ *     %s = OpCompositeInsert %struct %x %old 1
+ *     %a = OpCompositeExtract %float %s 1        becomes      %x
+ *     %b = OpCompositeExtract %float %s 0        becomes      OpCompositeExtract %float %old 0 */
+#include "fold/composite_vectors.h"
 
+/* An insert into an aggregate of up to this many known parts becomes a construct. */
 enum { LARGEST_REBUILT = 16 };
 
-static bool is_fixed(const Module *m, Id id)
-{
-    return is_constant(m, id) || is_undefined(m, id);
-}
-
-Id constant_from_parts(Module *m, Id type, const Id *parts, uint32_t count)
-{
-    uint32_t undefined = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (!is_fixed(m, parts[i]) || type_of(m, parts[i]) != element_type(m, type, i))
-            return 0;
-        undefined += is_undefined(m, parts[i]);
-    }
-    if (!count || count != element_count(m, type) || holds_opaque(m, type))
-        return 0;
-    if (undefined == count)
-        return undefined_value(m, type);
-
-    /* Any value will do for an undefined part, and not every driver takes OpUndef here. */
-    Id *filled = arena_copy(&m->scratch, parts, count * sizeof *parts);
-    for (uint32_t i = 0; i < count; i++) {
-        if (is_undefined(m, parts[i]) && !has_null(m, type_of(m, parts[i])))
-            return 0;
-        filled[i] = is_undefined(m, parts[i]) ? null_constant(m, type_of(m, parts[i])) : parts[i];
-    }
-    return composite_constant(m, type, filled, count);
-}
-
-Id fold_constant_composite(Module *m, const Inst *inst)
-{
-    if (inst->op == SpvOpCompositeConstruct)
-        return constant_from_parts(m, inst->type, inst->args, inst->count);
-    if (inst->op != SpvOpCompositeExtract && inst->op != SpvOpCopyObject)
-        return 0;
-    Id part = is_fixed(m, inst->args[0]) ? inst->args[0] : 0;
-    return constant_part(m, part, inst->args + 1, inst->count - 1u);
-}
-
-Id fold_constants(Module *m, const Inst *inst)
-{
-    Id composite = fold_constant_composite(m, inst);
-    return composite ? composite : evaluate(m, inst);
-}
-
-/* Makes `inst` extract `path` from `whole`. The path may lie within the instruction. */
-static Id extract_from(Inst *inst, Id whole, const uint32_t *path, uint32_t count)
-{
-    if (!count)
-        return whole;
-    memmove(inst->args + 1, path, count * sizeof *path);
-    inst->args[0] = whole;
-    inst->count = (uint16_t)(count + 1);
-    return inst->id;
-}
-
-static uint32_t common_steps(const uint32_t *a, uint32_t a_count, const uint32_t *b,
-                             uint32_t b_count)
+static uint32_t common_steps(IndexPath a, IndexPath b)
 {
     uint32_t same = 0;
-    while (same < a_count && same < b_count && a[same] == b[same])
+    while (same < a.count && same < b.count && a.steps[same] == b.steps[same])
         same++;
     return same;
 }
 
-static Id extract_from_insert(Module *m, Inst *inst)
+static bool starts_with(IndexPath path, IndexPath start)
 {
-    const uint32_t *path = inst->args + 1;
-    uint32_t count = inst->count - 1u;
-    const Inst *insert = arg_def(m, inst, 0);
-    for (; insert->op == SpvOpCompositeInsert; insert = arg_def(m, insert, 1)) {
-        uint32_t inserted = insert->count - 2u;
-        uint32_t same = common_steps(path, count, insert->args + 2, inserted);
-        if (same == inserted)
-            return extract_from(inst, arg(m, insert, 0), path + same, count - same);
-        if (same == count)
-            break;
-    }
-    return insert->id == inst->args[0] ? 0 : extract_from(inst, insert->id, path, count);
+    return common_steps(path, start) == start.count;
 }
 
+/* 0 if the path does not fit the type. */
+static Id type_at(const Module *m, Id type, IndexPath path)
+{
+    for (uint32_t i = 0; i < path.count; i++)
+        type = element_type(m, type, path.steps[i]);
+    return type;
+}
+
+/* Makes `extract` start from `part`, to which its first `steps` indices lead. */
+static Id extract_from(Module *m, Inst *extract, Id part, uint32_t steps)
+{
+    if (steps == index_path(extract).count)
+        return part;
+    set_arg(m, extract, AT_CompositeExtract_Composite, part);
+    if (steps)
+        remove_args(m, extract, AT_CompositeExtract_Indexes, steps);
+    return extract->id;
+}
+
+/* Passes over the inserts that write elsewhere. */
+static Id extract_from_insert(Module *m, Inst *inst)
+{
+    IndexPath path = index_path(inst);
+    const Inst *insert = extracted_from_def(m, inst);
+    for (; insert->op == SpvOpCompositeInsert; insert = inserted_into_def(m, insert)) {
+        uint32_t same = common_steps(path, index_path(insert));
+        if (same == index_path(insert).count)
+            return extract_from(m, inst, inserted_object(m, insert), same);
+        if (same == path.count)
+            break;
+    }
+    return insert->id == extracted_from(m, inst) ? 0 : extract_from(m, inst, insert->id, 0);
+}
+
+static Id extract_from_extract(Module *m, Inst *inst, const Inst *first)
+{
+    Words args = {0};
+    append_words(&m->scratch, &args, first->args, first->count);
+    append_words(&m->scratch, &args, ARGS_FROM(inst, AT_CompositeExtract_Indexes));
+    rewrite_inst(m, inst, SpvOpCompositeExtract, args.items, args.count);
+    return inst->id;
+}
+
+/* Only the part needs its layout changed, if it has one. */
 static Id extract_from_copy(Builder *b, Inst *inst, const Inst *copy)
 {
     Module *m = b->m;
-    Id type = type_of(m, arg(m, copy, 0));
-    for (uint32_t i = 1; i < inst->count; i++)
-        type = element_type(m, type, inst->args[i]);
+    Id type = type_at(m, type_of(m, only_operand(m, copy)), index_path(inst));
     if (!type)
         return 0;
-    inst->args[0] = copy->args[0];
+    set_arg(m, inst, AT_CompositeExtract_Composite, only_operand(m, copy));
     if (type != inst->type) {
         Id part = build(b, SpvOpCompositeExtract, type, inst->args, inst->count)->id;
         rewrite_inst(m, inst, SpvOpCopyLogical, &part, 1);
@@ -99,38 +79,35 @@ static Id extract_from_copy(Builder *b, Inst *inst, const Inst *copy)
     return inst->id;
 }
 
+/* A part of a copied constant buffer is read from the buffer. */
 static Id extract_from_capture(Builder *b, const Inst *inst, const Inst *capture)
 {
-    Words indices = {0};
-    for (uint32_t i = 1; i < inst->count; i++)
-        vec_push(&b->m->scratch, indices, uint_constant(b->m, inst->args[i]));
-    return load_part(b, capture, inst->type, indices.items, indices.count);
+    IndexPath path = index_path(inst);
+    Id *indices = arena_array(&b->m->scratch, Id, path.count);
+    for (uint32_t i = 0; i < path.count; i++)
+        indices[i] = uint_constant(b->m, path.steps[i]);
+    return load_part(b, capture, inst->type, indices, path.count);
 }
 
 static Id fold_extract(Builder *b, Inst *inst)
 {
     Module *m = b->m;
-    const Inst *whole = arg_def(m, inst, 0);
-    if (is_global(whole) || inst->count < 2)
-        return fold_constant_composite(m, inst);
-    if (op_of(m, whole->type) == SpvOpTypeVector && whole->op != SpvOpCompositeExtract)
-        return fold_vector_extract(m, inst);
-    Words path = {0};
+    const Inst *whole = extracted_from_def(m, inst);
+    IndexPath path = index_path(inst);
+    if (is_global(whole) || !path.count)
+        return evaluate_any(m, inst, inst->args);
+    /* A component stays an extract from its own vector, which shuffles can then take whole. */
+    if (op_of(m, whole->type) == SpvOpTypeVector)
+        return whole->op == SpvOpCompositeExtract ? 0 : fold_vector_extract(m, inst);
     switch (whole->op) {
     case SpvOpCompositeConstruct:
-        if (whole->count != element_count(m, whole->type) || inst->args[1] >= whole->count)
+        if (whole->count != element_count(m, whole->type) || path.steps[0] >= whole->count)
             return 0;
-        return extract_from(inst, arg(m, whole, inst->args[1]), inst->args + 2, inst->count - 2u);
+        return extract_from(m, inst, arg(m, whole, path.steps[0]), 1);
     case SpvOpCompositeInsert:
         return extract_from_insert(m, inst);
     case SpvOpCompositeExtract:
-        /* A component stays an extract from its vector, which shuffles can then take whole. */
-        if (op_of(m, whole->type) == SpvOpTypeVector)
-            return 0;
-        append_words(&m->scratch, &path, whole->args, whole->count);
-        append_words(&m->scratch, &path, inst->args + 1, inst->count - 1u);
-        rewrite_inst(m, inst, SpvOpCompositeExtract, path.items, path.count);
-        return inst->id;
+        return extract_from_extract(m, inst, whole);
     case SpvOpCopyLogical:
         return extract_from_copy(b, inst, whole);
     case OP_CAPTURE:
@@ -140,33 +117,12 @@ static Id fold_extract(Builder *b, Inst *inst)
     }
 }
 
-static bool has_same_path(const Inst *extract, const Inst *insert)
+static Id insert_into_known_parts(Module *m, Inst *inst, const Inst *whole)
 {
-    uint32_t count = extract->count - 1u;
-    return insert->count == count + 2
-           && common_steps(extract->args + 1, count, insert->args + 2, count) == count;
-}
-
-static Id fold_insert(Module *m, Inst *inst)
-{
-    const Inst *part = arg_def(m, inst, 0), *whole = arg_def(m, inst, 1);
-    if (part->op == SpvOpUndef
-        || (part->op == SpvOpCompositeExtract && arg(m, part, 0) == whole->id
-            && has_same_path(part, inst)))
-        return whole->id;
-    if (op_of(m, inst->type) == SpvOpTypeVector)
-        return fold_vector(m, inst);
-    if (whole->op == SpvOpCompositeInsert && whole->count >= inst->count
-        && common_steps(whole->args + 2, whole->count - 2u, inst->args + 2, inst->count - 2u)
-               == inst->count - 2u) {
-        inst->args[1] = arg(m, whole, 1);
-        return inst->id;
-    }
-
     uint32_t count = element_count(m, inst->type);
     bool is_spelled_out = whole->op == SpvOpCompositeConstruct && whole->count == count;
-    if (inst->count != 3 || count > LARGEST_REBUILT || inst->args[2] >= count
-        || !(is_spelled_out || is_fixed(m, whole->id)))
+    if (count > LARGEST_REBUILT || only_index(inst) >= count
+        || !(is_spelled_out || is_constant_or_undefined(m, whole->id)))
         return 0;
     Id parts[LARGEST_REBUILT];
     for (uint32_t i = 0; i < count; i++) {
@@ -174,42 +130,60 @@ static Id fold_insert(Module *m, Inst *inst)
         if (!parts[i])
             return 0;
     }
-    parts[inst->args[2]] = part->id;
+    parts[only_index(inst)] = inserted_object(m, inst);
     rewrite_inst(m, inst, SpvOpCompositeConstruct, parts, count);
     return inst->id;
 }
 
-/* The extract that a part is, perhaps under a change of layout. */
-static const Inst *source_of_part(const Module *m, Id part)
+static Id fold_insert(Module *m, Inst *inst)
 {
-    const Inst *inst = def(m, part);
-    inst = inst->op == SpvOpCopyLogical ? arg_def(m, inst, 0) : inst;
-    return inst->op == SpvOpCompositeExtract && inst->count > 1 ? inst : NULL;
+    const Inst *part = inserted_object_def(m, inst), *whole = inserted_into_def(m, inst);
+    IndexPath path = index_path(inst);
+    bool is_put_back = part->op == SpvOpCompositeExtract && extracted_from(m, part) == whole->id
+                       && index_path(part).count == path.count
+                       && starts_with(index_path(part), path);
+    if (part->op == SpvOpUndef || is_put_back)
+        return whole->id;
+    if (op_of(m, inst->type) == SpvOpTypeVector)
+        return fold_vector(m, inst);
+    if (whole->op != SpvOpCompositeInsert || !starts_with(index_path(whole), path))
+        return insert_into_known_parts(m, inst, whole);
+    /* This insert overwrites the one before it. */
+    set_arg(m, inst, AT_CompositeInsert_Composite, inserted_into(m, whole));
+    return inst->id;
+}
+
+/* The extract that a construct's part is, perhaps under a change of layout, or NULL. */
+static const Inst *source_of_part(const Module *m, const Inst *construct, uint32_t index)
+{
+    const Inst *inst = arg_def(m, construct, index);
+    inst = inst->op == SpvOpCopyLogical ? only_operand_def(m, inst) : inst;
+    return inst->op == SpvOpCompositeExtract && index_path(inst).count ? inst : NULL;
 }
 
 /* A construct of all the parts of another value, in order, is a copy of it. */
 static Id fold_rebuilt_value(Builder *b, Inst *inst)
 {
     Module *m = b->m;
-    const Inst *first = source_of_part(m, inst->args[0]);
+    const Inst *first = source_of_part(m, inst, 0);
     if (!first)
         return 0;
-    uint32_t last = first->count - 1u;
-    resolve_args(m, first);
+    Id whole = extracted_from(m, first);
+    IndexPath to_value = {index_path(first).steps, index_path(first).count - 1};
     for (uint32_t i = 0; i < inst->count; i++) {
-        const Inst *part = source_of_part(m, inst->args[i]);
-        if (!part || part->count != first->count || part->args[last] != i
-            || arg(m, part, 0) != first->args[0]
-            || common_steps(part->args, last, first->args, last) != last)
+        const Inst *part = source_of_part(m, inst, i);
+        if (!part || part->count != first->count || extracted_from(m, part) != whole
+            || !starts_with(index_path(part), to_value)
+            || index_path(part).steps[to_value.count] != i)
             return 0;
     }
-    Id type = type_of(m, first->args[0]);
-    for (uint32_t i = 1; i < last; i++)
-        type = element_type(m, type, first->args[i]);
+    Id type = type_at(m, type_of(m, whole), to_value);
     if (!types_match_logically(m, type, inst->type))
         return 0;
-    Id whole =
-        last > 1 ? build(b, SpvOpCompositeExtract, type, first->args, last)->id : first->args[0];
+    if (to_value.count)
+        whole = build(b, SpvOpCompositeExtract, type, first->args,
+                      AT_CompositeExtract_Indexes + to_value.count)
+                    ->id;
     if (type == inst->type)
         return whole;
     rewrite_inst(m, inst, SpvOpCopyLogical, &whole, 1);
@@ -222,18 +196,18 @@ static Id fold_construct(Builder *b, Inst *inst)
         return fold_vector(b->m, inst);
     if (!inst->count || inst->count != element_count(b->m, inst->type))
         return 0;
-    Id constant = fold_constant_composite(b->m, inst);
+    Id constant = constant_from_parts(b->m, inst->type, inst->args, inst->count);
     return constant ? constant : fold_rebuilt_value(b, inst);
 }
 
 static Id fold_logical_copy(Builder *b, Inst *inst)
 {
     Module *m = b->m;
-    const Inst *source = arg_def(m, inst, 0);
+    const Inst *source = only_operand_def(m, inst);
     if (source->type == inst->type || source->op == SpvOpUndef)
         return source->op == SpvOpUndef ? undefined_value(m, inst->type) : source->id;
     if (source->op == SpvOpCopyLogical) {
-        inst->args[0] = arg(m, source, 0);
+        set_arg(m, inst, AT_OPERAND, only_operand(m, source));
         return inst->id;
     }
     /* Building the other layout at once saves the copy, unless the parts need copies too. */
@@ -255,7 +229,7 @@ static Id fold_logical_copy(Builder *b, Inst *inst)
 /* DXC and glslang spell a non-uniform index as a decorated copy. */
 static Id fold_copy(const Module *m, const Inst *inst)
 {
-    Id source = inst->args[0];
+    Id source = only_operand(m, inst);
     bool adds_mark = has_decoration(m, inst->id, SpvDecorationNonUniform)
                      && !has_decoration(m, source, SpvDecorationNonUniform)
                      && !is_global(def(m, source));
@@ -264,15 +238,16 @@ static Id fold_copy(const Module *m, const Inst *inst)
 
 static Id fold_dynamic_index(Module *m, Inst *inst)
 {
-    bool is_insert = inst->op == SpvOpVectorInsertDynamic;
+    Id vector = operand_named(m, inst, ROLE_Vector);
+    Id component = operand_named(m, inst, ROLE_Component);
     uint32_t index = 0;
-    if (!constant_index(m, inst->args[inst->count - 1], &index)
-        || index >= element_count(m, type_of(m, inst->args[0])))
+    if (!constant_index(m, operand_named(m, inst, ROLE_Index), &index)
+        || index >= element_count(m, type_of(m, vector)))
         return 0;
-    if (is_insert)
-        rewrite_inst(m, inst, SpvOpCompositeInsert, WORDS(inst->args[1], inst->args[0], index));
+    if (component)
+        rewrite_inst(m, inst, SpvOpCompositeInsert, WORDS(component, vector, index));
     else
-        rewrite_inst(m, inst, SpvOpCompositeExtract, WORDS(inst->args[0], index));
+        rewrite_inst(m, inst, SpvOpCompositeExtract, WORDS(vector, index));
     return inst->id;
 }
 
@@ -282,7 +257,7 @@ Id fold_composite(Builder *b, Inst *inst)
     case SpvOpCompositeExtract:
         return fold_extract(b, inst);
     case SpvOpCompositeInsert:
-        return inst->count > 2 ? fold_insert(b->m, inst) : 0;
+        return index_path(inst).count ? fold_insert(b->m, inst) : 0;
     case SpvOpCompositeConstruct:
         return fold_construct(b, inst);
     case SpvOpVectorShuffle:

@@ -1,16 +1,20 @@
-/* Folds of the operands that say where an access goes: chain indices and texel offsets. */
-#include "fold/composite.h"
+/* Folds of the operands that say where an access goes: chain indices and texel offsets.
+ *
+ *     %a = OpAccessChain %p %v %i
+ *     %b = OpAccessChain %q %a %j      becomes      %b = OpAccessChain %q %v %i %j */
+#include "eval/value.h"
+#include "fold/fold.h"
 
 /* Front ends mix signed and unsigned constants, which would keep equal chains apart. */
 static bool unify_indices(Module *m, Inst *chain)
 {
     bool changed = false;
-    for (uint32_t i = 1; i < chain->count; i++) {
-        const Inst *index = def(m, chain->args[i]);
+    for (uint32_t i = AT_AccessChain_Indexes; i < chain->count; i++) {
+        const Inst *index = arg_def(m, chain, i);
         if (index->op == SpvOpConstant && index->type != m->common_uint
-            && scalar_width(m, index->type) == 32 && index->args[0] <= INT32_MAX) {
-            chain->args[i] = uint_constant(m, index->args[0]);
-            changed |= chain->args[i] != index->id;
+            && scalar_width(m, index->type) == 32 && index->args[AT_Constant_Value] <= INT32_MAX) {
+            set_arg(m, chain, i, uint_constant(m, index->args[AT_Constant_Value]));
+            changed |= arg(m, chain, i) != index->id;
         }
     }
     return changed;
@@ -18,8 +22,8 @@ static bool unify_indices(Module *m, Inst *chain)
 
 Id fold_access_chain(Module *m, Inst *inst)
 {
-    const Inst *base = def(m, inst->args[0]);
-    if (inst->count == 1)
+    const Inst *base = chain_base_def(m, inst);
+    if (inst->count == AT_AccessChain_Indexes)
         return base->type == inst->type && !decorations(m, inst->id) ? base->id : 0;
     bool changed = unify_indices(m, inst);
     bool is_non_uniform = has_decoration(m, base->id, SpvDecorationNonUniform);
@@ -32,15 +36,7 @@ Id fold_access_chain(Module *m, Inst *inst)
     return inst->id;
 }
 
-static bool is_zero_offset(Module *m, Id offset)
-{
-    uint64_t bits = 0;
-    for (uint32_t i = 0; i < element_count(m, type_of(m, offset)); i++)
-        if (!constant_bits(m, constant_element(m, offset, i), &bits) || bits)
-            return false;
-    return element_count(m, type_of(m, offset)) || (constant_bits(m, offset, &bits) && !bits);
-}
-
+/* A constant Offset becomes a ConstOffset, and one that is zero goes. */
 bool fold_image_operands(Module *m, Inst *inst)
 {
     const uint32_t offsets = SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask;
@@ -49,14 +45,17 @@ bool fold_image_operands(Module *m, Inst *inst)
     if (!bit || bit == offsets)
         return false;
     uint32_t position = image_operand_at(inst, bit);
-    if (!is_constant(m, inst->args[position]))
+    if (!is_constant(m, arg(m, inst, position)))
         return false;
-    if (is_zero_offset(m, inst->args[position])) {
-        inst->args[at] &= ~bit;
-        remove_args(m, inst, inst->args[at] ? position : at, inst->args[at] ? 1 : 2);
+    uint32_t others = inst->args[at] & ~offsets;
+    Value offset;
+    if (read_value(m, arg(m, inst, position), &offset) && is_splat(&offset) && !offset.lanes[0]) {
+        /* The mask goes too if the offset was all that it announced. */
+        set_arg(m, inst, at, others);
+        remove_args(m, inst, others ? position : at, others ? 1 : 2);
         return true;
     }
     /* The two bits are neighbours, so the operands keep their order. */
-    inst->args[at] = (inst->args[at] & ~offsets) | SpvImageOperandsConstOffsetMask;
+    set_arg(m, inst, at, others | SpvImageOperandsConstOffsetMask);
     return bit == SpvImageOperandsOffsetMask;
 }

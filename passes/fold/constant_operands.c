@@ -18,69 +18,71 @@ static void hide_constant(Module *m, Inst *inst, uint32_t position)
 {
     Builder b = builder_before(m, inst);
     Id constant = arg(m, inst, position);
-    inst->args[position] = BUILD(&b, SpvOpCopyObject, type_of(m, constant), constant);
+    set_arg(m, inst, position, BUILD(&b, SpvOpCopyObject, type_of(m, constant), constant));
 }
 
 static void mend_chain(Module *m, Inst *chain)
 {
     uint64_t bits;
     uint32_t first = first_index_at(chain);
+    /* A pointer to a block may have no constant Element but 0. */
     bool has_element = first > source_arg(chain) + 1;
     if (has_element && constant_bits(m, arg(m, chain, first - 1), &bits) && bits
         && is_block_type(m, chain_base_type(m, chain)))
         hide_constant(m, chain, first - 1);
 
-    /* The rule is for logical pointers alone. */
+    /* A negative constant index is invalid, but only in a logical pointer. */
     for (uint32_t i = first; i < chain->count; i++) {
         Id index = arg(m, chain, i);
         if (is_negative(m, index) && holds_opaque(m, chain->type) && constant_bits(m, index, &bits))
-            chain->args[i] =
-                scalar_constant(m, int_type(m, scalar_width(m, type_of(m, index)), false), bits);
+            set_arg(
+                m, chain, i,
+                scalar_constant(m, int_type(m, scalar_width(m, type_of(m, index)), false), bits));
     }
 }
 
 /* The least that any entry point allows. */
 static uint32_t output_limit(const Module *m, SpvExecutionMode kind)
 {
+    enum { AT_COUNT = AT_ExecutionMode_Mode + 1 };
     uint32_t limit = UINT32_MAX;
     for_each_in(m->modes, mode)
-        if (mode->count > 2 && mode->args[1] == (uint32_t)kind && mode->args[2] < limit)
-            limit = mode->args[2];
+        if (mode->count > AT_COUNT && mode->args[AT_ExecutionMode_Mode] == (uint32_t)kind
+            && mode->args[AT_COUNT] < limit)
+            limit = mode->args[AT_COUNT];
     return limit;
 }
 
-static void mend_mesh_counts(Module *m, Inst *inst)
+static void mend_mesh_count(Module *m, Inst *inst, uint32_t position, SpvExecutionMode limit)
 {
-    static const SpvExecutionMode limits[] = {SpvExecutionModeOutputVertices,
-                                              SpvExecutionModeOutputPrimitivesEXT};
-    for (uint32_t i = 0; i < COUNT_OF(limits); i++) {
-        uint32_t count;
-        if (constant_index(m, arg(m, inst, i), &count) && count > output_limit(m, limits[i]))
-            hide_constant(m, inst, i);
-    }
+    uint32_t count;
+    if (constant_index(m, arg(m, inst, position), &count) && count > output_limit(m, limit))
+        hide_constant(m, inst, position);
 }
 
 /* A constant size must be positive, and whole words unless narrow storage is enabled. */
 static void mend_copy_size(Module *m, Inst *copy)
 {
-    enum { SIZE = 2 };
+    Id operand = arg(m, copy, AT_CopyMemorySized_Size);
     uint64_t size;
-    if (constant_bits(m, arg(m, copy, SIZE), &size)
-        && (size == 0 || is_negative(m, arg(m, copy, SIZE))
+    if (constant_bits(m, operand, &size)
+        && (size == 0 || is_negative(m, operand)
             || (size % 4 && has_capability(m, SpvCapabilityShader))))
-        hide_constant(m, copy, SIZE);
+        hide_constant(m, copy, AT_CopyMemorySized_Size);
 }
 
 void mend_constant_operands(Module *m, Function *fn)
 {
-    for_each_block(fn, block) {
-        for_each_inst(block, inst) {
-            if (first_index_at(inst))
-                mend_chain(m, inst);
-            else if (inst->op == SpvOpSetMeshOutputsEXT)
-                mend_mesh_counts(m, inst);
-            else if (inst->op == SpvOpCopyMemorySized)
-                mend_copy_size(m, inst);
+    for_each_inst_of(fn, inst) {
+        if (first_index_at(inst)) {
+            mend_chain(m, inst);
+        } else if (inst->op == SpvOpCopyMemorySized) {
+            mend_copy_size(m, inst);
+        } else if (inst->op == SpvOpSetMeshOutputsEXT) {
+            mend_mesh_count(m, inst, AT_SetMeshOutputsEXT_VertexCount,
+                            SpvExecutionModeOutputVertices);
+            mend_mesh_count(m, inst, AT_SetMeshOutputsEXT_PrimitiveCount,
+                            SpvExecutionModeOutputPrimitivesEXT);
         }
     }
 }

@@ -7,7 +7,6 @@
  * feeds an Invariant output. */
 #include "analysis/invariance.h"
 #include "fold/algebra.h"
-#include "fold/fold.h"
 
 /* Stops two folds that undo each other. */
 enum { MOST_FOLDS_IN_A_ROW = 16 };

@@ -6,14 +6,8 @@
 #ifndef SPVMEND_FOLD_H
 #define SPVMEND_FOLD_H
 
+#include "eval/evaluate.h"
 #include "pass.h"
-
-/* The constant that a scalar, vector or matrix operation on constants gives, or 0. `inst` need
- * not be in a block or have an id. Undefined behaviour is left for the driver. */
-Id evaluate(Module *m, const Inst *inst);
-
-/* The same, but 0 if a float result would need rounding, as for a strict instruction. */
-Id evaluate_exactly(Module *m, const Inst *inst);
 
 /* Identities of integer, float, logical, conversion, select and GLSL.std.450 operations. Floats
  * get no more than --float-math=safe allows. */
@@ -24,6 +18,11 @@ bool fold_fast_floats(Module *m, Function *fn);
 
 /* Extracts, inserts, shuffles, constructs and copies. */
 Id fold_composite(Builder *b, Inst *inst);
+
+Id fold_access_chain(Module *m, Inst *inst);
+
+/* Rewrites in place, and returns whether it did, since some image instructions have no result. */
+bool fold_image_operands(Module *m, Inst *inst);
 
 /* Rewrites that look at a whole function, for operands with one use and for repeated work. Dead
  * code must have been removed, and is left behind. Returns whether anything changed. */

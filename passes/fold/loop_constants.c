@@ -1,10 +1,10 @@
 /* Foresees which floats would become constants in the copies of an unrolled loop. */
 #include "fold/algebra.h"
-#include "fold/fold.h"
 
 static bool is_known(const Module *m, const Inst *value, const Map *known)
 {
-    bool is_table = value->op == SpvOpVariable && value->count > 1 && is_local_memory(m, value->id);
+    bool is_table = value->op == SpvOpVariable && variable_initializer(m, value)
+                    && is_local_memory(m, value->id);
     return map_get(known, value->id) || is_table || is_constant(m, value->id);
 }
 

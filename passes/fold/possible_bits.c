@@ -4,11 +4,10 @@
 /* Bounds the recursion, and the work for each question. */
 enum { SEARCH_DEPTH = 3 };
 
+/* The bits that the numbers from 0 to `highest` have. */
 static uint64_t up_to(uint64_t highest)
 {
-    for (uint32_t shift = 1; shift < 64; shift *= 2)
-        highest |= highest >> shift;
-    return highest;
+    return low_bits(bit_length(highest));
 }
 
 /* Ones in the low positions that are zero for certain. */
@@ -36,10 +35,10 @@ static uint64_t bits_of_either(const Fold *f, Id x, Id y, uint32_t width, uint32
 
 static uint64_t bits_of_sum(const Fold *f, const Inst *sum, uint32_t width, uint32_t depth)
 {
-    uint64_t x = bits_within(f, arg(f->m, sum, 0), width, depth);
+    uint64_t x = bits_within(f, left_operand(f->m, sum), width, depth);
     if (x == low_bits(width))
         return x;
-    uint64_t y = bits_within(f, arg(f->m, sum, 1), width, depth);
+    uint64_t y = bits_within(f, right_operand(f->m, sum), width, depth);
     return (x + y < x ? UINT64_MAX : up_to(x + y)) & ~trailing_zeros(x | y);
 }
 
@@ -67,13 +66,13 @@ static uint64_t bits_of_result(const Fold *f, const Inst *inst, uint32_t width, 
     uint64_t constant;
     switch (operation_of(m, inst)) {
     case SpvOpBitwiseAnd:
-        return bits_within(f, arg(m, inst, 0), width, depth)
-               & bits_within(f, arg(m, inst, 1), width, depth);
+        return bits_within(f, left_operand(m, inst), width, depth)
+               & bits_within(f, right_operand(m, inst), width, depth);
     case SpvOpBitwiseOr:
     case SpvOpBitwiseXor:
-        return bits_of_either(f, arg(m, inst, 0), arg(m, inst, 1), width, depth);
+        return bits_of_either(f, left_operand(m, inst), right_operand(m, inst), width, depth);
     case SpvOpSelect:
-        return bits_of_either(f, arg(m, inst, 1), arg(m, inst, 2), width, depth);
+        return bits_of_either(f, value_if_true(m, inst), value_if_false(m, inst), width, depth);
     case SpvOpIAdd:
         return bits_of_sum(f, inst, width, depth);
     case SpvOpIMul:
@@ -81,15 +80,17 @@ static uint64_t bits_of_result(const Fold *f, const Inst *inst, uint32_t width, 
     case SpvOpUMod:
     case SpvOpShiftLeftLogical:
     case SpvOpShiftRightLogical:
-        return splat_bits(m, arg(m, inst, 1), &constant)
-                   ? bits_by_constant(f, inst->op, arg(m, inst, 0), constant, width, depth)
+        return splat_bits(m, right_operand(m, inst), &constant)
+                   ? bits_by_constant(f, inst->op, left_operand(m, inst), constant, width, depth)
                    : UINT64_MAX;
     case GLSL(UMin):
         return splat_bits(m, term_of(f, inst).y, &constant) ? up_to(constant) : UINT64_MAX;
     case SpvOpUConvert:
-        return low_bits(scalar_width(m, type_of(m, arg(m, inst, 0))));
+        return low_bits(scalar_width(m, type_of(m, only_operand(m, inst))));
     case SpvOpBitFieldUExtract:
-        return splat_bits(m, arg(m, inst, 2), &constant) ? low_bits(constant) : UINT64_MAX;
+        return splat_bits(m, arg(m, inst, AT_BitFieldUExtract_Count), &constant)
+                   ? low_bits(constant)
+                   : UINT64_MAX;
     case SpvOpBitCount:
         return up_to(64);
     default:
@@ -118,6 +119,6 @@ static uint64_t bits_within(const Fold *f, Id id, uint32_t width, uint32_t depth
 
 uint64_t possible_bits(const Fold *f, Id id)
 {
-    uint32_t width = shape_of(f->m, type_of(f->m, id)).width;
+    uint32_t width = shape_of_value(f->m, id).width;
     return width ? bits_within(f, id, width, SEARCH_DEPTH) : UINT64_MAX;
 }

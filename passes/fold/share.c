@@ -15,6 +15,7 @@ typedef struct {
     uint32_t *detours; /* by order: how many earlier blocks may skip what follows them */
 } Sharing;
 
+/* Whether the block may return, break or continue. */
 static bool may_skip_ahead(const Module *m, const Block *block)
 {
     const Inst *branch = terminator(block);
@@ -42,7 +43,8 @@ static bool may_join_arms(const Module *m, const Inst *inst)
     if (inst->op != SpvOpLoad && !is_access_chain(inst))
         return !effects_of(m, inst);
     return decorations_allow(m, inst->id, REWRITE_SPECULATE)
-           && !relies_on_uniform_index(m, inst->op == SpvOpLoad ? arg(m, inst, 0) : inst->id);
+           && !relies_on_uniform_index(m, inst->op == SpvOpLoad ? accessed_pointer(m, inst)
+                                                                : inst->id);
 }
 
 static bool is_in_both_arms(const Sharing *s, const Inst *first, const Inst *second)
@@ -50,8 +52,8 @@ static bool is_in_both_arms(const Sharing *s, const Inst *first, const Inst *sec
     const Block *header = first->block->cfg.construct;
     const Inst *branch = header ? terminator(header) : NULL;
     return branch && branch->op == SpvOpBranchConditional && !header->continue_target
-           && always_reaches(s, arg_block(s->m, branch, 1), first->block)
-           && always_reaches(s, arg_block(s->m, branch, 2), second->block)
+           && always_reaches(s, block_if(s->m, branch, true), first->block)
+           && always_reaches(s, block_if(s->m, branch, false), second->block)
            && second->block->cfg.construct == header && may_join_arms(s->m, first);
 }
 
@@ -99,7 +101,8 @@ static void remember(Sharing *s, const Inst *inst)
         map_set(&s->m->scratch, &s->latest, key_of(inst), inst->id);
 }
 
-/* Its users may follow it now, and tend to stand right behind it. */
+/* Once the instruction has moved, its users may be free to move too. They tend to stand right
+ * behind it, so the next few instructions are looked at again. */
 static void move_up(Sharing *s, Inst *inst, Block *header)
 {
     const Inst *next = inst->next;

@@ -17,7 +17,7 @@ static inline bool term_has_floats(const Module *m, Term t)
         return true;
     const Inst *type = def(m, type_of(m, t.x));
     if (type && type->op == SpvOpTypeVector)
-        type = arg_def(m, type, 0);
+        type = arg_def(m, type, AT_TypeVector_ComponentType);
     return type && (type->op == SpvOpTypeFloat || type->op == SpvOpTypeMatrix);
 }
 
@@ -80,16 +80,17 @@ Id become(const Fold *f, uint32_t op, const uint32_t *operands, uint32_t count)
 {
     Module *m = f->m;
     Inst *inst = f->inst;
-    uint32_t words[2 + MAX_LANES];
+    uint32_t words[AT_VectorShuffle_Components + MAX_LANES];
     uint32_t first = first_operand(op);
     if (first) {
-        words[0] = f->is.op >= OP_LIMIT ? inst->args[0] : import_set(m, "GLSL.std.450");
-        words[1] = op - OP_LIMIT;
+        words[AT_ExtInst_Set] =
+            is_extended(inst) ? arg(m, inst, AT_ExtInst_Set) : import_set(m, "GLSL.std.450");
+        words[AT_ExtInst_Instruction] = op - OP_LIMIT;
     }
     memcpy(&words[first], operands, count * sizeof *words);
     rewrite_inst(m, inst, first ? SpvOpExtInst : op, words, first + count);
 
-    /* These spoke of the old operation. */
+    /* These decorations made promises about the old operation. */
     if (decorations(m, inst->id)) {
         undecorate(m, inst->id, SpvDecorationNoSignedWrap);
         undecorate(m, inst->id, SpvDecorationNoUnsignedWrap);
@@ -113,22 +114,23 @@ Id same_as(const Fold *f, Id id)
 Id splat(const Fold *f, uint64_t bits)
 {
     Value value = splat_value(f->shape, bits);
-    return value_constant(f->m, f->inst->type, &value);
+    return constant_of(f, &value);
 }
 
-bool constant_is_number(const Fold *f, Id constant, int number)
+int read_small_number(const Module *m, Id constant)
 {
     uint64_t bits;
-    if (!read_splat(f->m, constant, &bits))
-        return false;
-    Shape shape = shape_of(f->m, type_of(f->m, constant));
+    if (!read_splat(m, constant, &bits))
+        return NO_SMALL_NUMBER;
+    Shape shape = shape_of_value(m, constant);
     if (shape.kind != NUMBER_FLOAT)
-        return bits == ((uint64_t)number & low_bits(shape.width));
-    uint64_t sign = sign_bit(shape.width);
-    if (number == 0)
-        return !(bits & ~sign);
-    uint64_t doubling = number == 2 ? (uint64_t)1 << mantissa_bits(shape.width) : 0;
-    return bits == ((float_one(shape.width) + doubling) | (number < 0 ? sign : 0));
+        return bits <= 2 ? (int)bits : bits == low_bits(shape.width) ? -1 : NO_SMALL_NUMBER;
+    uint64_t one = float_one(shape.width), magnitude = bits & ~sign_bit(shape.width);
+    if (magnitude == one)
+        return bits == one ? 1 : -1;
+    if (bits == one + ((uint64_t)1 << mantissa_bits(shape.width)))
+        return 2;
+    return magnitude ? NO_SMALL_NUMBER : 0;
 }
 
 bool combine(uint32_t op, const Value *x, const Value *y, Value *result)
@@ -150,8 +152,7 @@ Id negated_constant(const Fold *f, uint32_t negate, Id id)
 
 bool always(const Fold *f, uint32_t comparison, Id x, Id y)
 {
-    Value left;
-    Value right;
+    Value left, right;
     return read_value(f->m, x, &left) && read_value(f->m, y, &right)
            && combine(comparison, &left, &right, &left) && is_splat(&left) && left.lanes[0];
 }
@@ -159,13 +160,10 @@ bool always(const Fold *f, uint32_t comparison, Id x, Id y)
 Id repeated_scalar(const Fold *f, Id vector)
 {
     const Module *m = f->m;
-    const Inst *inst = def(m, vector);
-    if (!inst || inst->op != SpvOpCompositeConstruct || inst->count < 2
-        || op_of(m, inst->type) != SpvOpTypeVector || inst->count != component_count(m, inst->type)
-        || type_of(m, arg(m, inst, 0)) != component_type(m, inst->type))
+    Id type = type_of(m, vector);
+    if (op_of(m, vector) != SpvOpCompositeConstruct || component_count(m, type) < 2
+        || def(m, vector)->count != component_count(m, type))
         return 0;
-    for (uint32_t i = 1; i < inst->count; i++)
-        if (arg(m, inst, i) != arg(m, inst, 0))
-            return 0;
-    return arg(m, inst, 0);
+    Id scalar = repeated_operand(m, def(m, vector));
+    return type_of(m, scalar) == component_type(m, type) ? scalar : 0;
 }

@@ -1,6 +1,6 @@
 #include "legalize/alternatives.h"
 
-#include "fold/composite.h"
+#include "eval/evaluate.h"
 
 static void add_table_entries(Module *m, Id table, Id type, Words *pending)
 {
@@ -49,14 +49,12 @@ static bool add_results(Module *m, const Inst *inst, uint32_t depth, Words *resu
         choices[i] = search(m, arg(m, inst, i), depth + 1);
         total *= choices[i].count;
     }
-    Inst trial = *inst;
-    trial.args = args;
     for (uint32_t n = 0; n < total && total <= MOST_ALTERNATIVES; n++) {
         for (uint32_t i = 0, rest = n; i < inst->count; i++) {
             args[i] = choices[i].count ? choices[i].items[rest % choices[i].count] : inst->args[i];
             rest /= choices[i].count ? choices[i].count : 1;
         }
-        vec_push(&m->scratch, *results, fold_constants(m, &trial));
+        vec_push(&m->scratch, *results, evaluate_any(m, inst, args));
     }
     return total && total <= MOST_ALTERNATIVES;
 }

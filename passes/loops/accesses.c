@@ -16,8 +16,8 @@ bool read_access(const Module *m, Inst *inst, Access *access)
 {
     if ((inst->op != SpvOpLoad && inst->op != SpvOpStore) || !is_plain_access(m, inst))
         return false;
-    *access = (Access){.inst = inst, .base = arg_def(m, inst, 0)};
-    for (; is_access_chain(access->base); access->base = arg_def(m, access->base, 0))
+    *access = (Access){.inst = inst, .base = accessed_pointer_def(m, inst)};
+    for (; is_access_chain(access->base); access->base = chain_base_def(m, access->base))
         prepend_indices(m, access->base, access);
     /* Two descriptors of an array may stand for one buffer, at any offsets. */
     Id whole = pointee_type(m, access->base->type);
@@ -28,8 +28,8 @@ bool read_access(const Module *m, Inst *inst, Access *access)
 
 bool collect_accesses(Module *m, const Loop *loop, uint32_t refused, AccessVec *accesses)
 {
-    for (uint32_t n = 0; n < loop->count; n++) {
-        for_each_inst(loop->blocks[n], inst) {
+    for (uint32_t n = 0; n < loop->blocks.count; n++) {
+        for_each_inst(loop->blocks.items[n], inst) {
             Access access;
             if (is_terminator(inst->op) || is_repeatable(m, inst))
                 continue;

@@ -11,33 +11,34 @@ Block *detach_exit(Module *m, Loop *loop)
 Loop copy_loop(const Cloner *c, const Loop *loop)
 {
     Module *m = c->m;
-    Block **blocks = arena_array(&m->scratch, Block *, loop->count + 1);
-    memcpy(blocks, loop->blocks, loop->count * sizeof(Block *));
-    blocks[loop->count] = loop->exit;
+    uint32_t count = loop->blocks.count;
+    Block **blocks = arena_array(&m->scratch, Block *, count + 1);
+    memcpy(blocks, loop->blocks.items, count * sizeof(Block *));
+    blocks[count] = loop->exit;
 
     Loop copy = *loop;
-    copy.blocks = arena_array(&m->scratch, Block *, loop->count + 1);
-    clone_blocks(c, blocks, loop->count + 1, loop->header->function, loop->exit, copy.blocks);
-    copy.header = copy.blocks[0];
-    copy.exit = copy.blocks[loop->count];
+    copy.blocks.items = arena_array(&m->scratch, Block *, count + 1);
+    clone_blocks(c, blocks, count + 1, loop->header->function, loop->exit, copy.blocks.items);
+    copy.header = copy_of(c, loop->header);
+    copy.body = copy_of(c, loop->body);
     copy.latch = copy_of(c, loop->latch);
+    copy.exit = copy_of(c, loop->exit);
     return copy;
 }
 
 void copy_phi_entries(const Cloner *c, Block *block, const Block *pred)
 {
     for_each_phi(block, phi)
-        append_args(c->m, phi,
-                    WORDS(mapped(c, phi_value(c->m, phi, pred)), mapped(c, pred->label.id)));
+        add_phi_entry(c->m, phi, mapped(c, phi_value(c->m, phi, pred)), copy_of(c, pred));
 }
 
 void substitute(Module *m, const Loop *loop, Id id, Id value)
 {
-    for (uint32_t n = 0; n < loop->count; n++)
-        for_each_inst(loop->blocks[n], inst)
+    for (uint32_t n = 0; n < loop->blocks.count; n++)
+        for_each_inst(loop->blocks.items[n], inst)
             for_each_id_arg(inst, i)
                 if (arg(m, inst, i) == id)
-                    inst->args[i] = value;
+                    set_arg(m, inst, i, value);
 }
 
 void wrap_iteration(Module *m, Block *entry, Block *body, Block *continue_target)

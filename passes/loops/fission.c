@@ -1,4 +1,8 @@
-/* Splits a loop whose work falls into parts that share no state.
+/* Splits a loop whose work falls into parts that share no state:
+ *
+ *     for (i = 0; i < n; i++) {                     for (i = 0; i < n; i++) a[i] = f(i);
+ *         a[i] = f(i); b[i] = g(i);    becomes      for (i = 0; i < n; i++) b[i] = g(i);
+ *     }
  *
  * Both halves start as copies of the whole loop, with all its branches, so no branch may depend on
  * memory that the loop writes. Each half then loses the other's stores and results, and dead-code
@@ -12,19 +16,19 @@ typedef struct {
     uint32_t register_limit, spent;
 } Fission;
 
-/* An instruction's `slot` is its place in `parents`, a union-find forest of the parts. Place 0 is
- * for what steers the branches, and belongs to both halves. */
+/* A union-find forest of the parts. Place 0 is for what steers the branches, and belongs to both
+ * halves. */
 typedef struct {
     Module *m;
     const Loop *loop;
-    uint32_t mark;
+    SideTable *places; /* by serial: an instruction's place in `parents` */
     Words parents;
 } Parts;
 
 static uint32_t part_of(const Parts *p, const Inst *inst)
 {
     uint32_t *parents = p->parents.items;
-    uint32_t part = inst && inst->mark == p->mark ? inst->slot : 0;
+    uint32_t part = inst && inst->op != SpvOpLabel ? noted(p->places, inst->serial) : 0;
     while (parents[part] != part)
         part = parents[part] = parents[parents[part]];
     return part;
@@ -38,24 +42,18 @@ static void unite(const Parts *p, const Inst *a, const Inst *b)
         p->parents.items[first] = second;
 }
 
-static void place(Parts *p, Inst *inst, uint32_t slot)
-{
-    inst->mark = p->mark;
-    inst->slot = slot;
-}
-
 static void mark_steering(Parts *p)
 {
     InstVec pending = {0};
-    for (uint32_t n = 0; n < p->loop->count; n++)
-        vec_push(&p->m->scratch, pending, terminator(p->loop->blocks[n]));
+    for (uint32_t n = 0; n < p->loop->blocks.count; n++)
+        vec_push(&p->m->scratch, pending, terminator(p->loop->blocks.items[n]));
     while (pending.count) {
         Inst *inst = vec_pop(pending);
-        if (inst->mark == p->mark || inst->op == SpvOpLabel)
+        if (is_noted(p->places, inst->serial) || inst->op == SpvOpLabel)
             continue;
-        place(p, inst, 0);
+        set_note(p->places, inst->serial, 0);
         for_each_id_arg(inst, i)
-            if (defined_in(p->m, p->loop, arg(p->m, inst, i)))
+            if (defined_in(p->m, p->loop->header, arg(p->m, inst, i)))
                 vec_push(&p->m->scratch, pending, arg_def(p->m, inst, i));
     }
 }
@@ -77,12 +75,12 @@ static bool find_parts(Parts *p, const AccessVec *accesses)
     InstVec members = {0};
     vec_push(&m->scratch, p->parents, 0);
     mark_steering(p);
-    for (uint32_t n = 0; n < p->loop->count; n++) {
-        for_each_inst(p->loop->blocks[n], inst) {
-            if (inst->mark == p->mark || is_debug(inst) || !has_state(p, inst))
+    for (uint32_t n = 0; n < p->loop->blocks.count; n++) {
+        for_each_inst(p->loop->blocks.items[n], inst) {
+            if (is_noted(p->places, inst->serial) || is_debug(inst) || !has_state(p, inst))
                 continue;
-            place(p, inst, p->parents.count);
-            vec_push(&m->scratch, p->parents, inst->slot);
+            set_note(p->places, inst->serial, p->parents.count);
+            vec_push(&m->scratch, p->parents, noted(p->places, inst->serial));
             vec_push(&m->scratch, members, inst);
         }
     }
@@ -114,8 +112,8 @@ static InstVec find_outcomes(Parts *p, const AccessVec *accesses)
     for_each_phi(p->loop->exit, phi) {
         for_each_id_arg(phi, i) {
             uint32_t part = part_of(p, arg_def(m, phi, i));
-            if (part && phi->mark != p->mark) {
-                place(p, phi, part);
+            if (part && !is_noted(p->places, phi->serial)) {
+                set_note(p->places, phi->serial, part);
                 vec_push(&m->scratch, outcomes, phi);
             }
             unite(p, phi, arg_def(m, phi, i));
@@ -141,9 +139,9 @@ static bool *choose_halves(const Parts *p, const InstVec *outcomes)
 
 static Inst *next_store(const Loop *loop, uint32_t *block, Inst *after)
 {
-    Inst *inst = after ? after->next : loop->blocks[*block]->code.first;
+    Inst *inst = after ? after->next : loop->blocks.items[*block]->code.first;
     while (!inst || inst->op != SpvOpStore)
-        inst = inst ? inst->next : loop->blocks[++*block]->code.first;
+        inst = inst ? inst->next : loop->blocks.items[++*block]->code.first;
     return inst;
 }
 
@@ -178,7 +176,7 @@ static bool split(Module *m, const Loop *loop, void *user)
         || !collect_accesses(m, loop, EFFECT_READS | EFFECT_WRITES | EFFECT_CONVERGENT, &accesses))
         return false;
 
-    Parts parts = {.m = m, .loop = loop, .mark = new_mark(m)};
+    Parts parts = {.m = m, .loop = loop, .places = open_table(m)};
     if (!find_parts(&parts, &accesses))
         return false;
     InstVec outcomes = find_outcomes(&parts, &accesses);

@@ -1,5 +1,6 @@
 #include "loops/form.h"
 #include "debug/debug.h"
+#include "eval/operations.h"
 
 static void add_preheader(Module *m, Block *header)
 {
@@ -45,27 +46,20 @@ static void shape_each_loop(Module *m, Function *fn, void (*shape)(Module *m, Bl
             shape(m, fn->order.items[n]);
 }
 
-/* Whether some value leaves the loop that no phi can carry. close_values finds that out. */
-static bool is_open(const Block *header)
-{
-    return header->label.slot;
-}
-
-static void close_values(Module *m, Function *fn)
+/* A loop stays out of the set if some value leaves it that no phi can carry. */
+static const SideTable *close_values(Module *m, Function *fn)
 {
     analyze_cfg(m, fn);
-    uint32_t escaping = mark_escaping_values(m, fn);
+    SideTable *closed = open_table(m);
+    const SideTable *escaping = find_escaping_values(m, fn);
     for (uint32_t n = 0; n < fn->order.count; n++) {
         Block *header = fn->order.items[n];
-        if (!loop_repeats(header))
-            continue;
-        ArenaMark mark = arena_mark(&m->scratch);
-        BlockVec blocks = loop_blocks(m, header);
-        header->label.slot = !can_close_loop(m, blocks, escaping);
-        if (!is_open(header))
-            close_loop(m, blocks, escaping);
-        arena_rewind(&m->scratch, mark);
+        if (loop_repeats(header) && can_close_loop(m, loop_blocks(header), escaping)) {
+            close_loop(m, loop_blocks(header), escaping);
+            note_once(closed, header->label.id);
+        }
     }
+    return closed;
 }
 
 static bool has_loop(const Function *fn)
@@ -76,22 +70,24 @@ static bool has_loop(const Function *fn)
     return false;
 }
 
-bool prepare_loops(Module *m, Function *fn)
+/* Returns the headers that are now in shape, and finish_loops must follow. NULL if the function has
+ * no loop, or must not be changed. */
+static const SideTable *prepare_loops(Module *m, Function *fn)
 {
     if (fn->frozen || !has_loop(fn))
-        return false;
+        return NULL;
     optimize_function(m, fn, FEATURE_PROMOTE | FEATURE_MERGE_BLOCKS);
     tidy_cfg(m, fn);
     if (fn->irreducible)
-        return false;
+        return NULL;
     shape_each_loop(m, fn, add_preheader);
     shape_each_loop(m, fn, isolate_header);
     shape_each_loop(m, fn, add_exit);
-    close_values(m, fn);
-    return true;
+    return close_values(m, fn);
 }
 
-void finish_loops(Module *m, Function *fn)
+/* Merges the blocks that the shape needed, and removes the branches that were settled. */
+static void finish_loops(Module *m, Function *fn)
 {
     tidy_cfg(m, fn);
     forget_stray_debug_values(m, fn);
@@ -99,9 +95,9 @@ void finish_loops(Module *m, Function *fn)
                       FEATURE_FOLD | FEATURE_BRANCHES | FEATURE_MERGE_BLOCKS | FEATURE_DEAD_CODE);
 }
 
-bool describe_loop(Module *m, Block *header, Loop *loop)
+bool describe_loop(Module *m, Block *header, const SideTable *shaped, Loop *loop)
 {
-    if (!loop_repeats(header) || is_open(header)
+    if (!is_noted(shaped, header->label.id) || !loop_repeats(header)
         || blocked_by(KIND_LoopControl, header->control) & REWRITE_MOVE)
         return false;
     *loop = (Loop){
@@ -109,50 +105,94 @@ bool describe_loop(Module *m, Block *header, Loop *loop)
         .header = header,
         .latch = latch_of(header),
         .exit = header->merge,
-        .blocks = &header->function->order.items[header->cfg.order],
-        .count = header->merge->cfg.order - header->cfg.order,
+        .blocks = loop_blocks(header),
+        .body = target_block(m, terminator(header)),
+        .size = size_of_blocks(loop_blocks(header)),
+        .shaped = shaped,
     };
-    bool pinned = false;
-    for (uint32_t n = 0; n < loop->count; n++) {
-        for_each_inst(loop->blocks[n], inst) {
-            loop->size += !is_debug(inst);
-            pinned |= is_pinned(m, inst->id);
-        }
-    }
-    return !pinned;
+    for (uint32_t n = 0; m->has_unknown && n < loop->blocks.count; n++)
+        for_each_inst(loop->blocks.items[n], inst)
+            if (is_pinned(m, inst->id))
+                return false;
+    return true;
+}
+
+static bool starts_with_exit_test(const Module *m, const Loop *loop)
+{
+    return terminator(loop->body)->op == SpvOpBranchConditional && loop->body != loop->latch
+           && exits_if_true(m, loop, terminator(loop->body))
+                  != (block_if(m, terminator(loop->body), false) == loop->exit);
+}
+
+bool read_exit_test(const Module *m, const Loop *loop, Counter *counter)
+{
+    const Inst *test = terminator(loop->body);
+    if (!starts_with_exit_test(m, loop)
+        || !read_counter(m, loop->header, branch_condition(m, test), counter))
+        return false;
+    if (exits_if_true(m, loop, test))
+        counter->comparison = inverse_comparison(counter->comparison);
+    return true;
+}
+
+bool count_iterations(Module *m, const Loop *loop, uint64_t *count)
+{
+    enum { MOST_FOLLOWED = 64 };
+    uint64_t trips = starts_with_exit_test(m, loop)
+                         ? count_trips_to(m, loop->header, loop->body, MOST_FOLLOWED).trips
+                         : 0;
+    *count = trips - 1;
+    return trips != 0;
 }
 
 bool only_leaves_by_exit(const Loop *loop)
 {
-    for (uint32_t n = 0; n < loop->count; n++)
-        if (ends_function(terminator(loop->blocks[n])))
+    for (uint32_t n = 0; n < loop->blocks.count; n++)
+        if (ends_function(terminator(loop->blocks.items[n])))
             return false;
     return true;
 }
 
-static bool rewrite_round(Module *m, Function *fn, LoopRewrite rewrite, void *user)
+bool visit_loops_outwards(Module *m, Function *fn, void (*rewrite)(Module *m, const Loop *loop))
 {
-    bool changed = false;
-    for (uint32_t n = 0; n < fn->order.count; n++) {
+    ArenaMark start = arena_mark(&m->scratch);
+    const SideTable *shaped = prepare_loops(m, fn);
+    for (uint32_t n = shaped ? fn->order.count : 0; n--;) {
         ArenaMark mark = arena_mark(&m->scratch);
         Loop loop;
-        if (describe_loop(m, fn->order.items[n], &loop) && rewrite(m, &loop, user)) {
+        if (describe_loop(m, fn->order.items[n], shaped, &loop))
+            rewrite(m, &loop);
+        arena_rewind(&m->scratch, mark);
+    }
+    if (shaped)
+        finish_loops(m, fn);
+    arena_rewind(&m->scratch, start);
+    return shaped != NULL;
+}
+
+static bool rewrite_round(Module *m, Function *fn, LoopRewrite rewrite, void *user)
+{
+    ArenaMark start = arena_mark(&m->scratch);
+    const SideTable *shaped = prepare_loops(m, fn);
+    bool changed = false;
+    for (uint32_t n = 0; shaped && n < fn->order.count; n++) {
+        ArenaMark mark = arena_mark(&m->scratch);
+        Loop loop;
+        if (describe_loop(m, fn->order.items[n], shaped, &loop) && rewrite(m, &loop, user)) {
             changed = true;
-            n += loop.count;
+            n += loop.blocks.count;
         }
         arena_rewind(&m->scratch, mark);
     }
+    if (shaped)
+        finish_loops(m, fn);
+    arena_rewind(&m->scratch, start);
     return changed;
 }
 
 void rewrite_loops(Module *m, uint32_t rounds, LoopRewrite rewrite, void *user)
 {
-    for_each_function(m, fn) {
-        bool changed = true;
-        for (uint32_t round = 0; round < rounds && changed && prepare_loops(m, fn); round++) {
+    for_each_function(m, fn)
+        for (uint32_t round = 0; round < rounds && rewrite_round(m, fn, rewrite, user); round++)
             runtime_poll(m->runtime);
-            changed = rewrite_round(m, fn, rewrite, user);
-            finish_loops(m, fn);
-        }
-    }
 }

@@ -14,33 +14,37 @@
 
 typedef struct {
     Block *preheader, *header, *latch, *exit;
-    Block **blocks; /* in structured order, from the header up to the exit */
-    uint32_t count;
-    uint32_t size; /* instructions, without debug records */
+    BlockVec blocks;         /* in structured order, from the header up to the exit */
+    Block *body;             /* the one that follows the header */
+    uint32_t size;           /* instructions, without debug records */
+    const SideTable *shaped; /* the labels of the function's headers that have this shape */
 } Loop;
 
 /* Returns whether it changed the loop. It may also take the loop that comes next. */
 typedef bool (*LoopRewrite)(Module *m, const Loop *loop, void *user);
 
-/* Promotes the function's variables and brings its loops into shape. False if it has none, or
- * must not be changed. Otherwise finish_loops has to follow. */
-bool prepare_loops(Module *m, Function *fn);
+/* False for a block that is not among the `shaped` headers, and for a loop that must stay. */
+bool describe_loop(Module *m, Block *header, const SideTable *shaped, Loop *loop);
 
-/* Merges the blocks that the shape needed, and removes the branches that were settled. */
-void finish_loops(Module *m, Function *fn);
-
-/* False for a block that is no header, and for a loop that never repeats or could not be brought
- * into shape. */
-bool describe_loop(Module *m, Block *header, Loop *loop);
+/* Promotes the function's variables, brings its loops into shape, offers each to `rewrite` with
+ * inner loops first, and cleans up. The rewrite must leave the blocks and branches as they are.
+ * False if the function has no loop, or must not be changed. */
+bool visit_loops_outwards(Module *m, Function *fn, void (*rewrite)(Module *m, const Loop *loop));
 
 /* Offers each loop of the module, outermost first. What lies in or around a changed loop waits for
  * the next round. */
 void rewrite_loops(Module *m, uint32_t rounds, LoopRewrite rewrite, void *user);
 
-static inline bool defined_in(const Module *m, const Loop *loop, Id id)
+/* The test that each iteration starts with. Its comparison holds while the loop goes on. */
+bool read_exit_test(const Module *m, const Loop *loop, Counter *counter);
+
+/* How often that test lets the loop go on, if that is a constant. A break may come first. */
+bool count_iterations(Module *m, const Loop *loop, uint64_t *count);
+
+/* Whether it is a true condition that takes this conditional branch to the exit. */
+static inline bool exits_if_true(const Module *m, const Loop *loop, const Inst *branch)
 {
-    const Inst *inst = def(m, id);
-    return inst && inst->block && in_construct(loop->header, inst->block);
+    return block_if(m, branch, true) == loop->exit;
 }
 
 /* False if the loop can return or end the invocation. */
@@ -60,7 +64,6 @@ void substitute(Module *m, const Loop *loop, Id id, Id value);
 
 /* One iteration can stand in a longer body if its `continue`s become breaks from a switch of one
  * case. That rules out a `continue` that is in a switch already: see continues_from_switch. */
-
 void wrap_iteration(Module *m, Block *entry, Block *body, Block *continue_target);
 
 /* Drops the loop controls that make promises about iterations. */

@@ -1,9 +1,11 @@
-/* Joins two loops that follow each other and count alike.
+/* Joins two loops that follow each other and count alike:
+ *
+ *     for (i = 0; i < n; i++) a[i] = f(i);                   for (i = 0; i < n; i++) {
+ *     for (i = 0; i < n; i++) b[i] = a[i];      becomes          a[i] = f(i); b[i] = a[i];
+ *                                                            }
  *
  * Iteration n of the second loop then runs before iteration n + 1 of the first, so it must not
  * touch what a later iteration of the first one touches, unless both only read it. */
-#include "analysis/counter.h"
-#include "eval/value.h"
 #include "loops/accesses.h"
 #include "loops/loops.h"
 
@@ -21,12 +23,12 @@ static bool read_candidate(Module *m, Candidate *c)
 {
     const Loop *loop = &c->loop;
     if (loop->exit->cfg.pred_count != 1 || !only_leaves_by_exit(loop)
-        || !read_exit_test(m, loop, &c->counter) || loop->blocks[1]->merge
+        || !read_exit_test(m, loop, &c->counter) || loop->body->merge
         || !collect_accesses(m, loop, EFFECT_READS | EFFECT_WRITES | EFFECT_CONVERGENT,
                              &c->accesses))
         return false;
     for (uint32_t i = 0; i < c->accesses.count; i++)
-        if (c->accesses.items[i].inst->block == loop->blocks[1])
+        if (c->accesses.items[i].inst->block == loop->body)
             return false;
     return true;
 }
@@ -53,7 +55,7 @@ static Block *next_header(const Module *m, const Loop *first)
             if (!is_debug(inst) && inst->op != SpvOpPhi
                 && (!is_movable(m, inst) || uses_results_of(m, inst, first)))
                 return NULL;
-        block = arg_block(m, branch, 0);
+        block = target_block(m, branch);
         if (block->continue_target)
             return block->cfg.order > first->exit->cfg.order ? block : NULL;
     }
@@ -63,13 +65,13 @@ static Block *next_header(const Module *m, const Loop *first)
 /* The second loop needs nothing from the first, and leaves with nothing that its test computes. */
 static bool values_allow_fusion(const Module *m, const Loop *first, const Loop *second)
 {
-    for (uint32_t n = 0; n < second->count; n++)
-        for_each_inst(second->blocks[n], inst)
+    for (uint32_t n = 0; n < second->blocks.count; n++)
+        for_each_inst(second->blocks.items[n], inst)
             if (!is_debug(inst) && uses_results_of(m, inst, first))
                 return false;
     for_each_phi(second->exit, phi) {
-        const Inst *value = arg_def(m, phi, 0);
-        if (value && value->block == second->blocks[1])
+        const Inst *value = def(m, phi_value(m, phi, second->body));
+        if (value && value->block == second->body)
             return false;
     }
     return true;
@@ -79,14 +81,8 @@ static bool values_allow_fusion(const Module *m, const Loop *first, const Loop *
 static bool offset_from_counter(const Module *m, const Counter *counter, Id index, int64_t *offset)
 {
     *offset = 0;
-    const Inst *sum = def(m, index);
-    uint64_t bits;
-    if (!sum || (sum->op != SpvOpIAdd && sum->op != SpvOpISub) || counter->width > 32
-        || arg(m, sum, 0) != counter->phi->id || !constant_bits(m, arg(m, sum, 1), &bits))
-        return index == counter->phi->id;
-    *offset = as_signed(bits & low_bits(counter->width), counter->width);
-    *offset = sum->op == SpvOpISub ? -*offset : *offset;
-    return true;
+    return index == counter->phi->id
+           || (counter->width <= 32 && read_offset_from(m, counter->phi, index, offset));
 }
 
 /* Whether the first loop is done with each element by the time that the second one gets to it. */
@@ -98,7 +94,7 @@ static bool stays_ahead(const Module *m, const Candidate *first, const Access *a
         int64_t behind;
         if (offset_from_counter(m, &first->counter, a->path[i], &ahead)
             && offset_from_counter(m, &second->counter, b->path[i], &behind)
-            && !defined_in(m, &first->loop, a->base->id))
+            && !defined_in(m, first->loop.header, a->base->id))
             return first->counter.step > 0 ? ahead >= behind : ahead <= behind;
     }
     return false;
@@ -126,7 +122,7 @@ static bool count_alike(const Counter *a, const Counter *b)
 static void move_code_between(const Module *m, const Loop *first, const Loop *second)
 {
     for (Block *block = first->exit; block != second->header;
-         block = arg_block(m, terminator(block), 0)) {
+         block = target_block(m, terminator(block))) {
         Inst *next = NULL;
         for (Inst *inst = block->code.first; inst != terminator(block); inst = next) {
             next = inst->next;
@@ -146,7 +142,7 @@ static void join_loops(Module *m, const Loop *first, const Loop *second)
         move_inst(header, header->code.first, second->header->code.first);
 
     Block *entry = add_block(m, header->function, header);
-    wrap_iteration(m, entry, first->blocks[1], header->continue_target);
+    wrap_iteration(m, entry, first->body, header->continue_target);
     set_branch(m, header, entry);
     redirect_edges(m, first->latch, header, second->header);
     redirect_edges(m, second->latch, second->header, header);
@@ -154,11 +150,10 @@ static void join_loops(Module *m, const Loop *first, const Loop *second)
     forget_iteration_counts(header);
     clear_merge(second->header);
 
-    const Inst *test = terminator(second->blocks[1]);
-    set_branch(m, second->blocks[1],
-               arg_block(m, test, arg_block(m, test, 1) == second->exit ? 2 : 1));
+    const Inst *test = terminator(second->body);
+    set_branch(m, second->body, block_if(m, test, !exits_if_true(m, second, test)));
     set_branch(m, second->preheader, second->exit);
-    rename_phi_entries(m, second->exit, second->blocks[1], second->preheader);
+    rename_phi_entries(m, second->exit, second->body, second->preheader);
 }
 
 static bool fuse(Module *m, const Loop *loop, void *register_limit)
@@ -166,7 +161,7 @@ static bool fuse(Module *m, const Loop *loop, void *register_limit)
     Candidate first = {.loop = *loop};
     Candidate second = {0};
     Block *next = next_header(m, loop);
-    if (!next || !describe_loop(m, next, &second.loop) || !read_candidate(m, &first)
+    if (!next || !describe_loop(m, next, loop->shaped, &second.loop) || !read_candidate(m, &first)
         || !read_candidate(m, &second) || !count_alike(&first.counter, &second.counter)
         || continues_from_switch(loop->header) || !values_allow_fusion(m, loop, &second.loop)
         || !memory_allows_fusion(m, &first, &second))

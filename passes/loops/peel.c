@@ -4,8 +4,8 @@
  *         if (i < 2) a(); else b();        if (i == 2) for (; i < n; i++) b();
  *
  * The first loop is a copy that also leaves at its latch, and a flag tells that from a break. */
-#include "analysis/counter.h"
-#include "fold/algebra.h"
+#include "eval/operations.h"
+#include "loops/form.h"
 #include "loops/loops.h"
 
 enum { ROUNDS = 4, DEFAULT_THRESHOLD = 1000 };
@@ -17,7 +17,7 @@ typedef struct {
 } Split;
 
 /* The most iterations that can pass the exit test. */
-static bool bound_iterations(const Module *m, const Loop *loop, uint64_t *most)
+static bool bound_iterations(Module *m, const Loop *loop, uint64_t *most)
 {
     if (count_iterations(m, loop, most))
         return true;
@@ -34,8 +34,8 @@ static bool bound_iterations(const Module *m, const Loop *loop, uint64_t *most)
 static bool splits_at(const Module *m, const Loop *loop, uint64_t most, Split *split)
 {
     Counter *counter = &split->counter;
-    if (!read_counter(m, loop, split->condition, counter) || !is_constant(m, counter->start)
-        || !is_constant(m, counter->bound) || most > iterations_before_wrapping(m, counter))
+    if (!read_counter(m, loop->header, split->condition, counter) || !has_constant_range(m, counter)
+        || most > iterations_before_wrapping(m, counter))
         return false;
     split->iteration = first_change(m, counter, most);
     /* An equality in the middle changes twice. */
@@ -44,15 +44,15 @@ static bool splits_at(const Module *m, const Loop *loop, uint64_t most, Split *s
     return split->iteration < most && changes_once;
 }
 
-static bool find_split(const Module *m, const Loop *loop, Split *split)
+static bool find_split(Module *m, const Loop *loop, Split *split)
 {
     uint64_t most;
     if (!bound_iterations(m, loop, &most))
         return false;
-    /* From past the exit test, which runs once more than the rest. */
-    for (uint32_t n = 2; n < loop->count; n++) {
-        const Inst *branch = terminator(loop->blocks[n]);
-        split->condition = branch->op == SpvOpBranchConditional ? arg(m, branch, 0) : 0;
+    /* This skips the header and the exit test, which runs once more than the rest. */
+    for (uint32_t n = 2; n < loop->blocks.count; n++) {
+        const Inst *branch = terminator(loop->blocks.items[n]);
+        split->condition = branch->op == SpvOpBranchConditional ? branch_condition(m, branch) : 0;
         if (splits_at(m, loop, most, split))
             return true;
     }
@@ -61,10 +61,10 @@ static bool find_split(const Module *m, const Loop *loop, Split *split)
 
 static void settle_branches(Module *m, const Loop *loop, Id condition, bool value)
 {
-    for (uint32_t n = 2; n < loop->count; n++) {
-        Inst *branch = terminator(loop->blocks[n]);
-        if (branch->op == SpvOpBranchConditional && arg(m, branch, 0) == condition)
-            branch->args[0] = bool_constant(m, value);
+    for (uint32_t n = 2; n < loop->blocks.count; n++) {
+        Inst *branch = terminator(loop->blocks.items[n]);
+        if (branch->op == SpvOpBranchConditional && branch_condition(m, branch) == condition)
+            set_arg(m, branch, AT_BranchConditional_Condition, bool_constant(m, value));
     }
 }
 
@@ -87,8 +87,8 @@ static Id leave_at_split(Module *m, const Loop *first, Id next, Id start_of_seco
     Id boolean = bool_type(m);
     Id goes_on = bool_constant(m, true);
     if (branches_to(m, first->latch, first->exit)) {
-        goes_on = arg(m, branch, 0);
-        if (arg_block(m, branch, 1) == first->exit)
+        goes_on = branch_condition(m, branch);
+        if (exits_if_true(m, first, branch))
             goes_on = BUILD(&b, SpvOpLogicalNot, boolean, goes_on);
     } else {
         for_each_phi(first->exit, phi)

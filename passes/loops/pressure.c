@@ -4,32 +4,31 @@
 typedef struct {
     Module *m;
     const Loop *loop;
-    uint32_t seen;
-    uint32_t live, throughout;
+    SideTable *seen; /* by id */
+    uint32_t live;
+    uint32_t throughout; /* values from before the loop, which stay live all the way round */
 } Pressure;
 
 /* The walk runs backwards, so a value's first sighting is its last use. */
 static void note_use(Pressure *p, Id id)
 {
     Inst *value = def(p->m, id);
-    if (!value || !value->type || is_global(value) || is_variable(value) || value->mark == p->seen)
+    if (!value || !value->type || is_global(value) || is_variable(value) || !note_once(p->seen, id))
         return;
-    value->mark = p->seen;
-    *(defined_in(p->m, p->loop, id) ? &p->live : &p->throughout) += 1;
+    *(defined_in(p->m, p->loop->header, id) ? &p->live : &p->throughout) += 1;
 }
 
 uint32_t register_pressure(Module *m, const Loop *loop)
 {
-    Pressure p = {m, loop, new_mark(m), 0, 0};
+    Pressure p = {m, loop, open_table(m), 0, 0};
     for_each_phi(loop->header, phi)
         note_use(&p, phi_value(m, phi, loop->latch));
     uint32_t most = p.live;
-    for (uint32_t n = loop->count; --n;) {
-        for (Inst *inst = loop->blocks[n]->code.last; inst; inst = inst->prev) {
+    for (uint32_t n = loop->blocks.count; --n;) {
+        for (Inst *inst = loop->blocks.items[n]->code.last; inst; inst = inst->prev) {
             if (is_debug(inst))
                 continue;
-            p.live -= inst->mark == p.seen;
-            inst->mark = p.seen;
+            p.live -= inst->id && !note_once(p.seen, inst->id);
             for_each_id_arg(inst, i)
                 note_use(&p, arg(m, inst, i));
             most = p.live > most ? p.live : most;

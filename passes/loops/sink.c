@@ -1,4 +1,6 @@
-/* Moves each computation into the innermost arm of a selection that holds all its uses.
+/* Moves each computation into the innermost arm of a selection that holds all its uses:
+ *
+ *     t = a * b; if (c) out = t;      becomes      if (c) { t = a * b; out = t; }
  *
  * Nothing moves into a loop, where it would run more often, or out of one. The walk runs
  * backwards, so an instruction's users have found their places before it looks for its own. */
@@ -6,15 +8,11 @@
 #include "loops/accesses.h"
 #include "loops/loops.h"
 
-/* The uses that come first and last in the dominator tree. What dominates both dominates all. */
-typedef struct {
-    const Block *first, *last;
-} Uses;
-
 typedef struct {
     Module *m;
-    uint32_t mark; /* a marked instruction has the index of its uses in `slot` */
-    Vec(Uses) uses;
+    /* By id: the labels of the blocks that use a value first and last in the dominator tree. What
+     * dominates both dominates all its uses. */
+    SideTable *first_uses, *last_uses;
     Block **arms; /* by order: the first block of the arm that a block lies in, or NULL */
 } Sinking;
 
@@ -37,27 +35,23 @@ static void note_use(Sinking *s, Inst *value, const Block *block)
 {
     if (!value || !value->block || !value->type || !block->cfg.reachable)
         return;
-    if (value->mark != s->mark) {
-        value->mark = s->mark;
-        value->slot = s->uses.count;
-        vec_push(&s->m->scratch, s->uses, (Uses){block, block});
-    }
-    Uses *uses = &s->uses.items[value->slot];
-    if (block->cfg.enter < uses->first->cfg.enter)
-        uses->first = block;
-    if (block->cfg.enter > uses->last->cfg.enter)
-        uses->last = block;
+    const Inst *first = def(s->m, noted(s->first_uses, value->id));
+    const Inst *last = def(s->m, noted(s->last_uses, value->id));
+    if (!first || block->cfg.enter < first->block->cfg.enter)
+        set_note(s->first_uses, value->id, block->label.id);
+    if (!last || block->cfg.enter > last->block->cfg.enter)
+        set_note(s->last_uses, value->id, block->label.id);
 }
 
 static Block *deepest_arm(const Sinking *s, const Inst *inst)
 {
-    const Uses *uses = &s->uses.items[inst->slot];
+    const Block *first = def(s->m, noted(s->first_uses, inst->id))->block;
+    const Block *last = def(s->m, noted(s->last_uses, inst->id))->block;
     const Block *home = inst->block;
-    for (const Block *at = uses->first; at && at->cfg.order > home->cfg.order;
-         at = at->cfg.construct) {
+    for (const Block *at = first; at && at->cfg.order > home->cfg.order; at = at->cfg.construct) {
         Block *arm = s->arms[at->cfg.order];
         if (arm && arm != home && !arm->continue_target && arm->cfg.loop == home->cfg.loop
-            && dominates(home, arm) && dominates(arm, uses->first) && dominates(arm, uses->last))
+            && dominates(home, arm) && dominates(arm, first) && dominates(arm, last))
             return arm;
     }
     return NULL;
@@ -71,7 +65,8 @@ static void sink_from(Sinking *s, Block *block)
         before = inst->prev;
         if (is_debug(inst))
             continue;
-        Block *arm = inst->mark == s->mark && is_movable(m, inst) ? deepest_arm(s, inst) : NULL;
+        Block *arm =
+            is_noted(s->first_uses, inst->id) && is_movable(m, inst) ? deepest_arm(s, inst) : NULL;
         if (arm && allow_rewrite(m))
             move_inst(arm, builder_at_start(m, arm).before, inst);
         for_each_id_arg(inst, i)
@@ -81,19 +76,18 @@ static void sink_from(Sinking *s, Block *block)
 
 void sink_code(Module *m)
 {
+    Sinking s = {.m = m, .first_uses = open_table(m), .last_uses = open_table(m)};
     for_each_function(m, fn) {
         if (fn->frozen || fn->first == fn->last)
             continue;
         tidy_cfg(m, fn);
         if (fn->irreducible)
             continue;
-        Sinking s = {.m = m, .mark = new_mark(m)};
-        vec_reserve(&m->scratch, s.uses, fn->order.count + 1);
         find_arms(&s, fn);
         for_each_block(fn, block)
             for_each_phi(block, phi)
-                for (uint32_t i = 0; i < phi->count; i += 2)
-                    note_use(&s, arg_def(m, phi, i), arg_block(m, phi, i + 1));
+                for_each_phi_entry(phi, at)
+                    note_use(&s, arg_def(m, phi, at), entry_block(m, phi, at));
         for (uint32_t n = fn->order.count; n--;)
             sink_from(&s, fn->order.items[n]);
         forget_stray_debug_values(m, fn);

@@ -1,4 +1,6 @@
-/* Turns multiplications and unsigned divisions by powers of two into shifts and masks. */
+/* Turns multiplications and unsigned divisions by powers of two into shifts and masks:
+ *
+ *     %r = OpIMul %uint %x %8      becomes      %r = OpShiftLeftLogical %uint %x %3 */
 #include "fold/algebra.h"
 #include "loops/loops.h"
 
@@ -26,14 +28,10 @@ void reduce_strength(Module *m)
 {
     if (!may_have(m, SpvOpIMul) && !may_have(m, SpvOpUDiv) && !may_have(m, SpvOpUMod))
         return;
-    for_each_editable_function(m, fn) {
-        for_each_block(fn, block) {
-            for_each_inst(block, inst) {
-                Fold f;
-                if ((inst->op == SpvOpIMul || inst->op == SpvOpUDiv || inst->op == SpvOpUMod)
-                    && start_fold(&f, m, inst))
-                    reduce(&f);
-            }
-        }
+    for_each_editable_inst(m, inst) {
+        Fold f;
+        if ((inst->op == SpvOpIMul || inst->op == SpvOpUDiv || inst->op == SpvOpUMod)
+            && start_fold(&f, m, inst))
+            reduce(&f);
     }
 }

@@ -1,8 +1,12 @@
-/* Repeats the body of each loop that asks to be unrolled.
+/* Repeats the body of each loop that asks to be unrolled:
+ *
+ *     for (; i < n; i++) f(i);      becomes      for (; i < n; i++) {
+ *                                                    f(i); if (++i >= n) break; f(i);
+ *                                                }
  *
  * Every copy keeps its exit test, so the loop needs no trip count and no second loop for the
  * remainder. Where the count is known, only the one copy that can fail its test keeps it. */
-#include "analysis/counter.h"
+#include "loops/form.h"
 #include "loops/loops.h"
 
 enum { ROUNDS = 16 };
@@ -23,24 +27,26 @@ static Iteration copy_iteration(Module *m, const Loop *loop, Id *carried)
     uint32_t count = 0;
     for_each_phi(loop->header, phi)
         map_to(&c, phi, carried[count++]);
-    Block **copies = arena_array(&m->scratch, Block *, loop->count);
-    clone_blocks(&c, loop->blocks + 1, loop->count - 1, loop->header->function, loop->exit->prev,
-                 copies);
+    Block **copies = arena_array(&m->scratch, Block *, loop->blocks.count);
+    clone_blocks(&c, loop->blocks.items + 1, loop->blocks.count - 1, loop->header->function,
+                 loop->exit->prev, copies);
 
     count = 0;
     for_each_phi(loop->header, phi)
         carried[count++] = mapped(&c, phi_value(m, phi, loop->latch));
     for_each_phi(loop->exit, phi)
-        for (uint32_t i = 0; i < 2 * loop->exit->cfg.pred_count; i += 2)
-            append_args(m, phi, WORDS(mapped(&c, arg(m, phi, i)), mapped(&c, arg(m, phi, i + 1))));
-    return (Iteration){copies[0], copy_of(&c, loop->header->continue_target),
+        for (uint32_t n = 0, at = 0; n < loop->exit->cfg.pred_count; n++, at += PHI_ENTRY_WORDS)
+            add_phi_entry(m, phi, mapped(&c, arg(m, phi, at)),
+                          copy_of(&c, entry_block(m, phi, at)));
+    return (Iteration){copy_of(&c, loop->body), copy_of(&c, loop->header->continue_target),
                        copy_of(&c, loop->latch)};
 }
 
 static void drop_exit_test(Module *m, const Loop *loop, const Block *block)
 {
     Inst *branch = terminator(block);
-    branch->args[0] = bool_constant(m, arg_block(m, branch, 1) != loop->exit);
+    set_arg(m, branch, AT_BranchConditional_Condition,
+            bool_constant(m, !exits_if_true(m, loop, branch)));
 }
 
 static void chain_iterations(Module *m, const Loop *loop, const Iteration *all, uint32_t count)
@@ -75,7 +81,7 @@ static bool unroll(Module *m, const Loop *loop, void *user)
     for_each_phi(header, phi)
         carried[count++] = phi_value(m, phi, loop->latch);
     Iteration *all = arena_array(&m->scratch, Iteration, factor);
-    all[0] = (Iteration){loop->blocks[1], header->continue_target, loop->latch};
+    all[0] = (Iteration){loop->body, header->continue_target, loop->latch};
     for (uint32_t n = 1; n < factor; n++)
         all[n] = copy_iteration(m, loop, carried);
     for (uint32_t n = 0; counted && n < factor; n++)

@@ -1,4 +1,6 @@
-/* Tests once, before a loop, what a branch in it would find the same in every iteration.
+/* Tests once, before a loop, what a branch in it would find the same in every iteration:
+ *
+ *     for (...) if (c) f(); else g();      becomes      if (c) for (...) f(); else for (...) g();
  *
  * Invocations that take different copies of the loop no longer run it together. So a loop with
  * derivatives, barriers, subgroup operations or calls is copied only for a uniform condition. */
@@ -10,8 +12,8 @@ enum { ROUNDS = 4, LARGEST_LOOP = 2000 };
 
 static bool needs_convergence(const Module *m, const Loop *loop)
 {
-    for (uint32_t n = 0; n < loop->count; n++)
-        for_each_inst(loop->blocks[n], inst)
+    for (uint32_t n = 0; n < loop->blocks.count; n++)
+        for_each_inst(loop->blocks.items[n], inst)
             if (effects_of(m, inst) & EFFECT_CONVERGENT && !is_terminator(inst->op)
                 && !is_atomic(inst->op))
                 return true;
@@ -23,7 +25,7 @@ static bool is_splittable(const Module *m, const Inst *branch)
 {
     if (branch->op != SpvOpSwitch)
         return branch->op == SpvOpBranchConditional;
-    uint32_t first_target = 1 + case_words(m, branch);
+    uint32_t first_target = AT_Switch_Default + case_words(m, branch);
     if (first_target >= branch->count)
         return false;
     const Block *target = arg_block(m, branch, first_target);
@@ -33,13 +35,13 @@ static bool is_splittable(const Module *m, const Inst *branch)
 static const Inst *find_invariant_branch(const Module *m, const Loop *loop)
 {
     bool convergent = needs_convergence(m, loop);
-    for (uint32_t n = 0; n < loop->count; n++) {
-        const Inst *branch = terminator(loop->blocks[n]);
+    for (uint32_t n = 0; n < loop->blocks.count; n++) {
+        const Inst *branch = terminator(loop->blocks.items[n]);
         if (!is_splittable(m, branch))
             continue;
-        Id selector = arg(m, branch, 0);
-        if (!defined_in(m, loop, selector) && !is_constant(m, selector)
-            && !is_undefined(m, selector) && (!convergent || is_provably_uniform(m, selector)))
+        Id selector = branch_condition(m, branch);
+        if (!defined_in(m, loop->header, selector) && !is_constant_or_undefined(m, selector)
+            && (!convergent || is_provably_uniform(m, selector)))
             return branch;
     }
     return NULL;
@@ -49,10 +51,10 @@ static const Inst *find_invariant_branch(const Module *m, const Loop *loop)
 static Id split_off_case(Builder *b, Inst *branch, const Loop *copy)
 {
     Module *m = b->m;
-    Id selector = arg(m, branch, 0);
-    Id value = scalar_constant(m, type_of(m, selector), case_literal(m, branch, 2));
+    Id selector = branch_condition(m, branch);
+    Id value = scalar_constant(m, type_of(m, selector), case_literal(m, branch, AT_Switch_Target));
     substitute(m, copy, selector, value);
-    remove_args(m, branch, 2, case_words(m, branch));
+    remove_args(m, branch, AT_Switch_Target, case_words(m, branch));
     return BUILD(b, SpvOpIEqual, bool_type(m), selector, value);
 }
 
@@ -69,7 +71,7 @@ static bool unswitch(Module *m, const Loop *original, void *spent)
     copy_phi_entries(&c, join, loop.exit);
 
     Builder b = builder_at_end(m, loop.preheader);
-    Id condition = arg(m, branch, 0);
+    Id condition = branch_condition(m, branch);
     if (branch->op == SpvOpSwitch) {
         condition = split_off_case(&b, terminator(branch->block), &copy);
     } else {

@@ -1,29 +1,39 @@
-/* Loop shape: blocks, exits, and the values that leave. */
+/* Closing a loop, so that the code after it does not care how many copies of it there are:
+ *
+ *     %x = OpIAdd ...        in the loop         %new = OpIAdd ...
+ *     %merge = OpLabel                           %merge = OpLabel
+ *                                becomes         %x = OpPhi %new %exiting_block
+ *     OpStore %out %x                            OpStore %out %x */
 #include "optimize/loop.h"
 
-BlockVec loop_blocks(Module *m, const Block *header)
+BlockVec loop_blocks(const Block *header)
 {
-    BlockVec blocks = {0};
-    for (uint32_t n = header->cfg.order; n < header->merge->cfg.order; n++)
-        vec_push(&m->scratch, blocks, header->function->order.items[n]);
-    return blocks;
+    return (BlockVec){.items = header->function->order.items + header->cfg.order,
+                      .count = header->merge->cfg.order - header->cfg.order};
 }
 
+uint32_t size_of_blocks(BlockVec blocks)
+{
+    uint32_t size = 0;
+    for (uint32_t n = 0; n < blocks.count; n++)
+        for_each_inst(blocks.items[n], inst)
+            size += !is_debug(inst);
+    return size;
+}
+
+/* The entries that come from the construct move to a phi of its new merge block. */
 static void split_phi(Module *m, Inst *phi, const Block *header)
 {
     Block *merge = header->merge;
     Inst *inner = add_phi(m, merge, phi->type);
     set_decorations(m, inner->id, decorations(m, phi->id));
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < phi->count; i += 2) {
-        if (in_construct(header, arg_block(m, phi, i + 1))) {
-            append_args(m, inner, phi->args + i, 2);
-        } else {
-            phi->args[kept++] = phi->args[i];
-            phi->args[kept++] = phi->args[i + 1];
-        }
-    }
-    phi->count = (uint16_t)kept;
+    Words kept = {0};
+    for_each_phi_entry(phi, at)
+        if (in_construct(header, entry_block(m, phi, at)))
+            add_phi_entry(m, inner, arg(m, phi, at), entry_block(m, phi, at));
+        else
+            append_words(&m->scratch, &kept, phi->args + at, PHI_ENTRY_WORDS);
+    rewrite_inst(m, phi, SpvOpPhi, kept.items, kept.count);
     add_phi_entry(m, phi, inner->id, merge);
 }
 
@@ -47,35 +57,33 @@ Block *separate_merge(Module *m, Block *header)
     return merge;
 }
 
-static void note_use(const Inst *user, const Block *place, Inst *value, uint32_t escaping)
+const SideTable *find_escaping_values(Module *m, Function *fn)
 {
-    /* Leaving an outer loop means leaving the innermost one too. What an escaping copy needs
-     * escapes with it, which the backward walk has settled by the time that it gets here. */
-    const Block *loop = value && value->block && value->type ? value->block->cfg.loop : NULL;
-    if (loop && (!in_construct(loop, place) || user->mark == escaping))
-        value->mark = escaping;
-}
-
-uint32_t mark_escaping_values(Module *m, Function *fn)
-{
-    uint32_t escaping = new_mark(m);
-    const Inst plain = {0};
+    SideTable *escaping = open_table(m);
     for (uint32_t n = fn->order.count; n--;)
-        for (const Inst *inst = fn->order.items[n]->code.last; inst; inst = inst->prev) {
-            const Inst *user = fits_phi(m, inst->type) ? &plain : inst;
-            if (!is_debug(inst))
-                for_each_id_arg(inst, i)
-                    note_use(user, inst->block, arg_def(m, inst, i), escaping);
+        for (const Inst *user = fn->order.items[n]->code.last; user; user = user->prev) {
+            if (is_debug(user))
+                continue;
+            /* A value that no phi can carry is computed again outside, so its operands escape
+             * with it. The walk runs backwards, and so knows by now whether it escapes. */
+            bool is_copied_out = is_noted(escaping, user->serial) && !fits_phi(m, user->type);
+            for_each_id_arg(user, i) {
+                const Inst *value = arg_def(m, user, i);
+                const Block *loop =
+                    value && value->block && value->type ? value->block->cfg.loop : NULL;
+                if (loop && (is_copied_out || !in_construct(loop, user->block)))
+                    note_once(escaping, value->serial);
+            }
         }
     return escaping;
 }
 
-static bool leaves(const Inst *inst, const Block *merge, uint32_t escaping)
+static bool leaves(const Inst *inst, const Block *merge, const SideTable *escaping)
 {
-    return inst->mark == escaping && dominates(inst->block, merge);
+    return is_noted(escaping, inst->serial) && dominates(inst->block, merge);
 }
 
-bool can_close_loop(const Module *m, BlockVec blocks, uint32_t escaping)
+bool can_close_loop(const Module *m, BlockVec blocks, const SideTable *escaping)
 {
     const Block *merge = blocks.items[0]->merge;
     for_each_phi(merge, phi)
@@ -103,15 +111,14 @@ static void rename_value(Module *m, Inst *inst, Inst *outside, Map *renamed)
     map_set(&m->scratch, renamed, old, fresh);
 }
 
-static void rename_uses(const Module *m, Inst *inst, const Map *renamed)
+static void rename_uses(Module *m, Inst *inst, const Map *renamed)
 {
-    for_each_id_arg(inst, i) {
-        Id fresh = map_get(renamed, arg(m, inst, i));
-        inst->args[i] = fresh ? fresh : inst->args[i];
-    }
+    for_each_id_arg(inst, i)
+        if (map_get(renamed, arg(m, inst, i)))
+            set_arg(m, inst, i, map_get(renamed, arg(m, inst, i)));
 }
 
-void close_loop(Module *m, BlockVec blocks, uint32_t escaping)
+void close_loop(Module *m, BlockVec blocks, const SideTable *escaping)
 {
     Block *merge = blocks.items[0]->merge;
     Map renamed = {0};

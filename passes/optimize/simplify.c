@@ -7,7 +7,7 @@
  *     %c = OpIMul %int %y %x              OpStore %p %b
  *     OpStore %p %c
  */
-#include "fold/composite.h"
+#include "fold/fold.h"
 #include "optimize/branches.h"
 #include "optimize/memory.h"
 #include "optimize/steps.h"

@@ -1,4 +1,7 @@
-/* Full unrolling of the loops that ask for it.
+/* Full unrolling of the loops that ask for it:
+ *
+ *     OpLoopMerge %merge %continue Unroll
+ *     for (i = 0; i < 2; i++) f(i);          becomes          f(0); f(1);
  *
  * The header stays, as a loop that runs once, so that breaks keep their target. Each iteration
  * that has `continue` statements is wrapped in a switch, which turns them into breaks. tidy_cfg
@@ -27,7 +30,7 @@ static void add_exit_entries(const Unrolling *u, const Cloner *c)
     Module *m = u->m;
     for (uint32_t n = 0; n < u->exit_phis.count; n++) {
         Words entries = u->exit_entries.items[n];
-        for (uint32_t i = 0; i < entries.count; i += 2) {
+        for (uint32_t i = 0; i < entries.count; i += PHI_ENTRY_WORDS) {
             const Block *pred = copy_of(c, def(m, entries.items[i + 1])->block);
             if (branches_to(m, pred, u->header->merge))
                 add_phi_entry(m, u->exit_phis.items[n], mapped(c, entries.items[i]), pred);
@@ -68,8 +71,7 @@ static void add_iteration(Unrolling *u, bool is_last, Block **copies)
     /* The back edge now leads to the original header, until the next copy takes it over. */
     Block *latch = copy_of(&c, u->latch), *test = copy_of(&c, u->count.test);
     redirect_edges(m, latch, copies[0], header);
-    Id way = terminator(test)->args[is_last == u->count.exits_if ? 1 : 2];
-    set_terminator(m, test, SpvOpBranch, &way, 1);
+    set_branch(m, test, block_if(m, terminator(test), is_last == u->count.exits_if));
     Block *entry = reshape_header(u, copies[0], copy_of(&c, header->continue_target));
     add_exit_entries(u, &c);
     if (u->last)
@@ -92,11 +94,11 @@ static void collect_phis(Unrolling *u)
         append_words(&m->scratch, &entries, phi->args, phi->count);
         vec_push(&m->scratch, u->exit_phis, phi);
         vec_push(&m->scratch, u->exit_entries, entries);
-        phi->count = 0;
+        remove_args(m, phi, 0, phi->count);
     }
 }
 
-static void unroll(Unrolling *u, uint32_t escaping)
+static void unroll(Unrolling *u, const SideTable *escaping)
 {
     Module *m = u->m;
     Block *header = u->header;
@@ -119,29 +121,20 @@ static void unroll(Unrolling *u, uint32_t escaping)
         set_terminator(m, u->last, SpvOpUnreachable, NULL, 0);
 }
 
-static uint32_t size_of(BlockVec blocks)
-{
-    uint32_t size = 0;
-    for (uint32_t n = 0; n < blocks.count; n++) {
-        size += 2;
-        for_each_inst(blocks.items[n], inst)
-            size += !is_debug(inst);
-    }
-    return size;
-}
-
 /* A variable with an initializer is most often a table of constants, which costs no registers. */
 static bool is_local_array(const Module *m, Id pointer)
 {
     const Inst *root = root_of(m, pointer);
-    return is_local_memory(m, pointer) && !(root->op == SpvOpVariable && root->count > 1);
+    return is_local_memory(m, pointer)
+           && !(root->op == SpvOpVariable && variable_initializer(m, root));
 }
 
 static bool indexes_local_array(const Module *m, BlockVec blocks)
 {
     for (uint32_t n = 0; n < blocks.count; n++)
         for_each_inst(blocks.items[n], inst)
-            for (uint32_t i = 1; is_access_chain(inst) && i < inst->count; i++) {
+            for (uint32_t i = AT_AccessChain_Indexes; is_access_chain(inst) && i < inst->count;
+                 i++) {
                 const Block *home = arg_def(m, inst, i)->block;
                 if (home && in_construct(blocks.items[0], home) && is_local_array(m, inst->id))
                     return true;
@@ -160,9 +153,10 @@ static bool is_straight(const Unrolling *u)
     return u->count.is_plain && !u->has_continues && u->header->merge->cfg.pred_count == 1;
 }
 
-/* In the copies of any other loop little folds, and the code only grows. Unless that is cheap or
- * lets an array leave memory, the driver gets the hint. Size must not decide whether we or the
- * device compute a float, since two shaders would then disagree. */
+/* Little folds in the copies of a loop that is not straight, so the code only grows. Such a loop
+ * keeps its hint for the driver, unless it is small or unrolling lets an array leave memory. But
+ * size must not decide whether we or the device compute a float: two shaders would then disagree.
+ */
 static bool is_worth_unrolling(const Unrolling *u, uint64_t growth)
 {
     enum { SMALL = 256 };
@@ -190,8 +184,9 @@ static bool plan_unrolling(const Engine *e, Unrolling *u, uint32_t features)
         return false;
     }
     u->latch = latch_of(header);
-    u->blocks = loop_blocks(m, header);
-    uint64_t growth = (uint64_t)size_of(u->blocks) * u->count.trips;
+    u->blocks = loop_blocks(header);
+    /* Each block also has a label, and may have a merge instruction. */
+    uint64_t growth = (size_of_blocks(u->blocks) + 2 * u->blocks.count) * u->count.trips;
     u->has_continues = has_continues(m, header);
     if (continues_from_switch(header)
         || !(features & FEATURE_UNROLL_ALL || is_worth_unrolling(u, growth)))
@@ -211,13 +206,14 @@ bool unroll_loops(Engine *e, Function *fn, uint32_t features)
     /* Inner loops go first, so that they are simplified once and not once per outer iteration.
      * A loop around one that is unrolled waits for the next round. */
     Vec(Unrolling) ready = {0};
-    uint32_t taken = UINT32_MAX, escaping = 0;
+    uint32_t taken = UINT32_MAX;
+    const SideTable *escaping = NULL;
     for (uint32_t n = fn->order.count; n--;) {
         Unrolling u = {.m = m, .header = fn->order.items[n]};
         if (!u.header->continue_target || !(u.header->control & SpvLoopControlUnrollMask)
             || u.header->merge->cfg.order > taken || !plan_unrolling(e, &u, features))
             continue;
-        escaping = escaping ? escaping : mark_escaping_values(m, fn);
+        escaping = escaping ? escaping : find_escaping_values(m, fn);
         if (can_close_loop(m, u.blocks, escaping) && allow_rewrite(m)) {
             vec_push(&m->scratch, ready, u);
             e->unroll_growth += u.growth;

@@ -1,61 +1,62 @@
 #include "analysis/counter.h"
 
-#include "fold/algebra.h"
+#include "eval/operations.h"
 
-static bool read_step(const Module *m, const Loop *loop, Counter *counter)
+Id initial_value(const Module *m, const Inst *phi)
 {
-    const Inst *next = def(m, phi_value(m, counter->phi, loop->latch));
-    if (!next || (next->op != SpvOpIAdd && next->op != SpvOpISub))
-        return false;
-    bool swapped = next->op == SpvOpIAdd && arg(m, next, 1) == counter->phi->id;
-    uint64_t bits;
-    if (arg(m, next, swapped) != counter->phi->id
-        || !constant_bits(m, arg(m, next, !swapped), &bits))
-        return false;
-    bits = next->op == SpvOpISub ? 0 - bits : bits;
-    counter->step = as_signed(bits & low_bits(counter->width), counter->width);
-    return counter->step != 0;
+    const Block *latch = latch_of(phi->block);
+    Id initial = 0;
+    for_each_phi_entry(phi, at) {
+        if (entry_block(m, phi, at) == latch)
+            continue;
+        if (initial && initial != arg(m, phi, at))
+            return 0;
+        initial = arg(m, phi, at);
+    }
+    return initial;
 }
 
-bool read_counter(const Module *m, const Loop *loop, Id condition, Counter *counter)
+bool read_offset_from(const Module *m, const Inst *base, Id id, int64_t *offset)
+{
+    const Inst *sum = def(m, id);
+    if (!sum || (sum->op != SpvOpIAdd && sum->op != SpvOpISub))
+        return false;
+    bool swapped = sum->op == SpvOpIAdd && right_operand(m, sum) == base->id;
+    uint64_t bits;
+    if (arg(m, sum, swapped ? AT_RIGHT : AT_LEFT) != base->id
+        || !constant_bits(m, arg(m, sum, swapped ? AT_LEFT : AT_RIGHT), &bits))
+        return false;
+    uint32_t width = scalar_width(m, base->type);
+    *offset = as_signed((sum->op == SpvOpISub ? 0 - bits : bits) & low_bits(width), width);
+    return true;
+}
+
+bool read_counter(const Module *m, const Block *header, Id condition, Counter *counter)
 {
     const Inst *test = def(m, condition);
     if (!test || !is_integer_comparison(test->op))
         return false;
-    bool swapped = !defined_in(m, loop, arg(m, test, 0));
-    Inst *phi = arg_def(m, test, swapped);
-    if (!phi || phi->op != SpvOpPhi || phi->block != loop->header
-        || op_of(m, phi->type) != SpvOpTypeInt)
+    bool swapped = !defined_in(m, header, left_operand(m, test));
+    Inst *phi = arg_def(m, test, swapped ? AT_RIGHT : AT_LEFT);
+    if (!phi || phi->op != SpvOpPhi || phi->block != header || op_of(m, phi->type) != SpvOpTypeInt
+        || !shape_of(m, phi->type).width)
         return false;
     bool mirrors = swapped && mirrored_comparison(test->op);
     *counter = (Counter){
         .phi = phi,
-        .start = phi_value(m, phi, loop->preheader),
-        .bound = arg(m, test, !swapped),
+        .start = initial_value(m, phi),
+        .bound = arg(m, test, swapped ? AT_LEFT : AT_RIGHT),
         .width = shape_of(m, phi->type).width,
         .comparison = mirrors ? mirrored_comparison(test->op) : test->op,
     };
-    return !defined_in(m, loop, counter->bound) && read_step(m, loop, counter);
+    return !defined_in(m, header, counter->bound)
+           && read_offset_from(m, phi, phi_value(m, phi, latch_of(header)), &counter->step)
+           && counter->step != 0;
 }
 
-Block *test_block(const Module *m, const Loop *loop)
+bool has_constant_range(const Module *m, const Counter *counter)
 {
-    Block *block = loop->blocks[1];
-    const Inst *branch = terminator(block);
-    if (branch->op != SpvOpBranchConditional || block == loop->latch)
-        return NULL;
-    bool exits_if_true = arg_block(m, branch, 1) == loop->exit;
-    return exits_if_true != (arg_block(m, branch, 2) == loop->exit) ? block : NULL;
-}
-
-bool read_exit_test(const Module *m, const Loop *loop, Counter *counter)
-{
-    const Block *block = test_block(m, loop);
-    if (!block || !read_counter(m, loop, arg(m, terminator(block), 0), counter))
-        return false;
-    if (arg_block(m, terminator(block), 1) == loop->exit)
-        counter->comparison = inverse_comparison(counter->comparison);
-    return true;
+    return is_constant(m, counter->start) && is_constant(m, counter->bound);
 }
 
 static uint64_t bits_of(const Module *m, Id constant)
@@ -112,15 +113,4 @@ uint64_t first_change(const Module *m, const Counter *counter, uint64_t limit)
         *(holds_in(m, counter, middle) == first ? &same : &limit) = middle;
     }
     return limit;
-}
-
-bool count_iterations(const Module *m, const Loop *loop, uint64_t *count)
-{
-    Counter counter;
-    if (!read_exit_test(m, loop, &counter) || !is_constant(m, counter.start)
-        || !is_constant(m, counter.bound))
-        return false;
-    uint64_t limit = iterations_before_wrapping(m, &counter);
-    *count = holds_in(m, &counter, 0) ? first_change(m, &counter, limit) : 0;
-    return *count < limit;
 }

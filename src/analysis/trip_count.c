@@ -1,11 +1,14 @@
-/* Counts a loop's iterations by running its exit test through the constant folder. That needs no
- * pattern for the counter: any step, type or comparison that folds will do. */
-#include "fold/composite.h"
-#include "optimize/loop.h"
+#include "analysis/trip_count.h"
+
+#include "analysis/effects.h"
+#include "eval/evaluate.h"
+#include "ir/constants.h"
+
+#define NEVER UINT64_MAX
 
 enum { LARGEST_SLICE = 64, MOST_OPERANDS = 8 };
 
-/* The instructions that the test depends on, operands first. */
+/* The instructions that the test depends on, operands first, and their values in one iteration. */
 typedef struct {
     Module *m;
     const Block *header, *latch;
@@ -30,7 +33,7 @@ static bool add_to_slice(Slice *s, Id id)
     if (++s->visits > LARGEST_SLICE || !inst->block)
         return false;
     if (inst->op == SpvOpPhi) {
-        if (inst->block != s->header || inst->count != 4)
+        if (inst->block != s->header || !initial_value(s->m, inst))
             return false;
     } else {
         if (inst->count > MOST_OPERANDS || effects_of(s->m, inst) & ~EFFECT_GUARDED)
@@ -57,7 +60,7 @@ static bool find_slice(Slice *s, Id condition)
         const Inst *phi = s->insts[n];
         if (phi->op != SpvOpPhi)
             continue;
-        s->values[n] = arg(s->m, phi, arg_block(s->m, phi, 1) == s->latch ? 2 : 0);
+        s->values[n] = initial_value(s->m, phi);
         if (!is_constant(s->m, s->values[n]) || !add_to_slice(s, phi_value(s->m, phi, s->latch)))
             return false;
     }
@@ -67,20 +70,18 @@ static bool find_slice(Slice *s, Id condition)
 static Id evaluate_in(const Slice *s, const Inst *inst)
 {
     uint32_t args[MOST_OPERANDS];
-    Inst copy = *inst;
-    copy.args = args;
     for (uint32_t i = 0; i < inst->count; i++) {
-        args[i] = is_id_arg(inst, i) ? value_in(s, inst->args[i]) : inst->args[i];
+        args[i] = is_id_arg(inst, i) ? value_in(s, arg(s->m, inst, i)) : inst->args[i];
         if (is_id_arg(inst, i) && !args[i])
             return 0;
     }
-    return fold_constants(s->m, &copy);
+    return evaluate_any(s->m, inst, args);
 }
 
-/* 0 if the test does not fold, and UINT32_MAX if it has not left by the limit. */
-static uint32_t run_slice(Slice *s, Id condition, bool exits_if, uint32_t limit)
+/* 0 if the test does not fold, and NEVER if it has not left by the limit. */
+static uint64_t run_slice(Slice *s, Id condition, bool exits_if, uint64_t limit)
 {
-    for (uint32_t trips = 1; trips <= limit; trips++) {
+    for (uint64_t trips = 1; trips <= limit; trips++) {
         for (uint32_t n = 0; n < s->count; n++)
             if (s->insts[n]->op != SpvOpPhi)
                 s->values[n] = evaluate_in(s, s->insts[n]);
@@ -96,7 +97,7 @@ static uint32_t run_slice(Slice *s, Id condition, bool exits_if, uint32_t limit)
                           : 0;
         memcpy(s->values, next, s->count * sizeof *next);
     }
-    return UINT32_MAX;
+    return NEVER;
 }
 
 /* The slice holds a phi, its step and the comparison, and nothing else. */
@@ -113,29 +114,50 @@ static bool leads_out(const Module *m, const Block *header, const Block *block)
     const Inst *branch = terminator(block);
     return block == header->merge
            || (!block->merge && branch->op == SpvOpBranch
-               && arg_block(m, branch, 0) == header->merge);
+               && target_block(m, branch) == header->merge);
 }
 
-bool count_trips(Module *m, Block *header, uint32_t limit, TripCount *count)
+/* 0 unless the test is of a counter that passes its bound before it wraps around. */
+static uint64_t compute_trips(const Slice *s, Id condition, bool exits_if)
+{
+    const Module *m = s->m;
+    Counter counter;
+    if (!read_counter(m, s->header, condition, &counter) || !has_constant_range(m, &counter))
+        return 0;
+    uint64_t limit = iterations_before_wrapping(m, &counter);
+    uint64_t last = holds_in(m, &counter, 0) == exits_if ? 0 : first_change(m, &counter, limit);
+    return last < limit ? last + 1 : 0;
+}
+
+TripCount count_trips_to(Module *m, const Block *header, Block *test, uint64_t limit)
+{
+    const Inst *branch = terminator(test);
+    if (branch->op != SpvOpBranchConditional || test->cfg.loop != header)
+        return (TripCount){0};
+    Id condition = branch_condition(m, branch);
+    bool exits_if = leads_out(m, header, block_if(m, branch, true));
+    Slice slice = {.m = m, .header = header, .latch = latch_of(header)};
+    if (exits_if == leads_out(m, header, block_if(m, branch, false))
+        || !find_slice(&slice, condition))
+        return (TripCount){0};
+    uint64_t trips = compute_trips(&slice, condition, exits_if);
+    trips = trips ? trips : run_slice(&slice, condition, exits_if, limit);
+    return (TripCount){test, exits_if, trips == NEVER ? 0 : trips, is_plain_counter(&slice),
+                       trips == NEVER};
+}
+
+bool count_trips(Module *m, const Block *header, uint64_t limit, TripCount *count)
 {
     Block *latch = latch_of(header);
     *count = (TripCount){0};
     if (!latch || !latch->cfg.reachable)
         return false;
     for (Block *test = latch; test != header->cfg.idom; test = test->cfg.idom) {
-        const Inst *branch = terminator(test);
-        if (branch->op != SpvOpBranchConditional || test->cfg.loop != header)
-            continue;
-        bool exits_if = leads_out(m, header, arg_block(m, branch, 1));
-        Slice slice = {.m = m, .header = header, .latch = latch};
-        if (exits_if == leads_out(m, header, arg_block(m, branch, 2))
-            || !find_slice(&slice, arg(m, branch, 0)))
-            continue;
-        uint32_t trips = run_slice(&slice, branch->args[0], exits_if, limit);
-        count->is_past_limit |= trips == UINT32_MAX && !count->trips;
-        if (trips && trips != UINT32_MAX) {
-            *count = (TripCount){test, exits_if, trips, is_plain_counter(&slice), false};
-            limit = trips;
+        TripCount found = count_trips_to(m, header, test, limit);
+        count->is_past_limit |= !count->trips && (found.is_past_limit || found.trips > limit);
+        if (found.trips && found.trips <= limit) {
+            *count = found;
+            limit = found.trips;
         }
     }
     return count->trips != 0;

@@ -1,6 +1,7 @@
 #include "analysis/uses.h"
 
-#include "fold/algebra.h"
+#include "analysis/effects.h"
+#include "ir/edit.h"
 
 /* Unsigned arithmetic wraps, so adding this takes one away. */
 #define ONE_LESS UINT32_MAX

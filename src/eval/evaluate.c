@@ -1,6 +1,9 @@
 /* Constant folding: reads the operands, and hands them to the family of the operation. */
 #include "eval/evaluate.h"
-#include "fold/fold.h"
+
+#include "eval/operations.h"
+#include "ir/decorations.h"
+#include "ir/type_walks.h"
 
 bool is_lanewise(uint32_t op)
 {
@@ -66,14 +69,15 @@ static Id evaluate_two_results(Module *m, Id type, Operation operation)
     return composite_constant(m, type, halves, 2);
 }
 
-static Id evaluate_constants(Module *m, const Inst *inst, uint32_t op, bool exactly)
+static Id evaluate_constants(Module *m, const Inst *inst, const uint32_t *args, bool exactly)
 {
+    uint32_t op = operation_of(m, inst);
     Value operands[MAX_OPERANDS];
     Operation operation = {.op = op, .count = inst->count - first_operand(op)};
     Value result = {.shape = shape_of(m, inst->type)};
     bool has_floats = result.shape.kind == NUMBER_FLOAT;
     for (uint32_t k = 0; k < operation.count; k++) {
-        if (!read_value(m, arg(m, inst, first_operand(op) + k), &operands[k]))
+        if (!read_value(m, resolve(m, args[first_operand(op) + k]), &operands[k]))
             return 0;
         operation.operands[k] = &operands[k];
         has_floats |= operands[k].shape.kind == NUMBER_FLOAT;
@@ -88,24 +92,49 @@ static Id evaluate_constants(Module *m, const Inst *inst, uint32_t op, bool exac
     return evaluate_operation(&operation, &result) ? value_constant(m, inst->type, &result) : 0;
 }
 
-static inline Id evaluate_instruction(Module *m, const Inst *inst, bool exactly)
+Id evaluate_arithmetic(Module *m, const Inst *inst, const uint32_t *args, bool exactly)
 {
     uint32_t op = operation_of(m, inst);
     uint32_t first = first_operand(op);
     if (!is_numeric_operation(op) || inst->count <= first || inst->count > first + MAX_OPERANDS)
         return 0;
     for (uint32_t i = first; i < inst->count; i++)
-        if (!is_constant(m, arg(m, inst, i)))
+        if (!is_constant(m, resolve(m, args[i])))
             return 0;
-    return evaluate_constants(m, inst, op, exactly);
+    return evaluate_constants(m, inst, args, exactly);
 }
 
-Id evaluate(Module *m, const Inst *inst)
+Id constant_from_parts(Module *m, Id type, const Id *parts, uint32_t count)
 {
-    return evaluate_instruction(m, inst, false);
+    uint32_t undefined = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!is_constant_or_undefined(m, parts[i])
+            || type_of(m, parts[i]) != element_type(m, type, i))
+            return 0;
+        undefined += is_undefined(m, parts[i]);
+    }
+    if (!count || count != element_count(m, type) || holds_opaque(m, type))
+        return 0;
+    if (undefined == count)
+        return undefined_value(m, type);
+
+    /* Any value will do for an undefined part, and not every driver takes OpUndef here. */
+    Id *filled = arena_copy(&m->scratch, parts, count * sizeof *parts);
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_undefined(m, parts[i]) && !has_null(m, type_of(m, parts[i])))
+            return 0;
+        filled[i] = is_undefined(m, parts[i]) ? null_constant(m, type_of(m, parts[i])) : parts[i];
+    }
+    return composite_constant(m, type, filled, count);
 }
 
-Id evaluate_exactly(Module *m, const Inst *inst)
+Id evaluate_any(Module *m, const Inst *inst, const uint32_t *args)
 {
-    return evaluate_instruction(m, inst, true);
+    if (inst->op == SpvOpCompositeConstruct)
+        return constant_from_parts(m, inst->type, args, inst->count);
+    if (inst->op != SpvOpCompositeExtract && inst->op != SpvOpCopyObject)
+        return evaluate_arithmetic(m, inst, args, false);
+    Id whole = resolve(m, args[AT_CompositeExtract_Composite]);
+    IndexPath path = index_path(inst);
+    return is_constant_or_undefined(m, whole) ? constant_part(m, whole, path.steps, path.count) : 0;
 }

@@ -1,38 +1,26 @@
-/* Operations on plain numbers. Each function returns false for an operation that is not its own,
- * and wherever the result is undefined or is the device's to choose. */
+/* What an instruction gives when its operands are constants. Each function returns that constant,
+ * or 0 if an operand is none, or if the result is undefined or the device's to choose.
+ *
+ * `args` stands in for the instruction's operand words, so that a caller can try out other values.
+ * The instruction need not be in a block or have an id. */
 #ifndef SPVMEND_EVALUATE_H
 #define SPVMEND_EVALUATE_H
 
-#include "eval/floats.h"
+#include "ir/ir.h"
 
-typedef struct {
-    uint32_t op, count;
-    bool strict;
-    const Value *operands[MAX_OPERANDS];
-} Operation;
+/* For an operation on scalars, vectors or matrices. If `exactly`, a float result that would need
+ * rounding gives 0, as it always does for a strict instruction. */
+Id evaluate_arithmetic(Module *m, const Inst *inst, const uint32_t *args, bool exactly);
 
-/* One lane of an operation that treats its lanes alike. Absent operands are zero. */
-typedef struct {
-    uint32_t op;
-    bool strict;
-    Shape shapes[MAX_OPERANDS], result;
-    uint64_t operands[MAX_OPERANDS];
-} Lane;
+static inline Id evaluate(Module *m, const Inst *inst)
+{
+    return evaluate_arithmetic(m, inst, inst->args, false);
+}
 
-/* `result` comes with its shape, and must not be one of the operands. */
-bool evaluate_operation(const Operation *operation, Value *result);
+/* For arithmetic, and for a construct, an extract or a copy. These three also take OpUndef. */
+Id evaluate_any(Module *m, const Inst *inst, const uint32_t *args);
 
-/* False if a lane of the result may depend on other lanes of the operands. */
-bool is_lanewise(uint32_t op);
-
-/* These go by the kind of the first operand. Bits above the result's width do not count. */
-bool evaluate_integer(const Lane *lane, uint64_t *result);
-bool evaluate_float(const Lane *lane, uint64_t *result);
-
-/* The second member of OpIAddCarry, OpISubBorrow and the extended multiplications. */
-uint64_t high_half(uint32_t op, uint64_t x, uint64_t y, uint32_t width);
-
-bool evaluate_geometry(const Operation *operation, Value *result);
-bool evaluate_packing(const Operation *operation, Value *result);
+/* 0 unless each part is a constant or OpUndef. */
+Id constant_from_parts(Module *m, Id type, const Id *parts, uint32_t count);
 
 #endif

@@ -1,5 +1,5 @@
 /* Float operations on one lane. A step that gives NaN declines to fold. */
-#include "eval/evaluate.h"
+#include "eval/operations.h"
 
 #include <math.h>
 
@@ -7,23 +7,22 @@
 
 static bool compare(uint32_t op, double x, double y)
 {
-    /* The opcodes alternate between ordered and unordered. */
-    bool unordered = (op - SpvOpFOrdEqual) % 2;
-    if (isnan(x) || isnan(y))
-        return unordered;
-    switch (op - unordered) {
+    switch (op) {
     case SpvOpFOrdEqual:
         return x == y;
     case SpvOpFOrdNotEqual:
-        return x != y;
+        return islessgreater(x, y);
     case SpvOpFOrdLessThan:
         return x < y;
     case SpvOpFOrdGreaterThan:
         return x > y;
     case SpvOpFOrdLessThanEqual:
         return x <= y;
-    default:
+    case SpvOpFOrdGreaterThanEqual:
         return x >= y;
+    default:
+        /* An unordered comparison is the inverse of an ordered one. */
+        return !compare(inverse_comparison(op), x, y);
     }
 }
 

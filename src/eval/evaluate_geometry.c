@@ -1,5 +1,5 @@
 /* Float operations on whole vectors and matrices. Sums run from the first lane to the last. */
-#include "eval/evaluate.h"
+#include "eval/operations.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Integer and logical operations on one lane. All arithmetic is unsigned, so that it wraps. */
-#include "eval/evaluate.h"
+#include "eval/operations.h"
 
 static bool give(uint64_t *result, uint64_t value)
 {
@@ -58,7 +58,7 @@ static bool divide_signed(uint32_t op, int64_t x, int64_t y, uint32_t width, uin
     return give(result, (uint64_t)(op == SpvOpSDiv ? x / y : remainder));
 }
 
-static bool evaluate_arithmetic(const Lane *lane, uint64_t *result)
+static bool evaluate_number(const Lane *lane, uint64_t *result)
 {
     uint32_t width = lane->shapes[0].width;
     uint64_t x = lane->operands[0];
@@ -214,6 +214,6 @@ static bool evaluate_conversion(const Lane *lane, uint64_t *result)
 
 bool evaluate_integer(const Lane *lane, uint64_t *result)
 {
-    return evaluate_arithmetic(lane, result) || evaluate_bits(lane, result)
+    return evaluate_number(lane, result) || evaluate_bits(lane, result)
            || evaluate_order(lane, result) || evaluate_conversion(lane, result);
 }

@@ -1,5 +1,5 @@
 /* Bitcasts, and the operations that pack a vector of floats into one word. */
-#include "eval/evaluate.h"
+#include "eval/operations.h"
 
 #include <math.h>
 

@@ -1,5 +1,7 @@
 #include "eval/floats.h"
 
+#include "ir/decorations.h"
+
 #include <math.h>
 
 static bool declares_float_controls(const Module *m)
@@ -14,8 +16,9 @@ static bool declares_float_controls(const Module *m)
     return false;
 }
 
-/* Asked for every float instruction. The modes of one entry point are quicker to search than the
- * capabilities, and those of many are not. */
+/* This is asked for every float instruction. The few modes of a single entry point are quicker to
+ * search than the capabilities, and all the modes of float controls have numbers from
+ * DenormPreserve on. */
 static bool has_float_controls(const Module *m)
 {
     if (m->memory_model == SpvMemoryModelOpenCL)
@@ -23,7 +26,7 @@ static bool has_float_controls(const Module *m)
     if (m->entry_points.count != 1)
         return declares_float_controls(m);
     for_each_in(m->modes, mode)
-        if (mode->args[1] >= SpvExecutionModeDenormPreserve)
+        if (mode->args[AT_ExecutionMode_Mode] >= SpvExecutionModeDenormPreserve)
             return declares_float_controls(m);
     return false;
 }

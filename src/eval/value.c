@@ -8,11 +8,12 @@ static inline Shape scalar_shape(const Inst *type)
     if (type->op != SpvOpTypeInt && type->op != SpvOpTypeFloat)
         return shape;
 
-    uint32_t width = type->args[0];
+    uint32_t width = type->args[AT_TypeInt_Width];
     bool usual = width == 16 || width == 32 || width == 64;
     if (type->op == SpvOpTypeInt && (usual || width == 8))
         shape.kind = NUMBER_INTEGER;
-    else if (type->op == SpvOpTypeFloat && usual && type->count == 1)
+    else if (type->op == SpvOpTypeFloat && usual
+             && type->count <= AT_TypeFloat_FloatingPointEncoding)
         shape.kind = NUMBER_FLOAT;
     shape.width = shape.kind ? (uint8_t)width : 0;
     return shape;
@@ -27,13 +28,14 @@ Shape shape_of(const Module *m, Id type)
     uint64_t rows = 1;
     uint64_t columns = 1;
     if (part && part->op == SpvOpTypeMatrix) {
-        columns = part->args[1];
-        part = arg_def(m, part, 0);
+        columns = part->args[AT_TypeMatrix_ColumnCount];
+        part = arg_def(m, part, AT_TypeMatrix_ColumnType);
     }
     if (part && part->op == SpvOpTypeVector) {
         /* A shape could not tell a vector of one component from a scalar. */
-        rows = part->args[1] > 1 ? part->args[1] : 0;
-        part = arg_def(m, part, 0);
+        rows = part->args[AT_TypeVector_ComponentCount];
+        rows = rows > 1 ? rows : 0;
+        part = arg_def(m, part, AT_TypeVector_ComponentType);
     }
     if (!part || rows * columns == 0 || rows * columns > MAX_LANES)
         return (Shape){NUMBER_NONE, 0, 1, 1};
@@ -59,7 +61,7 @@ static const Inst *part_of(const Module *m, const Inst *constant, uint32_t index
     if (!constant || constant->op == SpvOpConstantNull)
         return constant;
     if (constant->op == SpvOpConstantCompositeReplicateEXT)
-        return arg_def(m, constant, 0);
+        return arg_def(m, constant, AT_ConstantCompositeReplicateEXT_Value);
     bool has_part = constant->op == SpvOpConstantComposite && index < constant->count;
     return has_part ? arg_def(m, constant, index) : NULL;
 }
@@ -74,7 +76,7 @@ bool read_value(const Module *m, Id id, Value *value)
 {
     if (!is_constant(m, id))
         return false;
-    Shape shape = value->shape = shape_of(m, type_of(m, id));
+    Shape shape = value->shape = shape_of_value(m, id);
     if (shape.kind == NUMBER_NONE)
         return false;
 
@@ -128,16 +130,25 @@ bool is_splat(const Value *value)
     return true;
 }
 
+Id repeated_operand(const Module *m, const Inst *inst)
+{
+    Id repeated = 0;
+    for (uint32_t i = 0; i < inst->count; i++) {
+        if (repeated && arg(m, inst, i) != repeated)
+            return 0;
+        repeated = arg(m, inst, i);
+    }
+    return repeated;
+}
+
 bool read_splat(const Module *m, Id constant, uint64_t *bits)
 {
     const Inst *inst = def(m, constant);
     while (inst->op == SpvOpConstantComposite || inst->op == SpvOpConstantCompositeReplicateEXT) {
-        if (inst->count == 0 || is_aggregate_type(m, inst->type))
+        Id part = is_aggregate_type(m, inst->type) ? 0 : repeated_operand(m, inst);
+        if (!part)
             return false;
-        for (uint32_t i = 1; i < inst->count; i++)
-            if (arg(m, inst, i) != arg(m, inst, 0))
-                return false;
-        inst = arg_def(m, inst, 0);
+        inst = def(m, part);
     }
     return read_lane(m, inst, bits) && shape_of(m, inst->type).kind != NUMBER_NONE;
 }

@@ -1,10 +1,10 @@
-/* Constants as plain numbers, and the operations that the folds know. */
+/* Constants as plain numbers, which is the form that arithmetic takes and gives. */
 #ifndef SPVMEND_VALUE_H
 #define SPVMEND_VALUE_H
 
-#include "pass.h"
-
-#include <spirv/unified1/GLSL.std.450.h>
+#include "ir/constants.h"
+#include "ir/roles.h"
+#include "ir/types.h"
 
 enum { MAX_LANES = 16, MAX_OPERANDS = 4 };
 
@@ -25,6 +25,11 @@ typedef struct {
  * component, more than MAX_LANES, or an id for their length. */
 Shape shape_of(const Module *m, Id type);
 
+static inline Shape shape_of_value(const Module *m, Id value)
+{
+    return shape_of(m, type_of(m, value));
+}
+
 static inline uint32_t lane_count(Shape shape)
 {
     return (uint32_t)shape.rows * shape.columns;
@@ -44,6 +49,10 @@ Id value_constant(Module *m, Id type, const Value *value);
 Value splat_value(Shape shape, uint64_t bits);
 bool is_splat(const Value *value);
 
+/* The id that all operands of the instruction are, or 0. */
+Id repeated_operand(const Module *m, const Inst *inst);
+
+/* The search behind splat_bits, for an id that is known to be a constant. */
 bool read_splat(const Module *m, Id constant, uint64_t *bits);
 
 /* The bits of a constant whose lanes are all equal. False for anything else. */

@@ -28,6 +28,11 @@ static inline bool is_undefined(const Module *m, Id id)
     return op_of(m, id) == SpvOpUndef;
 }
 
+static inline bool is_constant_or_undefined(const Module *m, Id id)
+{
+    return is_constant(m, id) || is_undefined(m, id);
+}
+
 bool is_spec_constant(const Module *m, Id id);
 
 /* A specialization constant that is computed from others. */

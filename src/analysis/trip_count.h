@@ -1,0 +1,27 @@
+/* How often a loop runs. The count of a plain counter is computed. Any other test is followed
+ * through the constant folder, one iteration after another, so any step, type or comparison that
+ * folds will do.
+ *
+ * These functions read the facts of analyze_cfg. A count is stale once its loop is edited. */
+#ifndef SPVMEND_TRIP_COUNT_H
+#define SPVMEND_TRIP_COUNT_H
+
+#include "analysis/counter.h"
+
+/* A loop that leaves through one test after a known number of passes, if nothing else ends it. */
+typedef struct {
+    Block *test;        /* runs in every iteration, and ends in the conditional branch */
+    bool exits_if;      /* the value of the condition that leaves */
+    uint64_t trips;     /* how often the header runs, the last time included; 0 if unknown */
+    bool is_plain;      /* the test compares an integer that moves by a constant step */
+    bool is_past_limit; /* a test could be followed, but not to its end */
+} TripCount;
+
+/* For one block that runs in every iteration. It follows at most `limit` iterations, but a count
+ * that it can compute may be higher. */
+TripCount count_trips_to(Module *m, const Block *header, Block *test, uint64_t limit);
+
+/* For the test that fires first. False if there is none, or its count is past `limit`. */
+bool count_trips(Module *m, const Block *header, uint64_t limit, TripCount *count);
+
+#endif
