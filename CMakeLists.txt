@@ -31,8 +31,10 @@ include(cmake/libraries.cmake)
 # Each line builds and installs a program, from the folders that it names.
 spvmend_program(spvmend src/cli)
 spvmend_program(spvmend-reduce reduce)
+spvmend_program(spvmend-dxc dxc)
 
 add_executable(spvmend::command ALIAS spvmend)
+add_executable(spvmend::dxc ALIAS spvmend-dxc)
 include(packaging/spvmendShaders.cmake)
 
 if(SPVMEND_INSTALL)

@@ -2,10 +2,12 @@
  *
  * Those that compute do so in the float environment and C locale that the command has. The host
  * gets its own back when they return, and for the length of each callback. */
+#include "driver/dxc.h"
 #include "driver/run.h"
 #include "os/thread_state.h"
 #include "support/libc_memory.h"
 #include "text/terminal.h"
+#include "text/wide.h"
 
 struct spvmend_context {
     Runtime runtime;
@@ -23,6 +25,7 @@ struct spvmend_context {
     OsThreadState host; /* between enter_library and leave_library */
     const Run *run;     /* while there is one */
     bool is_muted;
+    bool has_fatal_warning; /* in this run, under -Werror */
 };
 
 _Static_assert(sizeof(spvmend_context) < 2048, "spvmend.h states this size");
@@ -69,15 +72,21 @@ static void forward_log(void *user, const char *text)
 static void forward_diagnostic(void *user, const Diagnostic *from)
 {
     spvmend_context *context = user;
-    /* A replay would repeat the warnings of the first time through, and their notes. */
+    const WarningOptions *warnings = &context->options.warnings;
+    bool is_warning = from->severity == SEVERITY_WARNING;
+    /* Notes share the fate of what they follow. A replay would repeat the first run's warnings. */
     if (from->severity != SEVERITY_NOTE)
         context->is_muted =
-            from->severity == SEVERITY_WARNING && context->run && context->run->is_replay;
+            is_warning
+            && ((context->run && context->run->is_replay) || is_silenced(warnings, from->code));
+    bool is_fatal = is_warning && warnings->are_errors && !context->is_muted;
+    context->has_fatal_warning |= is_fatal;
+    Severity severity = is_fatal ? SEVERITY_ERROR : from->severity;
     if (!context->on_diagnostic || context->is_muted)
         return;
     leave_library(context);
     context->on_diagnostic(context->diagnostic_user,
-                           &(spvmend_diagnostic){(spvmend_severity)from->severity, from->code,
+                           &(spvmend_diagnostic){(spvmend_severity)severity, from->code,
                                                  from->message, from->function, from->file,
                                                  from->line, from->column, from->source_line});
     enter_library(context);
@@ -164,13 +173,21 @@ void spvmend_enable_heap_report(spvmend_context *context, bool enabled)
         context->wants_heap_report = enabled;
 }
 
+/* The arguments of a call that changes the options, and a copy of those for it to change. */
+typedef struct {
+    Options options;
+    Arena *arena, scratch;
+    const void *items;
+    size_t count;
+    const spvmend_dxc_call *call;
+} Change;
+
 /* What changes between setjmp and longjmp belongs to the caller, so none of it is lost. */
-static spvmend_status try_flags(spvmend_context *context, Options *options,
-                                const char *const *flags, size_t count)
+static spvmend_status try_change(void (*apply)(Change *change), Change *change)
 {
-    switch (setjmp(context->runtime.escape)) {
+    switch (setjmp(change->arena->runtime->escape)) {
     case 0:
-        parse_flags(options, &context->flag_arena, flags, count);
+        apply(change);
         return SPVMEND_OK;
     case FAILURE_MEMORY:
         return SPVMEND_ERROR_MEMORY;
@@ -179,20 +196,88 @@ static spvmend_status try_flags(spvmend_context *context, Options *options,
     }
 }
 
-spvmend_status spvmend_add_flags(spvmend_context *context, const char *const *flags, size_t count)
+/* The change takes effect whole or not at all. `call` may be NULL. */
+static spvmend_status change_options(spvmend_context *context, void (*apply)(Change *change),
+                                     const void *items, size_t count, const spvmend_dxc_call **call)
 {
+    if (call)
+        *call = NULL;
     if (!context)
         return SPVMEND_ERROR_USAGE;
     enter_library(context);
-    Options options = context->options;
+    Change change = {
+        context->options, &context->flag_arena, {.runtime = &context->runtime}, items, count, NULL};
     ArenaMark mark = arena_mark(&context->flag_arena);
-    spvmend_status status = try_flags(context, &options, flags, count);
+    spvmend_status status = try_change(apply, &change);
     if (status == SPVMEND_OK)
-        context->options = options;
+        context->options = change.options;
     else
         arena_rewind(&context->flag_arena, mark);
+    if (status == SPVMEND_OK && call)
+        *call = change.call;
+    arena_destroy(&change.scratch);
     leave_library(context);
     return status;
+}
+
+static void apply_flags(Change *change)
+{
+    parse_flags(&change->options, change->arena, change->items, change->count);
+}
+
+spvmend_status spvmend_add_flags(spvmend_context *context, const char *const *flags, size_t count)
+{
+    return change_options(context, apply_flags, flags, count, NULL);
+}
+
+static void require_argument(const Change *change, bool is_there)
+{
+    if (!is_there)
+        runtime_fail(change->arena->runtime, FAILURE_INPUT, "null-argument", "an argument is NULL");
+}
+
+static void apply_dxc_arguments(Change *change)
+{
+    const char *const *words = change->items;
+    for (size_t i = 0; i < change->count; i++)
+        require_argument(change, words && words[i]);
+    change->call = translate_dxc_arguments(&change->options, change->arena, words, change->count);
+}
+
+spvmend_status spvmend_translate_dxc(spvmend_context *context, const char *const *arguments,
+                                     size_t count, const spvmend_dxc_call **call)
+{
+    return change_options(context, apply_dxc_arguments, arguments, count, call);
+}
+
+static void apply_wide_dxc_arguments(Change *change)
+{
+    const wchar_t *const *wide = change->items;
+    Strings words = {0};
+    for (size_t i = 0; i < change->count; i++) {
+        require_argument(change, wide && wide[i]);
+        vec_push(&change->scratch, words, utf8_from_wide(&change->scratch, wide[i]));
+    }
+    change->call =
+        translate_dxc_arguments(&change->options, change->arena, words.items, words.count);
+}
+
+spvmend_status spvmend_translate_dxc_wide(spvmend_context *context, const wchar_t *const *arguments,
+                                          size_t count, const spvmend_dxc_call **call)
+{
+    return change_options(context, apply_wide_dxc_arguments, arguments, count, call);
+}
+
+static void apply_dxc_source(Change *change)
+{
+    require_argument(change, change->items || !change->count);
+    scan_dxc_source(&change->options, change->arena, &change->scratch,
+                    change->count ? change->items : "", change->count);
+}
+
+spvmend_status spvmend_scan_dxc_source(spvmend_context *context, const char *source, size_t size)
+{
+    return change_options(context, apply_dxc_source, source, size, NULL);
 }
 
 static spvmend_status try_run(Run *run, const void *input, size_t size)
@@ -235,6 +320,7 @@ spvmend_status spvmend_run(spvmend_context *context, const void *input, size_t s
         drop_results(&earlier);
     context->results = (Results){.arena.runtime = &context->runtime};
     context->runtime.error_count = 0;
+    context->has_fatal_warning = false;
     context->runtime.memory_peak = context->runtime.memory_used;
 
     Run run = {.runtime = &context->runtime,
@@ -245,6 +331,8 @@ spvmend_status spvmend_run(spvmend_context *context, const void *input, size_t s
                .log_user = context};
     context->run = &run;
     spvmend_status status = try_run(&run, input, size);
+    if (status == SPVMEND_OK && context->has_fatal_warning)
+        status = SPVMEND_ERROR_INPUT;
     context->run = NULL;
     end_run(&run);
     drop_results(&earlier);

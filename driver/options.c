@@ -225,6 +225,7 @@ static void list_flags(OptionVisitor *visit, void *user)
     list_options("Output", output_options, 0, visit, user);
     list_options("Validation", validation_options, 0, visit, user);
     list_options("Validation", relaxations, offsetof(Options, validator), visit, user);
+    list_warning_flags(offsetof(Options, warnings), visit, user);
     list_options("Looking inside", inspection_options, 0, visit, user);
     for (const PassGroup *group = pass_groups + 1; group->title; group++)
         list_passes(group, visit, user);

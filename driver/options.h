@@ -3,15 +3,19 @@
 #define SPVMEND_OPTIONS_H
 
 #include "driver/pipeline.h"
+#include "driver/warnings.h"
 #include "tools/tools.h"
 
 /* Starts zeroed. Parsing only appends to its arrays, so a copy serves to undo a parse. */
 typedef struct {
     Vec(PassCall) calls;
     Vec(HeapBinding) heap_bindings;
+    Strings combined_names;
     Settings settings;
+    WarningOptions warnings;
     ValidatorOptions validator;
     bool skip_validation, validate_after_all, verify;
+    uint32_t text_extras; /* TEXT_ bits */
     bool emit_text, print_all, time_report;
     const char *dumped_step, *dumped_function;
 } Options;

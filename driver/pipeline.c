@@ -124,7 +124,7 @@ static bool run_passes(Module *m, const PassCall *calls, uint32_t count)
         is_spirv |= is_legalization(call.pass);
         /* Legalization runs the engine anyway, so an optimization that follows rides along. */
         if (is_legalization(call.pass) && i + 1 < count && is_optimization(calls[i + 1].pass))
-            features |= calls[++i].pass->features;
+            features = (features & ~(uint32_t)FEATURE_DEBUG_BUILD) | calls[++i].pass->features;
         look_ahead(m, calls + i + 1, count - i - 1);
         run_pass(m, call, features, is_spirv);
     }

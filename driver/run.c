@@ -28,7 +28,7 @@ void log_text(const Run *run, const char *text)
 static void print_module(Run *run, Words words, const char *step)
 {
     ArenaMark mark = arena_mark(&run->arena);
-    const char *text = disassemble_words(&run->tools, &run->arena, words.items, words.count);
+    const char *text = disassemble_words(&run->tools, &run->arena, words.items, words.count, 0);
     log_text(run, step ? arena_format(&run->arena, "; IR after %s\n", step) : "; IR as read\n");
     log_text(run, text);
     arena_rewind(&run->arena, mark);
@@ -126,7 +126,8 @@ void perform_run(Run *run, const void *input, size_t size)
         end_timing(run);
     }
     if (options->emit_text)
-        results->text = disassemble_words(&run->tools, &results->arena, output.items, output.count);
+        results->text = disassemble_words(&run->tools, &results->arena, output.items, output.count,
+                                          options->text_extras);
     if (options->time_report)
         log_text(run, time_report(run));
 }

@@ -141,6 +141,35 @@ SPVMEND_API const char *spvmend_text(const spvmend_context *context);
 /* One JSON object that says what the application must set up, if enabled; otherwise NULL. */
 SPVMEND_API const char *spvmend_heap_report(const spvmend_context *context);
 
+/* --- Beside DXC --- */
+
+/* What a host is to pass to IDxcCompiler3::Compile. It lasts as long as the context. */
+typedef struct {
+    /* Whether DXC's object must then go through spvmend_run. If not, as without -spirv or under
+     * -P, what DXC returns is final. */
+    bool needs_run;
+    size_t count;
+    const char *const *arguments;         /* in UTF-8, and then NULL */
+    const wchar_t *const *wide_arguments; /* the same */
+} spvmend_dxc_call;
+
+/* Takes the arguments that DXC would have been given, among which spvmend's flags may stand, and
+ * adds the flags that do what DXC does after generating code. Call one of the two once on a
+ * context, which then serves every shader that is compiled with those options. On failure `*call`
+ * is NULL and the context is as it was. */
+SPVMEND_API spvmend_status spvmend_translate_dxc(spvmend_context *context,
+                                                 const char *const *arguments, size_t count,
+                                                 const spvmend_dxc_call **call);
+SPVMEND_API spvmend_status spvmend_translate_dxc_wide(spvmend_context *context,
+                                                      const wchar_t *const *arguments, size_t count,
+                                                      const spvmend_dxc_call **call);
+
+/* DXC's module does not show [[vk::combinedImageSampler]]. This finds the attribute in `size` bytes
+ * of preprocessed HLSL, for later runs to combine what it marks. It replaces what an earlier call
+ * found. */
+SPVMEND_API spvmend_status spvmend_scan_dxc_source(spvmend_context *context, const char *source,
+                                                   size_t size);
+
 /* --- Messages --- */
 
 typedef enum {

@@ -109,6 +109,8 @@ static void reduce_load_size(Module *m, const char *threshold)
 
 const Pass recipe_passes[] = {
     {"--legalize-hlsl", "make a front end's raw output legal", .features = FEATURES_LEGALIZE},
+    {"-O0", "the same for debugging: keep calls, variables and lines where legality allows",
+     .features = FEATURES_LEGALIZE | FEATURE_DEBUG_BUILD},
     {"-O", "optimize for speed", .features = FEATURES_OPTIMIZE},
 
     {"-Os", "optimize for size", .features = FEATURES_OPTIMIZE | FEATURE_FOR_SIZE},

@@ -20,6 +20,7 @@ void replace_descriptor_composites(Module *m);
 void replace_variable_descriptor_indices(Module *m);
 
 void convert_to_sampled_image(Module *m, const char *bindings);
+void combine_marked_samplers(Module *m);
 const char *check_binding_list(const char *bindings);
 void split_combined_image_samplers(Module *m);
 

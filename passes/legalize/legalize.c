@@ -5,12 +5,13 @@
 #include "heap/indexing.h"
 #include "interface/common.h"
 #include "interface/interface.h"
+#include "legalize/debug_build.h"
 #include "legalize/handles.h"
 #include "legalize/retype.h"
 #include "module/module.h"
 #include "optimize/steps.h"
 
-static bool has_nested_descriptors(const Module *m)
+bool has_nested_descriptors(const Module *m)
 {
     for_each_in(m->globals, inst) {
         if (inst->op != SpvOpVariable || !has_decoration(m, inst->id, SpvDecorationBinding))
@@ -73,6 +74,7 @@ static void shape_bindings(Engine *e)
     run_step(m, "flatten descriptor arrays", flatten_descriptor_arrays);
     if (reshapes)
         optimize_each(e, clean_up);
+    run_step(m, "combine samplers", combine_marked_samplers);
     run_step(m, "mark non-uniform", mark_non_uniform);
     if (m->settings.heap.native) {
         if (m->settings.clamps_indices_later)
@@ -99,10 +101,20 @@ void legalize(Engine *e, uint32_t features)
     run_step(m, "merge bindings", merge_repeated_bindings);
     run_step(m, "detach interpolants", detach_interpolants);
     run_step(m, "qualify arguments", qualify_arguments);
+    Settings settings = m->settings;
+    bool is_debug_build = features & FEATURE_DEBUG_BUILD;
+    FunctionVec held = is_debug_build ? hold_calls(m) : (FunctionVec){0};
     run_step(m, "introduce handles", introduce_handles);
+    if (is_debug_build && keeps_unused_interface(m))
+        m->settings.preserve_bindings = m->settings.preserve_interface =
+            m->settings.preserve_spec_constants = true;
     uint32_t shaping = features & ~(uint32_t)FEATURES_POLISH;
-    optimize_functions(e, shaping);
+    if (is_debug_build)
+        shape_for_debugging(e, &held, shaping);
+    else
+        optimize_functions(e, shaping);
     TIMED(m, "settle operands", settle_operands(e, shaping));
+    release_calls(&held);
     TIMED(m, "rebuild resources", rebuild_resources(e, shaping));
     if (!m->runtime->error_count) {
         for_each_function(m, fn)
@@ -115,4 +127,5 @@ void legalize(Engine *e, uint32_t features)
     shape_bindings(e);
     finish_optimizing(e, features);
     run_step(m, "trim capabilities", trim_capabilities);
+    m->settings = settings;
 }

@@ -58,6 +58,10 @@ bool lower_offsets(Module *m);
 
 /* Whether the module may be refused, or left invalid, unless the engine goes on rewriting it. */
 bool needs_rewrites(Module *m);
+bool is_unfinished(Module *m, const Inst *inst); /* the same for one instruction */
+
+/* Whether resources are bound inside structs, or in arrays of several dimensions. */
+bool has_nested_descriptors(const Module *m);
 
 /* Fails the run if a function that cannot be changed is not legal as it is. */
 void check_frozen_functions(Module *m);

@@ -18,7 +18,7 @@ static bool has_variable_scope_or_semantics(Module *m, const Inst *inst)
     return found;
 }
 
-static bool is_unfinished(Module *m, const Inst *inst)
+bool is_unfinished(Module *m, const Inst *inst)
 {
     return inst->op < OP_UNKNOWN && !is_debug(inst)
            && (unknown_operand_at(m, inst) || copies_resource(m, inst)

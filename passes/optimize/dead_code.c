@@ -154,7 +154,7 @@ static uint32_t skip_construct(Module *m, Block *header)
     return merge->cfg.order - 1;
 }
 
-bool remove_dead_code(Module *m, Function *fn)
+bool remove_dead_code(Module *m, Function *fn, uint32_t features)
 {
     analyze_cfg(m, fn);
     Liveness l = {.m = m, .live = open_table(m)};
@@ -162,7 +162,7 @@ bool remove_dead_code(Module *m, Function *fn)
     for (uint32_t n = 0; n < fn->order.count; n++)
         if (fn->order.items[n]->cfg.reachable)
             for_each_inst(fn->order.items[n], inst)
-                if (is_root(&l, inst))
+                if (is_root(&l, inst) || (is_variable(inst) && keeps_variable(m, inst, features)))
                     mark(&l, inst);
     while (l.work.count)
         mark_needs(&l, vec_pop(l.work));

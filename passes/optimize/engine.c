@@ -26,7 +26,7 @@ static Progress run_round(Engine *e, Function *fn, uint32_t features)
         progress.again |= regrouped;
     }
     if (features & FEATURE_DEAD_CODE)
-        TIMED_IN(m, fn, "dead code", progress.changed |= remove_dead_code(m, fn));
+        TIMED_IN(m, fn, "dead code", progress.changed |= remove_dead_code(m, fn, features));
     if (features & (FEATURE_MERGE_BLOCKS | FEATURE_IF_CONVERT)) {
         Progress blocks = {0};
         TIMED_IN(m, fn, "merge blocks",
@@ -60,7 +60,7 @@ static void run_rounds(Engine *e, Function *fn, uint32_t features)
         ArenaMark mark = arena_mark(&m->scratch);
         runtime_poll(m->runtime);
         if (features & FEATURE_PROMOTE && last.changed && has_variables(fn))
-            TIMED_IN(m, fn, "promote", last.again |= promote_variables(e, fn));
+            TIMED_IN(m, fn, "promote", last.again |= promote_variables(e, fn, features));
         if (!last.again)
             break;
         last = run_round(e, fn, features);
@@ -95,6 +95,8 @@ void run_engine_on(Engine *e, Function *fn, uint32_t features)
     if (!is_editable(fn))
         return;
     tidy_cfg(e->m, fn);
+    if (e->choose_features)
+        features = e->choose_features(e->m, fn, features);
     run_rounds(e, fn, features);
     polish_function(e, fn, features);
 }

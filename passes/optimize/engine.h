@@ -32,6 +32,8 @@ enum {
     FEATURE_FOR_SIZE = 1 << 19,
     FEATURE_UNROLL_ALL = 1 << 20, /* even the hinted loops that are better left to the driver */
     FEATURE_LEGALIZE = 1 << 21,   /* runs Engine.repair */
+    FEATURE_DEBUG_BUILD = 1 << 22,
+    FEATURE_KEEP_VARIABLES = 1 << 23, /* and their stores, unless they hold resources */
 };
 
 /* What the engine keeps between its calls within one flag. It lies in scratch memory. */
@@ -44,6 +46,9 @@ typedef struct {
      * contract, except that the result may have another type than the instruction had. */
     Id (*repair)(Builder *b, Inst *inst);
     bool (*remove_dead_members)(Module *m);
+
+    /* If set, it decides which of the features run on each function. */
+    uint32_t (*choose_features)(Module *m, const Function *fn, uint32_t features);
 
     uint32_t split_limit;   /* the most parts that promotion splits an aggregate in; 0 for any */
     uint32_t unroll_growth; /* the instructions that unrolling has added so far */

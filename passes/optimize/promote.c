@@ -286,7 +286,7 @@ static void rewrite_access(Promotion *p, Inst *inst)
 }
 
 /* Chooses shapes and the blocks that may need phis. Returns whether anything is promoted. */
-static bool plan(Promotion *p)
+static bool plan(Promotion *p, uint32_t features)
 {
     InstVec accesses = p->places.accesses;
     bool any = false;
@@ -296,7 +296,8 @@ static bool plan(Promotion *p)
             continue;
         Place *place = address_accessed(p, inst)->place;
         if (inst->op == SpvOpVariable) {
-            place->in_memory = place->in_memory || !allow_rewrite(p->m);
+            place->in_memory =
+                place->in_memory || keeps_variable(p->m, inst, features) || !allow_rewrite(p->m);
             choose_shape(p, place);
             any |= !place->in_memory;
         }
@@ -309,12 +310,12 @@ static bool plan(Promotion *p)
     return any;
 }
 
-bool promote_variables(const Engine *e, Function *fn)
+bool promote_variables(const Engine *e, Function *fn, uint32_t features)
 {
     Module *m = e->m;
     analyze_cfg(m, fn);
     Promotion p = {m, e->split_limit, find_places(m, fn), .ssa = {.m = m, .fn = fn}};
-    if (!plan(&p))
+    if (!plan(&p, features))
         return false;
     for (uint32_t n = 0; n < p.places.accesses.count; n++)
         rewrite_access(&p, p.places.accesses.items[n]);

@@ -5,8 +5,14 @@
 
 #include "optimize/engine.h"
 
-bool promote_variables(const Engine *e, Function *fn);
-bool remove_dead_code(Module *m, Function *fn);
+static inline bool keeps_variable(const Module *m, const Inst *variable, uint32_t features)
+{
+    return features & FEATURE_KEEP_VARIABLES && !holds_opaque(m, pointee_type(m, variable->type))
+           && !(m->ids[variable->type].flags & ID_HOLDS_HANDLE);
+}
+
+bool promote_variables(const Engine *e, Function *fn, uint32_t features);
+bool remove_dead_code(Module *m, Function *fn, uint32_t features);
 bool remove_dead_components(Module *m, Function *fn);
 bool join_element_stores(Module *m, Function *fn);
 

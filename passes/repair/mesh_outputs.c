@@ -163,7 +163,7 @@ static bool records_flipping(const Module *m)
     for_each_in(m->processes, process)
         if (strstr(arg_text(process, 0), "-fvk-invert-y"))
             return true;
-    return false;
+    return m->settings.source.inverts_y;
 }
 
 /* `path` selects a component of the position, or is empty. */

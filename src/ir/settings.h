@@ -27,8 +27,16 @@ typedef struct {
 
 typedef enum { FLOAT_MATH_SAFE, FLOAT_MATH_STRICT, FLOAT_MATH_FAST } FloatMath;
 
+/* What DXC's command line and source say, and its module does not. */
+typedef struct {
+    bool inverts_y;                    /* -fvk-invert-y */
+    const char *const *combined_names; /* of the resources with [[vk::combinedImageSampler]] */
+    uint32_t combined_count;
+} SourceFacts;
+
 typedef struct {
     HeapSettings heap;
+    SourceFacts source;
     FloatMath float_math;
     uint32_t trusted_doubts; /* a bit for each code that --trust-dxc names */
     bool preserve_bindings, preserve_interface, preserve_spec_constants;

@@ -23,6 +23,10 @@ void os_start_program(int *argc, char ***argv);
 void os_catch_interrupts(void);
 bool os_interrupted(void);
 
+char *os_program_path(void);             /* this program's own file */
+char *os_get_variable(const char *name); /* of the environment; NULL if it is not set */
+bool os_set_variable(const char *name, const char *value);
+
 double os_seconds(void); /* monotonic */
 bool os_is_terminal(FILE *stream);
 
@@ -125,6 +129,15 @@ void os_process_wait(OsProcess *const *processes, size_t count, double seconds);
 /* Kills what is left of the whole group, and frees the handle. */
 void os_process_close(OsProcess *process);
 
+/* Runs the program at `argv[0]` as a shell would, on our terminal and streams, and waits for it. An
+ * interrupt ends it too. `is_silent` discards what it prints. */
+bool os_run_program(const char *const *argv, bool is_silent, OsExit *how);
+
+int os_exit_status(OsExit how); /* as a shell reports it */
+bool os_is_program(const char *path);
+
 extern const char os_shell_quote;
+extern const char os_list_separator;   /* in PATH */
+extern const char os_program_suffix[]; /* ".exe", or empty */
 
 #endif

@@ -12,6 +12,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -122,6 +123,22 @@ static bool read_link(const char *path, char *target)
     ssize_t length = readlink(path, target, PATH_MAX - 1);
     target[length < 0 ? 0 : length] = '\0';
     return length > 0;
+}
+
+char *os_program_path(void)
+{
+    return realpath("/proc/self/exe", NULL);
+}
+
+char *os_get_variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value ? strdup(value) : NULL;
+}
+
+bool os_set_variable(const char *name, const char *value)
+{
+    return setenv(name, value, true) == 0;
 }
 
 const void *os_load_symbol(const char *path, const char *symbol, const char **problem)
@@ -394,7 +411,7 @@ struct OsProcess {
     pid_t id;
 };
 
-const char os_shell_quote = '\'';
+const char os_shell_quote = '\'', os_list_separator = ':', os_program_suffix[] = "";
 
 static bool redirect(int descriptor, const char *path, int flags)
 {
@@ -444,6 +461,55 @@ OsProcess *os_process_start(const char *const *argv, const char *folder, const c
     os_process_close(process);
     errno = error;
     return NULL;
+}
+
+extern char **environ; /* NOLINT(readability-redundant-declaration): macOS has it in no header */
+
+static int spawn(pid_t *id, const char *const *argv, bool is_silent)
+{
+    sigset_t ignored;
+    (void)sigemptyset(&ignored);
+    (void)sigaddset(&ignored, SIGPIPE);
+    (void)sigaddset(&ignored, SIGXFSZ);
+    posix_spawnattr_t attributes;
+    (void)posix_spawnattr_init(&attributes);
+    (void)posix_spawnattr_setsigdefault(&attributes, &ignored);
+    (void)posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+    posix_spawn_file_actions_t actions;
+    (void)posix_spawn_file_actions_init(&actions);
+    for (int stream = STDOUT_FILENO; is_silent && stream <= STDERR_FILENO; stream++)
+        (void)posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_WRONLY, 0);
+    int error = posix_spawn(id, argv[0], &actions, &attributes, (char *const *)argv, environ);
+    (void)posix_spawn_file_actions_destroy(&actions);
+    (void)posix_spawnattr_destroy(&attributes);
+    return error;
+}
+
+bool os_run_program(const char *const *argv, bool is_silent, OsExit *how)
+{
+    pid_t id = 0;
+    if ((errno = spawn(&id, argv, is_silent)) != 0)
+        return false;
+    int status = 0;
+    while (waitpid(id, &status, 0) < 0) {
+        if (errno != EINTR)
+            return false;
+        if (interrupted)
+            (void)kill(id, SIGKILL);
+    }
+    *how =
+        WIFEXITED(status) ? (OsExit){false, WEXITSTATUS(status)} : (OsExit){true, WTERMSIG(status)};
+    return true;
+}
+
+int os_exit_status(OsExit how)
+{
+    return how.crashed ? 128 + how.code : how.code;
+}
+
+bool os_is_program(const char *path)
+{
+    return os_kind_of(path) == OS_FILE && access(path, X_OK) == 0;
 }
 
 OsProcess *os_shell_start(const char *text, const char *argument, const char *folder,

@@ -118,6 +118,25 @@ bool os_interrupted(void)
     return interrupt_event && WaitForSingleObject(interrupt_event, 0) == WAIT_OBJECT_0;
 }
 
+char *os_program_path(void)
+{
+    Wide wide;
+    return check(GetModuleFileNameW(NULL, wide, LONGEST_TEXT) != 0) ? narrow(wide) : NULL;
+}
+
+char *os_get_variable(const char *name)
+{
+    Wide wide_name, value;
+    return GetEnvironmentVariableW(widen(wide_name, name), value, LONGEST_TEXT) ? narrow(value)
+                                                                                : NULL;
+}
+
+bool os_set_variable(const char *name, const char *value)
+{
+    Wide wide_name, wide_value;
+    return check(SetEnvironmentVariableW(widen(wide_name, name), widen(wide_value, value)));
+}
+
 double os_seconds(void)
 {
     LARGE_INTEGER ticks, frequency;
@@ -382,7 +401,7 @@ struct OsProcess {
     HANDLE leader, job;
 };
 
-const char os_shell_quote = '"';
+const char os_shell_quote = '"', os_list_separator = ';', os_program_suffix[] = ".exe";
 
 typedef struct {
     char text[LONGEST_TEXT];
@@ -421,6 +440,14 @@ static HANDLE open_for_child(const char *path, DWORD access, DWORD disposition)
                        disposition, FILE_ATTRIBUTE_NORMAL, NULL);
 }
 
+static HANDLE share_with_child(DWORD stream)
+{
+    HANDLE self = GetCurrentProcess(), copy = NULL;
+    (void)DuplicateHandle(self, GetStdHandle(stream), self, &copy, 0, TRUE, DUPLICATE_SAME_ACCESS);
+    return copy;
+}
+
+/* Without a log, the child has our streams. */
 static OsProcess *start(const CommandLine *line, const char *folder, const char *log_path)
 {
     errno = E2BIG;
@@ -429,8 +456,14 @@ static OsProcess *start(const CommandLine *line, const char *folder, const char 
         return NULL;
     Wide command, directory;
     STARTUPINFOW setup = {.cb = sizeof setup, .dwFlags = STARTF_USESTDHANDLES};
-    setup.hStdInput = open_for_child("NUL", GENERIC_READ, OPEN_EXISTING);
-    setup.hStdOutput = setup.hStdError = open_for_child(log_path, GENERIC_WRITE, CREATE_ALWAYS);
+    if (log_path) {
+        setup.hStdInput = open_for_child("NUL", GENERIC_READ, OPEN_EXISTING);
+        setup.hStdOutput = setup.hStdError = open_for_child(log_path, GENERIC_WRITE, CREATE_ALWAYS);
+    } else {
+        setup.hStdInput = share_with_child(STD_INPUT_HANDLE);
+        setup.hStdOutput = share_with_child(STD_OUTPUT_HANDLE);
+        setup.hStdError = share_with_child(STD_ERROR_HANDLE);
+    }
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
                                                        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
     /* It starts suspended, so that it can make no child outside the job. */
@@ -448,6 +481,8 @@ static OsProcess *start(const CommandLine *line, const char *folder, const char 
     (void)CloseHandle(child.hThread);
     (void)CloseHandle(setup.hStdInput);
     (void)CloseHandle(setup.hStdOutput);
+    if (!log_path)
+        (void)CloseHandle(setup.hStdError);
     if (!started)
         os_process_close(process);
     return started ? process : NULL;
@@ -461,12 +496,37 @@ OsProcess *os_process_start(const char *const *argv, const char *folder, const c
     return start(&line, folder, log_path);
 }
 
+bool os_run_program(const char *const *argv, bool is_silent, OsExit *how)
+{
+    CommandLine line = {0};
+    for (; *argv; argv++)
+        append_argument(&line, *argv);
+    OsProcess *process = start(&line, NULL, is_silent ? "NUL" : NULL);
+    if (!process)
+        return false;
+    while (!os_process_ended(process, how) && !os_interrupted())
+        os_process_wait(&process, 1, 3600);
+    os_process_close(process);
+    return true;
+}
+
+int os_exit_status(OsExit how)
+{
+    return how.code;
+}
+
+bool os_is_program(const char *path)
+{
+    Wide wide;
+    DWORD type = 0;
+    return GetBinaryTypeW(widen(wide, path), &type);
+}
+
 OsProcess *os_shell_start(const char *text, const char *argument, const char *folder,
                           const char *log_path)
 {
     /* cmd expands %NAME% even within quotes, but does not look again at what it expanded. */
-    Wide wide;
-    if (!check(SetEnvironmentVariableW(L"SPVMEND_ARGUMENT", widen(wide, argument))))
+    if (!os_set_variable("SPVMEND_ARGUMENT", argument))
         return NULL;
     CommandLine line = {0};
     line.length = (size_t)snprintf(line.text, sizeof line.text,

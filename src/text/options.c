@@ -1,5 +1,6 @@
 #include "text/options.h"
 
+#include "text/dxc_options.h"
 #include "text/words.h"
 
 #define refuse(parser, ...) runtime_fail((parser)->arena->runtime, FAILURE_INPUT, __VA_ARGS__)
@@ -114,6 +115,11 @@ static Option find_option(Parser *parser, const char *argument)
         return lookup.found;
     Spelling spelling = {.typed = argument};
     parser->list(consider_option, &spelling);
+    if (is_dxc_option(argument))
+        refuse(parser, "unknown-flag",
+               "unknown flag '%.200s'; did you mean '%s'? It is an option of DXC, whose command "
+               "line spvmend-dxc takes",
+               argument, spelling.nearest);
     refuse(parser, "unknown-flag", "unknown flag '%.200s'; did you mean '%s'?%s", argument,
            spelling.nearest, hint_of(parser));
 }

@@ -116,7 +116,8 @@ Words assemble_text(Tools *tools, Arena *arena, const char *text, size_t length)
     return (Words){bytes, count, count};
 }
 
-const char *disassemble_words(Tools *tools, Arena *arena, const uint32_t *words, size_t count)
+const char *disassemble_words(Tools *tools, Arena *arena, const uint32_t *words, size_t count,
+                              uint32_t extras)
 {
     const Bridge *bridge =
         bridge_for(tools, arena, "writing assembly text", "write a binary and use spirv-dis");
@@ -125,7 +126,7 @@ const char *disassemble_words(Tools *tools, Arena *arena, const uint32_t *words,
                      "SPIRV-Tools would write numbers as this program's global C++ locale spells "
                      "them, which is not assembly; leave std::locale::numeric out of that locale, "
                      "or ask for a binary");
-    BridgeReply reply = bridge->disassemble(words, count);
+    BridgeReply reply = bridge->disassemble(words, count, extras);
     const char *text = adopt(tools, arena, &reply);
     if (reply.outcome != BRIDGE_DONE)
         runtime_fail(arena->runtime, FAILURE_INPUT, "no-assembly-form",

@@ -52,6 +52,7 @@ typedef struct {
 Complaint validate_words(Tools *tools, Arena *arena, const ValidatorOptions *options,
                          const uint32_t *words, size_t count);
 Words assemble_text(Tools *tools, Arena *arena, const char *text, size_t length);
-const char *disassemble_words(Tools *tools, Arena *arena, const uint32_t *words, size_t count);
+const char *disassemble_words(Tools *tools, Arena *arena, const uint32_t *words, size_t count,
+                              uint32_t extras);
 
 #endif

@@ -7,7 +7,7 @@ import kit
 
 CODE = r"[a-z][a-z0-9]*(?:-[a-z0-9]+)*"
 # In each reporting function, the code is the first string among the arguments.
-REPORT = rf'\w*(?:fail|error|warn|refuse|report)\w*\((?:[^"();]|\([^"();]*\))*"({CODE})",|\.code = "({CODE})"'
+REPORT = rf'\w*(?:fail|give_up|error|warn|refuse|report)\w*\((?:[^"();]|\([^"();]*\))*"({CODE})",|\.code = "({CODE})"'
 
 
 def text_of(*patterns: str) -> str:
@@ -16,7 +16,7 @@ def text_of(*patterns: str) -> str:
 
 class DiagnosticCodes(unittest.TestCase):
     def setUp(self):
-        tops = ("src", "passes", "driver", "reduce", "check", "compat")
+        tops = ("src", "passes", "driver", "reduce", "check", "compat", "dxc")
         self.source = text_of(*(f"{top}/**/*.[ch]*" for top in tops))
         pages = text_of("docs/diagnostics/*.md")
         self.listed = set(re.findall(rf"^(?:###|\|) `({CODE})`", pages, re.MULTILINE))

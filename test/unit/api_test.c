@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 #define SHADER "test/corpus/built/debug/counter-local.spv"
 
@@ -274,6 +275,58 @@ START_TEST(contexts_run_side_by_side)
 }
 END_TEST
 
+START_TEST(dxc_arguments_become_a_call_and_a_context)
+{
+    const wchar_t *arguments[] = {L"-spirv",
+                                  L"-D",
+                                  L"A=\u00e9\U0001f600",
+                                  L"--heap-counters",
+                                  L"binding",
+                                  L"-fspv-target-env=vulkan1.3",
+                                  L"-fspv-use-descriptor-heap"};
+    for (size_t failing = 1;; failing++) {
+        Host host = {.failing_request = failing};
+        spvmend_context *context = create(&host);
+        const spvmend_dxc_call *call = NULL;
+        spvmend_status status = spvmend_translate_dxc_wide(context, arguments, 7, &call);
+        if (host.requests >= failing) {
+            ck_assert(status != SPVMEND_OK && !call);
+            destroy(context, &host);
+            continue;
+        }
+        host.failing_request = 0;
+        const char *wanted[] = {
+            "-spirv", "-D", "A=\xc3\xa9\xf0\x9f\x98\x80", "-fspv-target-env=vulkan1.3", "-fcgl",
+            "-Vd",    NULL};
+        ck_assert(call->needs_run && call->count == 6);
+        for (size_t i = 0; i <= call->count; i++)
+            ck_assert_pstr_eq(call->arguments[i], wanted[i]);
+        ck_assert_int_eq(wcscmp(call->wide_arguments[2], arguments[2]), 0);
+        ck_assert_int_eq(run_file(context, SHADER), SPVMEND_OK);
+        ck_assert_uint_eq(digest(context), digest_of_main_job());
+        destroy(context, &host);
+        break;
+    }
+}
+END_TEST
+
+START_TEST(dxc_arguments_may_need_no_run_or_be_refused)
+{
+    Host host = {0};
+    spvmend_context *context = create(&host);
+    const spvmend_dxc_call *call = NULL;
+    const char *arguments[] = {"-spirv", "--no-such-flag", "-MD", NULL};
+    ck_assert_int_eq(spvmend_translate_dxc(context, arguments, 3, &call), SPVMEND_OK);
+    ck_assert(!call->needs_run && call->count == 2);
+    ck_assert_int_eq(spvmend_translate_dxc(context, arguments, 2, &call), SPVMEND_ERROR_USAGE);
+    ck_assert_str_eq(host.code, "unknown-flag");
+    ck_assert_int_eq(spvmend_translate_dxc(context, arguments, 4, &call), SPVMEND_ERROR_USAGE);
+    ck_assert_int_eq(spvmend_scan_dxc_source(context, NULL, 1), SPVMEND_ERROR_USAGE);
+    ck_assert(!call && host.errors == 3);
+    destroy(context, &host);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_allocation_may_fail, 0, sizeof jobs / sizeof *jobs);
@@ -284,4 +337,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, null_is_an_error_not_a_crash);
     tcase_add_test(tests, diagnostics_format_as_snprintf_does);
     tcase_add_test(tests, contexts_run_side_by_side);
+    tcase_add_test(tests, dxc_arguments_become_a_call_and_a_context);
+    tcase_add_test(tests, dxc_arguments_may_need_no_run_or_be_refused);
 }

@@ -24,6 +24,9 @@ enum {
     RELAX_TEXEL_OFFSETS = 256,
 };
 
+/* What assembly text can be told to show. */
+enum { TEXT_COLOUR = 1, TEXT_OFFSETS = 2 };
+
 typedef enum { BRIDGE_DONE, BRIDGE_REJECTED, BRIDGE_THREW, BRIDGE_NO_MEMORY } BridgeOutcome;
 
 typedef struct {
@@ -42,7 +45,7 @@ typedef struct {
     BridgeReply (*validate)(const uint32_t *words, size_t count, const char *environment,
                             uint32_t relaxed, uint32_t max_id_bound);
     BridgeReply (*assemble)(const char *text, size_t length);
-    BridgeReply (*disassemble)(const uint32_t *words, size_t count);
+    BridgeReply (*disassemble)(const uint32_t *words, size_t count, uint32_t extras);
 } Bridge;
 
 typedef struct {

@@ -15,6 +15,7 @@ struct Job {
     size_t count; /* of words, or of characters */
     uint32_t relaxed, max_id_bound;
     bool names_ids;
+    uint32_t extras; /* TEXT_ bits */
 
     spv_result_t status;
     spv_context context;
@@ -153,15 +154,16 @@ static spv_result_t read_text(Job *job)
 static spv_result_t write_text(Job *job)
 {
     uint32_t style = SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES;
+    style |= job->extras & TEXT_COLOUR ? SPV_BINARY_TO_TEXT_OPTION_COLOR : 0;
+    style |= job->extras & TEXT_OFFSETS ? SPV_BINARY_TO_TEXT_OPTION_SHOW_BYTE_OFFSET : 0;
     return job->tools->spvBinaryToText(job->context, job->input, job->count, style, &job->text,
                                        &job->diagnostic);
 }
 
-static BridgeReply convert(const SpirvTools *tools, spv_result_t (*work)(Job *job),
-                           const void *input, size_t count)
+static BridgeReply assemble_with(const SpirvTools *tools, const char *input, size_t count)
 {
     return perform((Job){.tools = tools,
-                         .work = work,
+                         .work = read_text,
                          .environment = SPV_ENV_UNIVERSAL_1_6,
                          .input = input,
                          .count = count});
@@ -169,12 +171,17 @@ static BridgeReply convert(const SpirvTools *tools, spv_result_t (*work)(Job *jo
 
 static BridgeReply assemble(const char *text, size_t length)
 {
-    return convert(loaded_tools(), read_text, text, length);
+    return assemble_with(loaded_tools(), text, length);
 }
 
-static BridgeReply disassemble(const uint32_t *words, size_t count)
+static BridgeReply disassemble(const uint32_t *words, size_t count, uint32_t extras)
 {
-    return convert(loaded_tools(), write_text, words, count);
+    return perform((Job){.tools = loaded_tools(),
+                         .work = write_text,
+                         .environment = SPV_ENV_UNIVERSAL_1_6,
+                         .input = words,
+                         .count = count,
+                         .extras = extras});
 }
 
 /* Only SPIRV-Tools can say which C++ runtime it uses, so it is given a number to write. */
@@ -187,7 +194,7 @@ static bool has_plain_numbers(void)
         0x5002b, 1, 2, 0xb4a00000, 0x41d26580, /* %2 = OpConstant %1 1234567890.5 */
     };
     /* clang-format on */
-    BridgeReply reply = disassemble(module, sizeof module / sizeof *module);
+    BridgeReply reply = disassemble(module, sizeof module / sizeof *module, 0);
     bool is_plain = reply.outcome != BRIDGE_DONE || strstr(reply.bytes, " 1234567890.5\n");
     free(reply.bytes);
     return is_plain;
@@ -198,7 +205,7 @@ static bool has_plain_numbers(void)
 bool knows_descriptor_heaps(const SpirvTools *tools)
 {
     static const char text[] = "OpCapability DescriptorHeapEXT";
-    BridgeReply reply = convert(tools, read_text, text, strlen(text));
+    BridgeReply reply = assemble_with(tools, text, strlen(text));
     free(reply.bytes);
     return reply.outcome == BRIDGE_DONE;
 }

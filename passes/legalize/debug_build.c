@@ -1,0 +1,130 @@
+/* Effort rises only as far as the module demands:
+ *
+ * 1. Only variables that hold resources are promoted. Resources cross calls as integers.
+ * 2. A function with an operand that must become a constant gets the whole engine.
+ * 3. A module that would otherwise be refused is legalized as under --legalize-hlsl. */
+#include "legalize/debug_build.h"
+
+#include "legalize/handles.h"
+#include "legalize/legalize.h"
+#include "module/module.h"
+
+FunctionVec hold_calls(Module *m)
+{
+    FunctionVec held = {0};
+    for_each_editable_function(m, fn)
+        if (!(fn->header.args[0] & SpvFunctionControlDontInlineMask)) {
+            fn->header.args[0] |= SpvFunctionControlDontInlineMask;
+            vec_push(&m->scratch, held, fn);
+        }
+    return held;
+}
+
+static void release_call(Function *fn)
+{
+    fn->header.args[0] &= ~(uint32_t)SpvFunctionControlDontInlineMask;
+}
+
+void release_calls(FunctionVec *held)
+{
+    while (held->count)
+        release_call(vec_pop(*held));
+}
+
+static bool any_inst(Module *m, const Function *fn, bool (*test)(Module *m, const Inst *inst))
+{
+    for_each_block(fn, block)
+        for_each_inst(block, inst)
+            if (test(m, inst))
+                return true;
+    return false;
+}
+
+static bool any_inst_in_module(Module *m, bool (*test)(Module *m, const Inst *inst))
+{
+    for_each_editable_function(m, fn)
+        if (any_inst(m, fn, test))
+            return true;
+    return false;
+}
+
+static bool is_misfit(Module *m, const Inst *inst)
+{
+    (void)m;
+    return inst->op == OP_MISFIT;
+}
+
+static bool is_handle_use(Module *m, const Inst *inst)
+{
+    (void)m;
+    return inst->op == OP_USE;
+}
+
+/* The variable behind the one operand of a capture or a use, which is a pointer or was loaded. */
+static const Inst *variable_behind(const Module *m, const Inst *inst)
+{
+    const Inst *operand = arg_def(m, inst, 0);
+    return root_of(m, operand->op == SpvOpLoad ? accessed_pointer(m, operand) : operand->id);
+}
+
+static bool captures_from_array(Module *m, const Inst *inst)
+{
+    return inst->op == OP_CAPTURE
+           && is_array_type(m, pointee_type(m, variable_behind(m, inst)->type));
+}
+
+static bool uses_static_handle(Module *m, const Inst *inst)
+{
+    return inst->op == OP_USE
+           && storage_class(m, variable_behind(m, inst)->type) == SpvStorageClassPrivate;
+}
+
+static bool passes_handles(const Module *m, const Function *fn)
+{
+    for (uint32_t i = 0; i < fn->params.count; i++)
+        if (holds_handle(m, fn->params.items[i]->type))
+            return true;
+    return holds_handle(m, fn->header.type);
+}
+
+static uint32_t restrain(Module *m, const Function *fn, uint32_t features)
+{
+    const uint32_t harmless = FEATURE_LEGALIZE | FEATURE_PROMOTE | FEATURE_FOLD | FEATURE_DEAD_CODE;
+    return any_inst(m, fn, is_unfinished) ? features
+                                          : (features & harmless) | FEATURE_KEEP_VARIABLES;
+}
+
+static bool needs_optimization(Module *m, bool has_indices)
+{
+    return has_nested_descriptors(m) || has_invalid_stage_instructions(m)
+           || any_inst_in_module(m, is_misfit)
+           || (has_indices && any_inst_in_module(m, uses_static_handle))
+           /* A switch over textures and samplers would pair some that the source never does. */
+           || (m->settings.source.combined_count && any_inst_in_module(m, is_handle_use))
+           || !can_lower_handles(m);
+}
+
+void shape_for_debugging(Engine *e, FunctionVec *held, uint32_t features)
+{
+    Module *m = e->m;
+    /* An index that crosses a call or a static makes its access NonUniform. A debug build must not
+     * ask the device for a feature that the optimized one does without. Native heaps need none. */
+    bool has_indices = !m->settings.heap.native && any_inst_in_module(m, captures_from_array);
+    for (uint32_t i = 0; has_indices && i < held->count; i++)
+        if (passes_handles(m, held->items[i]))
+            release_call(held->items[i]);
+
+    e->choose_features = restrain;
+    optimize_functions(e, features & ~(uint32_t)FEATURE_PRIVATE_TO_LOCAL);
+    if (!needs_optimization(m, has_indices))
+        return;
+    release_calls(held);
+    e->choose_features = NULL;
+    optimize_functions(e, features);
+}
+
+bool keeps_unused_interface(Module *m)
+{
+    return !has_held(m, OP_TYPE_HANDLE) && !has_nested_descriptors(m)
+           && !m->settings.source.combined_count && !any_inst_in_module(m, is_unfinished);
+}
