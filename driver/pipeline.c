@@ -45,6 +45,7 @@ static void legalize_repaired(Engine *e, uint32_t features)
     Module *m = e->m;
     bool upgrades_again = restore_coherence(m);
     legalize(e, features);
+    run_step(m, "align addresses", align_passed_addresses);
     run_step(m, "report misfits", report_misfits);
     if (upgrades_again)
         run_step(m, "upgrade memory model", upgrade_memory_model);

@@ -1,8 +1,8 @@
 /* The recipes, and the flags that are the engine with some of its features. */
 #include "driver/flags/table.h"
 #include "legalize/legalize.h"
-#include "legalize/retype.h"
 #include "optimize/steps.h"
+#include "repair/front_end.h"
 
 #include <stdlib.h>
 
@@ -20,15 +20,16 @@ static void merge_all_returns(Module *m)
 static void fix_call_arguments(Module *m)
 {
     Engine e = start_engine(m);
-    e.repair = repair_inst;
+    e.repair = legalize_inst;
     if (specialize_calls(&e, FEATURE_LEGALIZE))
         remove_dead_functions(m);
+    align_passed_addresses(m);
 }
 
 static void fix_storage_classes(Module *m)
 {
     Engine e = start_engine(m);
-    e.repair = repair_inst;
+    e.repair = legalize_inst;
     optimize_functions(&e, FEATURE_LEGALIZE);
     fix_call_arguments(m);
     finish_optimizing(&e, 0);

@@ -29,7 +29,7 @@ InstVec dispatch(Module *m, Inst *consumer, Id selector, const uint32_t *values,
         if (i + 1 < count)
             append_words(&m->scratch, &cases, WORDS(values[i], last->label.id));
     }
-    cases.items[1] = last->label.id;
+    cases.items[AT_Switch_Default] = last->label.id;
     header->merge = merge;
     set_terminator(m, header, SpvOpSwitch, cases.items, cases.count);
     if (phi)

@@ -1,7 +1,5 @@
 #include "dispatch/quads.h"
 
-#include <spirv/unified1/GLSL.std.450.h>
-
 static uint32_t image_operands_of(const Inst *inst)
 {
     uint32_t at = image_operands_at(inst);
@@ -20,8 +18,10 @@ bool needs_whole_quad(const Module *m, const Inst *inst)
 
 static uint32_t gradient_width(const Module *m, const Inst *sample)
 {
-    const Inst *type = def(m, type_of(m, arg(m, sample, 0)));
-    const Inst *image = type && type->op == SpvOpTypeSampledImage ? arg_def(m, type, 0) : NULL;
+    const Inst *type = def(m, type_of(m, accessed_image(m, sample)));
+    const Inst *image = type && type->op == SpvOpTypeSampledImage
+                            ? arg_def(m, type, AT_TypeSampledImage_ImageType)
+                            : NULL;
     if (!image || image->op != SpvOpTypeImage)
         malformed(m, "%%%u samples something that is not a sampled image", sample->id);
     uint32_t dim = image->args[IMAGE_DIM];
@@ -37,7 +37,7 @@ static Id leading_components(Builder *b, Id vector, uint32_t count)
         return build_extract(b, vector, 0);
     Id type = vector_type(m, component_type(m, type_of(m, vector)), count);
     const uint32_t args[] = {vector, vector, 0, 1, 2};
-    return build(b, SpvOpVectorShuffle, type, args, 2 + count)->id;
+    return build(b, SpvOpVectorShuffle, type, args, AT_VectorShuffle_Components + count)->id;
 }
 
 /* Derivatives take only 32-bit floats. */
@@ -60,7 +60,7 @@ static Id sampled_position(Builder *b, const Inst *sample)
 {
     Module *m = b->m;
     uint32_t width = gradient_width(m, sample);
-    Id coordinate = widen(b, arg(m, sample, 1));
+    Id coordinate = widen(b, image_coordinate(m, sample));
     Id position = leading_components(b, coordinate, width);
     if (!is_projective(sample->op))
         return position;
@@ -86,7 +86,9 @@ void make_gradients_explicit(Module *m, Inst *sample)
 {
     Builder b = builder_before(m, sample);
     uint32_t at = image_operands_at(sample), mask = image_operands_of(sample);
-    Id bias = mask & SpvImageOperandsBiasMask ? widen(&b, arg(m, sample, at + 1)) : 0;
+    Id bias = mask & SpvImageOperandsBiasMask
+                  ? widen(&b, arg(m, sample, image_operand_at(sample, SpvImageOperandsBiasMask)))
+                  : 0;
     Id position = sampled_position(&b, sample);
     Words args = {0};
     append_words(&m->scratch, &args, sample->args, at);
@@ -94,8 +96,9 @@ void make_gradients_explicit(Module *m, Inst *sample)
              (mask & ~(uint32_t)SpvImageOperandsBiasMask) | SpvImageOperandsGradMask);
     vec_push(&m->scratch, args, build_gradient(&b, SpvOpDPdx, position, bias));
     vec_push(&m->scratch, args, build_gradient(&b, SpvOpDPdy, position, bias));
-    for (uint32_t i = at + (bias ? 2 : 1); i < sample->count; i++)
-        vec_push(&m->scratch, args, sample->args[i]);
+    uint32_t rest = at + 1 + (bias != 0);
+    if (rest < sample->count)
+        append_words(&m->scratch, &args, ARGS_FROM(sample, rest));
     /* Each explicit opcode follows its implicit one. */
     rewrite_inst(m, sample, sample->op + 1u, args.items, args.count);
 }

@@ -79,14 +79,14 @@ static Id extract_from_copy(Builder *b, Inst *inst, const Inst *copy)
     return inst->id;
 }
 
-/* A part of a copied constant buffer is read from the buffer. */
+/* A part of a captured array or struct of resources is captured where it lies. */
 static Id extract_from_capture(Builder *b, const Inst *inst, const Inst *capture)
 {
     IndexPath path = index_path(inst);
     Id *indices = arena_array(&b->m->scratch, Id, path.count);
     for (uint32_t i = 0; i < path.count; i++)
         indices[i] = uint_constant(b->m, path.steps[i]);
-    return load_part(b, capture, inst->type, indices, path.count);
+    return capture_part(b, capture, inst->type, indices, path.count);
 }
 
 static Id fold_extract(Builder *b, Inst *inst)

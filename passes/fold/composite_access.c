@@ -59,3 +59,15 @@ bool fold_image_operands(Module *m, Inst *inst)
     set_arg(m, inst, at, others | SpvImageOperandsConstOffsetMask);
     return bit == SpvImageOperandsOffsetMask;
 }
+
+Id capture_part(Builder *b, const Inst *capture, Id type, const Id *indices, uint32_t count)
+{
+    Module *m = b->m;
+    Id whole = only_operand(m, capture), part = build_chain(b, whole, indices, count);
+    bool is_non_uniform = is_marked(m, whole);
+    for (uint32_t i = 0; i < count; i++)
+        is_non_uniform |= is_marked(m, resolve(m, indices[i]));
+    if (is_non_uniform)
+        decorate(m, part, SpvDecorationNonUniform);
+    return BUILD(b, OP_CAPTURE, type, part);
+}

@@ -21,6 +21,9 @@ Id fold_composite(Builder *b, Inst *inst);
 
 Id fold_access_chain(Module *m, Inst *inst);
 
+/* As load_part, for an OP_CAPTURE of an array or a struct of resources. */
+Id capture_part(Builder *b, const Inst *capture, Id type, const Id *indices, uint32_t count);
+
 /* Rewrites in place, and returns whether it did, since some image instructions have no result. */
 bool fold_image_operands(Module *m, Inst *inst);
 

@@ -90,14 +90,10 @@ static void note_written_pointers(Aliasing *a, const Inst *inst)
 static void find_writes(Aliasing *a)
 {
     bool images_are_written = false;
-    for_each_function(a->m, fn) {
-        for_each_block(fn, block) {
-            for_each_inst(block, inst) {
-                images_are_written |= writes_image(inst) || inst->op == OP_UNKNOWN;
-                if (!only_reads_pointers(inst))
-                    note_written_pointers(a, inst);
-            }
-        }
+    for_each_module_inst(a->m, inst) {
+        images_are_written |= writes_image(inst) || inst->op == OP_UNKNOWN;
+        if (!only_reads_pointers(inst))
+            note_written_pointers(a, inst);
     }
     for (uint32_t i = 0; i < a->groups.count; i++)
         a->groups.items[i].is_written |= a->groups.items[i].holds_images && images_are_written;

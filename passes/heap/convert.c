@@ -1,6 +1,10 @@
 /* Follows each pointer from a view's variable to its consumers, in dominance order. Chains are
  * absorbed until they have picked one descriptor; the native access takes the place of the chain
- * that completes the choice. */
+ * that completes the choice.
+ *
+ *     %p = OpAccessChain %buffers %i %member   =>   %slot = OpUntypedAccessChainKHR %heap %i
+ *                                                   %b    = OpBufferPointerEXT %slot
+ *                                                   %p    = OpAccessChain %b %member */
 #include "heap/convert.h"
 
 #include "heap/native.h"
@@ -28,7 +32,7 @@ typedef struct {
 
 typedef struct {
     Module *m;
-    uint32_t mark; /* a pointer with this mark has the number of its place in `slot` */
+    SideTable *numbers; /* from a pointer to its position in `places` */
     Vec(Place) places;
     Id heaps[2];
     InstVec absorbed, merges;
@@ -36,17 +40,15 @@ typedef struct {
 
 static bool find_place(const Converter *c, Id pointer, Place *place)
 {
-    const Inst *inst = def(c->m, pointer);
-    if (!inst || inst->mark != c->mark)
+    if (!is_noted(c->numbers, pointer))
         return false;
-    *place = c->places.items[inst->slot];
+    *place = c->places.items[noted(c->numbers, pointer)];
     return true;
 }
 
 static void set_place(Converter *c, Inst *pointer, Place place)
 {
-    pointer->mark = c->mark;
-    pointer->slot = c->places.count;
+    set_note(c->numbers, pointer->id, c->places.count);
     vec_push(&c->m->scratch, c->places, place);
 }
 
@@ -80,11 +82,12 @@ static void refuse_use(Converter *c, const Inst *user, Source *source)
 static void step_into_buffer(Converter *c, Inst *step, Place place)
 {
     Module *m = c->m;
-    Id base = type_of(m, arg(m, step, 0));
-    Id pointee = step->count == 1 ? pointee_type(m, base) : pointee_type(m, step->type);
+    Id base = type_of(m, chain_base(m, step));
+    bool has_indices = step->count > AT_AccessChain_Indexes;
+    Id pointee = pointee_type(m, has_indices ? step->type : base);
     Id type = pointer_type(m, storage_class(m, base), pointee);
-    place.retyped = storage_class(m, step->type) != storage_class(m, type)
-                    || (step->count == 1 && place.retyped);
+    place.retyped =
+        storage_class(m, step->type) != storage_class(m, type) || (!has_indices && place.retyped);
     if (place.retyped)
         set_type(m, step, type);
     set_place(c, step, place);
@@ -105,8 +108,8 @@ static void complete_choice(Converter *c, Inst *step, uint32_t next, Place place
     if (next == step->count) {
         replace_inst(m, step, pointer);
     } else if (place.stage == STAGE_BUFFER) {
-        step->args[0] = pointer;
-        remove_args(m, step, 1, next - 1);
+        set_arg(m, step, AT_AccessChain_Base, pointer);
+        remove_args(m, step, AT_AccessChain_Indexes, next - AT_AccessChain_Indexes);
         step_into_buffer(c, step, place);
     } else {
         refuse_use(c, step, place.source);
@@ -117,14 +120,14 @@ static void choose(Converter *c, Inst *step, Place place)
 {
     Module *m = c->m;
     Builder b = builder_before(m, step);
-    place.non_uniform |= has_decoration(m, step->id, SpvDecorationNonUniform);
-    uint32_t next = 1;
+    place.non_uniform |= is_marked(m, step->id);
+    uint32_t next = AT_AccessChain_Indexes;
     for (; next < step->count && is_array_type(m, place.rest); next++) {
         Id index = arg(m, step, next);
         if (!place.index) {
             place.index = index;
         } else if (op_of(m, place.rest) == SpvOpTypeArray) {
-            place.index = build_flat_index(&b, place.index, arg(m, def(m, place.rest), 1), index);
+            place.index = build_flat_index(&b, place.index, length_of(m, place.rest), index);
         } else {
             refuse_use(c, step, place.source);
             return;
@@ -145,9 +148,9 @@ static void follow_step(Converter *c, Inst *step, Place place)
         choose(c, step, place);
     } else if (place.stage == STAGE_BUFFER) {
         step_into_buffer(c, step, place);
-    } else if (step->count == 1) {
-        Id descriptor = arg(c->m, step, 0);
-        if (has_decoration(c->m, step->id, SpvDecorationNonUniform))
+    } else if (step->count == AT_AccessChain_Indexes) {
+        Id descriptor = chain_base(c->m, step);
+        if (is_marked(c->m, step->id))
             decorate(c->m, descriptor, SpvDecorationNonUniform);
         replace_inst(c->m, step, descriptor);
     } else {
@@ -157,15 +160,10 @@ static void follow_step(Converter *c, Inst *step, Place place)
 
 static void use_descriptor(Converter *c, Inst *user, Place place)
 {
-    Module *m = c->m;
-    if (user->op == SpvOpImageTexelPointer) {
-        rewrite_inst(m, user, SpvOpUntypedImageTexelPointerEXT,
-                     WORDS(place.source->native.contents, arg(m, user, 0), arg(m, user, 1),
-                           arg(m, user, 2)));
-        set_type(m, user, untyped_pointer_type(m, SpvStorageClassImage));
-    } else if (user->op != SpvOpLoad) {
+    if (user->op == SpvOpImageTexelPointer)
+        make_texel_pointer_untyped(c->m, user, place.source->native.contents);
+    else if (user->op != SpvOpLoad)
         refuse_use(c, user, place.source);
-    }
 }
 
 /* Loads and stores of a whole buffer whose struct was replaced by a copy. */
@@ -173,8 +171,7 @@ static void convert_contents(Module *m, Inst *user, Id contents)
 {
     Builder b = builder_before(m, user);
     if (user->op == SpvOpStore) {
-        Id value = build_logical_copy(&b, contents, arg(m, user, 1));
-        user->args[1] = value;
+        set_arg(m, user, AT_Store_Object, build_logical_copy(&b, contents, stored_value(m, user)));
         return;
     }
     Id loaded = build(&b, SpvOpLoad, contents, user->args, user->count)->id;
@@ -186,7 +183,7 @@ static bool passes_pointer_on(const Inst *user, uint32_t operand)
 {
     switch (user->op) {
     case SpvOpStore:
-        return operand == 1;
+        return operand == AT_Store_Object;
     case SpvOpFunctionCall:
     case SpvOpReturnValue:
     case SpvOpPtrAccessChain:
@@ -217,7 +214,7 @@ static void convert_use(Converter *c, Inst *user, uint32_t operand, Place place)
         Builder b = builder_before(m, user);
         Id variable = arg(m, user, operand);
         Inst *step = build(&b, SpvOpCopyObject, type_of(m, variable), &variable, 1);
-        user->args[operand] = step->id;
+        set_arg(m, user, operand, step->id);
         choose(c, step, place);
         find_place(c, arg(m, user, operand), &place);
     }
@@ -246,7 +243,7 @@ static void convert_inst(Converter *c, Inst *inst)
         Place place;
         if (!find_place(c, arg(m, inst, i), &place) || !prepare(c, place.source, inst))
             continue;
-        if (i == 0 && (is_access_chain(inst) || inst->op == SpvOpCopyObject))
+        if (i == AT_AccessChain_Base && (is_access_chain(inst) || inst->op == SpvOpCopyObject))
             follow_step(c, inst, place);
         else
             convert_use(c, inst, i, place);
@@ -323,24 +320,10 @@ static void convert_function(Converter *c, Function *fn)
 static void refuse_frozen_uses(Converter *c, const Function *fn)
 {
     Place place;
-    for_each_block(fn, block)
-        for_each_inst(block, inst)
-            for_each_id_arg(inst, i)
-                if (!is_debug(inst) && find_place(c, arg(c->m, inst, i), &place))
-                    fail(c->m, inst, "heap-unknown-instruction",
-                         "a heap access cannot be converted, as its function holds an instruction "
-                         "that spvmend does not know; rebuild spvmend with newer SPIRV-Headers");
-}
-
-static void remove_view(Module *m, const Source *source)
-{
-    Inst *variable = source->native.view.variable;
-    if (is_pinned(m, variable->id))
-        fail(m, NULL, "heap-unknown-instruction",
-             "'%s' cannot become a heap, as an instruction that spvmend does not know may use it; "
-             "rebuild spvmend with newer SPIRV-Headers",
-             display_name(m, variable->id));
-    remove_inst(m, variable);
+    for_each_inst_of(fn, inst)
+        for_each_id_arg(inst, i)
+            if (!is_debug(inst) && find_place(c, arg(c->m, inst, i), &place))
+                require_editable(c->m, inst, BLOCKS_HEAP);
 }
 
 /* -fspv-reflect makes a buffer name its counter, which may now be gone. */
@@ -357,7 +340,7 @@ static void forget_removed_counters(Module *m)
 
 void convert_views(Module *m, const View *views, uint32_t count)
 {
-    Converter c = {.m = m, .mark = new_mark(m)};
+    Converter c = {.m = m, .numbers = open_table(m)};
     Source *sources = arena_array(&m->scratch, Source, count);
     for (uint32_t i = 0; i < count; i++) {
         sources[i].native.view = views[i];
@@ -375,7 +358,9 @@ void convert_views(Module *m, const View *views, uint32_t count)
 
     for (uint32_t i = 0; i < c.absorbed.count; i++)
         remove_inst(m, c.absorbed.items[i]);
-    for (uint32_t i = 0; i < count; i++)
-        remove_view(m, &sources[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        require_editable(m, views[i].variable, BLOCKS_HEAP);
+        remove_inst(m, views[i].variable);
+    }
     forget_removed_counters(m);
 }

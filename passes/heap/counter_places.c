@@ -69,8 +69,7 @@ static CounterPlace counters_in(const Module *m, const Inst *descriptor, Id bloc
         return (CounterPlace){0};
     if (is_counter_table(m, block)) {
         place.model = COUNTERS_TABLE;
-        place.knows_slot =
-            constant_index(m, arg(m, descriptor, descriptor->count - 1u), &place.slot);
+        place.knows_slot = constant_index(m, last_operand(m, descriptor), &place.slot);
     } else if (!is_counter_block(m, block)) {
         return (CounterPlace){0};
     } else {
@@ -94,7 +93,7 @@ CounterPlace accessed_counters(const Module *m, const Inst *inst)
     if (!buffer || buffer->op != SpvOpBufferPointerEXT || !is_pointer_type(m, buffer->type)
         || storage_class(m, buffer->type) != SpvStorageClassStorageBuffer)
         return (CounterPlace){0};
-    const Inst *descriptor = arg_def(m, buffer, 0);
+    const Inst *descriptor = arg_def(m, buffer, AT_BufferPointerEXT_Buffer);
     if (!descriptor || !is_untyped_chain(descriptor))
         return (CounterPlace){0};
     return counters_in(m, descriptor,
@@ -129,8 +128,6 @@ void check_counter_model(Module *m)
     /* The default asks for nothing. */
     if (m->settings.heap.counters == COUNTERS_BINDING)
         return;
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                check_access(m, inst);
+    for_each_module_inst(m, inst)
+        check_access(m, inst);
 }

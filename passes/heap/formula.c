@@ -26,29 +26,45 @@ static const char *size_name(DescriptorKind kind)
     }
 }
 
-/* Whether a Select operation picks the larger of its two values. */
+/* An OpSpecConstantOp has the operands of its operation, behind the opcode. */
+enum {
+    OPERANDS = AT_SpecConstantOp_Opcode + 1,
+    LEFT = OPERANDS + AT_LEFT,
+    RIGHT = OPERANDS + AT_RIGHT
+};
+enum { CONDITION = OPERANDS + AT_Select_Condition, IF_TRUE, IF_FALSE };
+
+/* The opcode of a specialization constant's operation, if that ends with operand `last`. Or 0. */
+static uint32_t spec_opcode(const Inst *inst, uint32_t last)
+{
+    bool fits = inst && inst->op == SpvOpSpecConstantOp && inst->count == last + 1;
+    return fits ? inst->args[AT_SpecConstantOp_Opcode] : SpvOpNop;
+}
+
+/* Whether the operation is a select that picks the larger of its two values. */
 static bool is_maximum(const Module *m, const Inst *select)
 {
-    const Inst *test = arg_def(m, select, 1);
-    if (!test || test->op != SpvOpSpecConstantOp || test->count != 3)
+    if (spec_opcode(select, IF_FALSE) != SpvOpSelect)
         return false;
-    uint32_t op = test->args[0];
+    const Inst *test = arg_def(m, select, CONDITION);
+    uint32_t op = spec_opcode(test, RIGHT);
     bool is_greater = op == SpvOpUGreaterThan || op == SpvOpUGreaterThanEqual;
     bool is_less = op == SpvOpULessThan || op == SpvOpULessThanEqual;
-    return (is_greater || is_less) && arg(m, test, is_greater ? 1 : 2) == arg(m, select, 2)
-           && arg(m, test, is_greater ? 2 : 1) == arg(m, select, 3);
+    return (is_greater || is_less)
+           && arg(m, test, is_greater ? LEFT : RIGHT) == arg(m, select, IF_TRUE)
+           && arg(m, test, is_greater ? RIGHT : LEFT) == arg(m, select, IF_FALSE);
 }
 
 static const char *formula(Module *m, Id id, uint32_t depth);
 
 static const char *operation_formula(Module *m, const Inst *inst, uint32_t depth)
 {
-    uint32_t op = inst->args[0];
-    bool is_max = op == SpvOpSelect && inst->count == 4 && is_maximum(m, inst);
-    if (!is_max && !((op == SpvOpIMul || op == SpvOpIAdd) && inst->count == 3))
+    uint32_t op = spec_opcode(inst, RIGHT);
+    bool is_max = is_maximum(m, inst);
+    if (!is_max && op != SpvOpIMul && op != SpvOpIAdd)
         return NULL;
-    const char *a = formula(m, arg(m, inst, inst->count - 2u), depth + 1);
-    const char *b = formula(m, arg(m, inst, inst->count - 1u), depth + 1);
+    const char *a = formula(m, arg(m, inst, is_max ? IF_TRUE : LEFT), depth + 1);
+    const char *b = formula(m, arg(m, inst, is_max ? IF_FALSE : RIGHT), depth + 1);
     if (!a || !b)
         return NULL;
     if (!is_max)
@@ -67,7 +83,7 @@ static const char *formula(Module *m, Id id, uint32_t depth)
         return arena_format(&m->scratch, "spec(%u)",
                             decoration_value(m, id, SpvDecorationSpecId, 0));
     if (op_of(m, id) == SpvOpConstantSizeOfEXT)
-        return size_name(descriptor_kind(m, arg(m, def(m, id), 0)));
+        return size_name(descriptor_kind(m, arg(m, def(m, id), AT_ConstantSizeOfEXT_Type)));
     if (op_of(m, id) == SpvOpSpecConstantOp && depth < DEEPEST_FORMULA)
         return operation_formula(m, def(m, id), depth);
     return NULL;

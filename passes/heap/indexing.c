@@ -20,28 +20,6 @@ uint32_t descriptor_indices_end(const Module *m, const Inst *chain)
     return end;
 }
 
-static SpvCapability indexing_capability(const Module *m, const Inst *variable)
-{
-    switch (bound_kind(m, variable)) {
-    case DESCRIPTOR_UNIFORM_BUFFER:
-        return SpvCapabilityUniformBufferArrayNonUniformIndexing;
-    case DESCRIPTOR_STORAGE_BUFFER:
-        return SpvCapabilityStorageBufferArrayNonUniformIndexing;
-    case DESCRIPTOR_UNIFORM_TEXEL_BUFFER:
-        return SpvCapabilityUniformTexelBufferArrayNonUniformIndexing;
-    case DESCRIPTOR_STORAGE_TEXEL_BUFFER:
-        return SpvCapabilityStorageTexelBufferArrayNonUniformIndexing;
-    case DESCRIPTOR_INPUT_ATTACHMENT:
-        return SpvCapabilityInputAttachmentArrayNonUniformIndexing;
-    case DESCRIPTOR_STORAGE_IMAGE:
-        return SpvCapabilityStorageImageArrayNonUniformIndexing;
-    case DESCRIPTOR_ACCELERATION_STRUCTURE:
-        return SpvCapabilityShaderNonUniform;
-    default:
-        return SpvCapabilitySampledImageArrayNonUniformIndexing;
-    }
-}
-
 /* The bound array in which the chain picks a descriptor by a computed index, or NULL. */
 static const Inst *indexed_binding(const Module *m, const Inst *chain)
 {
@@ -59,19 +37,17 @@ static void declare_for(Module *m, const Inst *inst)
     if (m->version < SPIRV_VERSION(1, 5))
         add_extension(m, "SPV_EXT_descriptor_indexing");
     const Inst *array = indexed_binding(m, inst);
-    if (array)
-        add_capability(m, indexing_capability(m, array));
+    if (array && indexing_capabilities(bound_kind(m, array)).non_uniform)
+        add_capability(m, indexing_capabilities(bound_kind(m, array)).non_uniform);
 }
 
 void declare_non_uniform_capabilities(Module *m)
 {
     if (!may_have_decoration(m, SpvDecorationNonUniform))
         return;
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (has_decoration(m, inst->id, SpvDecorationNonUniform))
-                    declare_for(m, inst);
+    for_each_module_inst(m, inst)
+        if (is_marked(m, inst->id))
+            declare_for(m, inst);
 }
 
 static bool is_runtime_descriptor_array(const Module *m, const Inst *inst)

@@ -4,8 +4,7 @@
 
 #include "pass.h"
 
-/* The operand after the last that picks a descriptor from an array, or 0 if the chain picks none.
- */
+/* The operand after the last that picks a descriptor from an array. 0 if the chain picks none. */
 uint32_t descriptor_indices_end(const Module *m, const Inst *chain);
 
 /* Declares the capabilities that the accesses marked NonUniform need. DescriptorHeapEXT waives the

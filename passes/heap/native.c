@@ -7,7 +7,7 @@ void require_heap_version(Module *m)
     require_version(m, 3);
 }
 
-Id untyped_pointer_type(Module *m, SpvStorageClass storage)
+static Id untyped_pointer_type(Module *m, SpvStorageClass storage)
 {
     return intern_global(m, SpvOpTypeUntypedPointerKHR, 0, WORDS(storage), 0);
 }
@@ -40,4 +40,13 @@ Id heap_variable(Module *m, HeapKind heap)
     decorate_with(m, id, SpvDecorationBuiltIn, built_in);
     set_name(m, id, for_samplers ? "sampler_heap" : "resource_heap");
     return id;
+}
+
+void make_texel_pointer_untyped(Module *m, Inst *texel, Id image_type)
+{
+    Words args = {0};
+    vec_push(&m->scratch, args, image_type);
+    append_words(&m->scratch, &args, ARGS_FROM(texel, AT_ImageTexelPointer_Image));
+    rewrite_inst(m, texel, SpvOpUntypedImageTexelPointerEXT, args.items, args.count);
+    set_type(m, texel, untyped_pointer_type(m, SpvStorageClassImage));
 }

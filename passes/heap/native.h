@@ -8,7 +8,9 @@
  * requires of the module. */
 Id heap_variable(Module *m, HeapKind heap);
 
-Id untyped_pointer_type(Module *m, SpvStorageClass storage);
+/* For an OpImageTexelPointer whose image now comes from a heap. */
+void make_texel_pointer_untyped(Module *m, Inst *texel, Id image_type);
+
 Id buffer_descriptor_type(Module *m, SpvStorageClass storage);
 
 /* The device's size of a descriptor of this type, as a specialization constant. */

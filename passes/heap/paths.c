@@ -20,7 +20,7 @@ const Inst *first_native_heap(const Module *m)
 
 bool is_heap_wrapper(const Module *m, Id type)
 {
-    return op_of(m, type) == SpvOpTypeStruct && def(m, type)->count == 1
+    return op_of(m, type) == SpvOpTypeStruct && element_count(m, type) == 1
            && op_of(m, element_type(m, type, 0)) == SpvOpTypeRuntimeArray;
 }
 
@@ -48,7 +48,7 @@ HeapPath trace_heap_pointer(const Module *m, Id pointer)
             trace_chain(m, inst, &path);
             inst = arg_def(m, inst, source_arg(inst));
         } else if (inst->op == SpvOpCopyObject) {
-            inst = arg_def(m, inst, 0);
+            inst = only_operand_def(m, inst);
         } else {
             path.heap = is_native_heap(m, inst) ? inst : NULL;
             break;

@@ -94,7 +94,7 @@ static void add_counters(Report *report, Needs *needs, CounterPlace place)
 static void add_passed_descriptors(Report *report, Needs *needs, const Inst *call)
 {
     Module *m = report->m;
-    for (uint32_t i = 1; i < call->count; i++) {
+    for (uint32_t i = AT_FunctionCall_Arguments; i < call->count; i++) {
         const Inst *chain = arg_def(m, call, i);
         DescriptorKind kind = chain && is_untyped_chain(chain)
                                   ? descriptor_kind(m, chain_target_type(m, chain))
@@ -108,14 +108,15 @@ static void add_access(Report *report, Needs *needs, const Inst *inst)
 {
     Module *m = report->m;
     if (inst->op == SpvOpLoad) {
-        add_descriptor(report, needs, arg(m, inst, 0), descriptor_kind(m, inst->type));
+        add_descriptor(report, needs, accessed_pointer(m, inst), descriptor_kind(m, inst->type));
     } else if (inst->op == SpvOpFunctionCall) {
         add_passed_descriptors(report, needs, inst);
     } else if (inst->op == SpvOpUntypedImageTexelPointerEXT) {
-        add_descriptor(report, needs, arg(m, inst, 1), descriptor_kind(m, arg(m, inst, 0)));
+        add_descriptor(report, needs, arg(m, inst, AT_UntypedImageTexelPointerEXT_Image),
+                       descriptor_kind(m, arg(m, inst, AT_UntypedImageTexelPointerEXT_ImageType)));
     } else if (inst->op == SpvOpBufferPointerEXT) {
         bool is_uniform = storage_class(m, inst->type) == SpvStorageClassUniform;
-        add_descriptor(report, needs, arg(m, inst, 0),
+        add_descriptor(report, needs, arg(m, inst, AT_BufferPointerEXT_Buffer),
                        is_uniform ? DESCRIPTOR_UNIFORM_BUFFER : DESCRIPTOR_STORAGE_BUFFER);
     }
     add_counters(report, needs, accessed_counters(m, inst));
@@ -128,9 +129,8 @@ static Needs needs_of(Report *report, const EntryPoint *entry)
     Function *root = function_of(m, resolve(m, entry->function));
     FunctionVec functions = functions_reached_from(m, &root, root != NULL);
     for (uint32_t i = 0; i < functions.count; i++)
-        for_each_block(functions.items[i], block)
-            for_each_inst(block, inst)
-                add_access(report, &needs, inst);
+        for_each_inst_of(functions.items[i], inst)
+            add_access(report, &needs, inst);
 
     Words variables = variables_used_by(m, entry);
     for (uint32_t i = 0; i < variables.count; i++) {

@@ -1,6 +1,9 @@
 /* Strides are the application's ABI, so one that the input has changes only on request. Even
  * then only arrays of slots change: in a struct that the shader lays out itself, the offsets of
- * the members depend on the strides. */
+ * the members depend on the strides.
+ *
+ *     %slots = OpTypeRuntimeArray %Image   =>   OpDecorateId %slots ArrayStrideIdEXT max(image,
+ * buffer) */
 #include "heap/native.h"
 
 typedef struct {
@@ -110,7 +113,7 @@ static Id lay_out_array(Layout *layout, Id type, bool holds_slots)
                       || has_decoration(m, type, SpvDecorationArrayStrideIdEXT);
     if (kind && (!has_stride || (holds_slots && is_overridden(&m->settings.heap, heap)))) {
         Id stride = op_of(m, element) == SpvOpTypeArray
-                        ? product(m, stride_of(m, element), arg(m, def(m, element), 1))
+                        ? product(m, stride_of(m, element), length_of(m, element))
                         : slot_stride(layout, heap);
         set = set_with_stride(m, set, stride);
     }
@@ -118,7 +121,7 @@ static Id lay_out_array(Layout *layout, Id type, bool holds_slots)
         return type;
     if (op_of(m, type) == SpvOpTypeRuntimeArray)
         return intern_global(m, SpvOpTypeRuntimeArray, 0, WORDS(element), set);
-    return intern_global(m, SpvOpTypeArray, 0, WORDS(element, arg(m, def(m, type), 1)), set);
+    return intern_global(m, SpvOpTypeArray, 0, WORDS(element, length_of(m, type)), set);
 }
 
 static Id lay_out_struct(Layout *layout, Id type, bool holds_slots)
@@ -132,7 +135,7 @@ static Id lay_out_struct(Layout *layout, Id type, bool holds_slots)
             continue;
         if (!copy)
             copy = copy_struct(m, type, element_count(m, type));
-        copy->args[i] = laid_out;
+        set_arg(m, copy, i, laid_out);
     }
     return copy ? copy->id : type;
 }
@@ -156,11 +159,9 @@ static Id lay_out(Layout *layout, Id type, bool holds_slots)
 static InstVec heap_chains(Module *m)
 {
     InstVec chains = {0};
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (is_untyped_chain(inst) && trace_heap_pointer(m, inst->id).heap)
-                    vec_push(&m->scratch, chains, inst);
+    for_each_module_inst(m, inst)
+        if (is_untyped_chain(inst) && trace_heap_pointer(m, inst->id).heap)
+            vec_push(&m->scratch, chains, inst);
     return chains;
 }
 
@@ -178,11 +179,8 @@ void assign_heap_strides(Module *m)
         Id laid_out = lay_out(&layout, type, !trace_heap_pointer(m, chain->id).structured);
         if (laid_out == type)
             continue;
-        if (chain->block->function->frozen)
-            fail(m, chain, "heap-unknown-instruction",
-                 "a heap access needs a new stride, but its function holds an instruction that "
-                 "spvmend does not know; rebuild spvmend with newer SPIRV-Headers");
+        require_editable(m, chain, BLOCKS_HEAP);
         require_heap_version(m);
-        chain->args[0] = laid_out;
+        set_arg(m, chain, AT_UntypedAccessChainKHR_BaseType, laid_out);
     }
 }

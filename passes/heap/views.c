@@ -21,6 +21,15 @@ static bool heap_named(const char *name, HeapKind *heap)
     return false;
 }
 
+bool is_counter_block(const Module *m, Id type)
+{
+    if (op_of(m, type) != SpvOpTypeStruct || element_count(m, type) != 1)
+        return false;
+    Id member = element_type(m, type, 0);
+    return op_of(m, member) == SpvOpTypeInt && scalar_width(m, member) == 32
+           && member_decoration_value(m, type, 0, SpvDecorationOffset, 0) == 0;
+}
+
 static bool fits_heap(const Module *m, const View *view, HeapKind heap)
 {
     if (heap == HEAP_COUNTER)

@@ -24,4 +24,7 @@ void check_heap_bindings(Module *m);
 /* Reports why a view cannot become native, at its use `at`, and then returns false. */
 bool check_view(Module *m, const View *view, const Inst *at);
 
+/* A struct of one 32-bit integer, as the counter of a structured buffer is. */
+bool is_counter_block(const Module *m, Id type);
+
 #endif

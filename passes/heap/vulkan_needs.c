@@ -47,8 +47,8 @@ static void add_capability_needs(Search *s, uint32_t capability)
 static void add_atomic_needs(Search *s, const Inst *atomic)
 {
     Module *m = s->m;
-    Id pointer = type_of(m, arg(m, atomic, 0));
-    Id type = atomic->type ? atomic->type : type_of(m, arg(m, atomic, atomic->count - 1u));
+    Id pointer = type_of(m, accessed_pointer(m, atomic));
+    Id type = atomic->type ? atomic->type : type_of(m, last_operand(m, atomic));
     if (!is_pointer_type(m, pointer))
         return;
     SpvStorageClass storage = storage_class(m, pointer);
@@ -78,7 +78,7 @@ static void add_instruction_needs(Search *s, const Inst *inst)
     if (inst->op == SpvOpFmaKHR) {
         need_feature(s, arena_format(&m->scratch, "shaderFmaFloat%u", scalar_width(m, inst->type)));
     } else if (inst->op == SpvOpReadClockKHR) {
-        (void)constant_index(m, arg(m, inst, 0), &scope);
+        (void)constant_index(m, arg(m, inst, AT_ReadClockKHR_Scope), &scope);
         need_feature(s, scope == SpvScopeDevice ? "shaderDeviceClock" : "shaderSubgroupClock");
     } else if (is_atomic(inst->op)) {
         add_atomic_needs(s, inst);
@@ -132,10 +132,8 @@ VulkanNeeds find_vulkan_needs(Module *m)
     }
     for (uint32_t i = 0; i < m->entry_points.count; i++)
         need_feature(&s, feature_of_stage(m->entry_points.items[i].model));
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                add_instruction_needs(&s, inst);
+    for_each_module_inst(m, inst)
+        add_instruction_needs(&s, inst);
     add_idle_capability_needs(&s);
     return s.needs;
 }

@@ -69,15 +69,8 @@ static bool is_storage_resource(const Module *m, Id variable)
 
 static bool is_read_only(const Module *m, Id variable)
 {
-    if (has_decoration(m, variable, SpvDecorationNonWritable))
-        return true;
-    Id block = without_arrays(m, target_type(m, variable));
-    if (op_of(m, block) != SpvOpTypeStruct)
-        return false;
-    for (uint32_t i = 0; i < element_count(m, block); i++)
-        if (!find_member_decoration(m, block, i, SpvDecorationNonWritable))
-            return false;
-    return true;
+    return has_decoration(m, variable, SpvDecorationNonWritable)
+           || has_only_read_only_members(m, without_arrays(m, target_type(m, variable)));
 }
 
 /* One variable is one memory object, whose elements may be the same buffer or image. Separate

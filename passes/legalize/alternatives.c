@@ -11,16 +11,15 @@ static void add_table_entries(Module *m, Id table, Id type, Words *pending)
         add_table_entries(m, constant_element(m, table, i), type, pending);
 }
 
-static bool is_unwritten_table(const Module *m, const Inst *variable)
+/* The constant in the local variable that a value is loaded from, if nothing writes that. Or 0. */
+static Id table_behind(Writers *writers, const Inst *value)
 {
-    if (variable->op != SpvOpVariable || !variable->block || variable->count < 2
-        || !is_constant(m, arg(m, variable, 1)))
-        return false;
-    for_each_block(variable->block->function, block)
-        for_each_inst(block, inst)
-            if (may_write_to(m, inst, variable))
-                return false;
-    return true;
+    const Module *m = writers->m;
+    const Inst *variable = value->op == SpvOpLoad ? root_of(m, accessed_pointer(m, value)) : NULL;
+    if (!variable || variable->op != SpvOpVariable || !variable->block)
+        return 0;
+    Id table = initializer_of(m, variable);
+    return is_constant(m, table) && !writers_of(writers, variable).count ? table : 0;
 }
 
 /* Before SPIR-V 1.4 one condition for a vector is spelled as a vector of it. */
@@ -28,25 +27,26 @@ static bool is_scalar_condition(const Module *m, Id condition)
 {
     const Inst *inst = def(m, condition);
     for (uint32_t i = 0; inst->op == SpvOpCompositeConstruct && i < inst->count; i++)
-        if (arg(m, inst, i) != arg(m, inst, 0))
+        if (arg(m, inst, i) != leading_id(m, inst))
             return false;
     return inst->op == SpvOpCompositeConstruct ? inst->count == component_count(m, inst->type)
                                                : component_count(m, inst->type) == 1;
 }
 
-static Words search(Module *m, Id wanted, uint32_t depth);
+static Words search(Writers *writers, Id wanted, uint32_t depth);
 
 /* Adds the result of a pure operation for each combination of its operands' alternatives. */
-static bool add_results(Module *m, const Inst *inst, uint32_t depth, Words *results)
+static bool add_results(Writers *writers, const Inst *inst, uint32_t depth, Words *results)
 {
     enum { DEEPEST = 4, MOST_OPERANDS = 4 };
+    Module *m = writers->m;
     Words choices[MOST_OPERANDS] = {{0}};
     uint32_t total = 1, args[MOST_OPERANDS];
     if (depth == DEEPEST || !inst->block || inst->count > MOST_OPERANDS || effects_of(m, inst)
         || is_extended(inst))
         return false;
     for_each_id_arg(inst, i) {
-        choices[i] = search(m, arg(m, inst, i), depth + 1);
+        choices[i] = search(writers, arg(m, inst, i), depth + 1);
         total *= choices[i].count;
     }
     for (uint32_t n = 0; n < total && total <= MOST_ALTERNATIVES; n++) {
@@ -59,8 +59,9 @@ static bool add_results(Module *m, const Inst *inst, uint32_t depth, Words *resu
     return total && total <= MOST_ALTERNATIVES;
 }
 
-static Words search(Module *m, Id wanted, uint32_t depth)
+static Words search(Writers *writers, Id wanted, uint32_t depth)
 {
+    Module *m = writers->m;
     Words found = {0}, pending = {0};
     Map seen = {0};
     vec_push(&m->scratch, pending, wanted);
@@ -76,19 +77,20 @@ static Words search(Module *m, Id wanted, uint32_t depth)
         if (is_constant(m, value->id))
             vec_push(&m->scratch, found, value->id);
         else if (value->op == SpvOpPhi)
-            for (uint32_t i = 0; i < value->count; i += 2)
+            for_each_phi_entry(value, i)
                 vec_push(&m->scratch, pending, arg(m, value, i));
-        else if (value->op == SpvOpSelect && is_scalar_condition(m, arg(m, value, 0)))
-            append_words(&m->scratch, &pending, WORDS(arg(m, value, 1), arg(m, value, 2)));
-        else if (value->op == SpvOpLoad && is_unwritten_table(m, root_of(m, arg(m, value, 0))))
-            add_table_entries(m, root_of(m, value->args[0])->args[1], value->type, &pending);
-        else if (!add_results(m, value, depth, &pending))
+        else if (value->op == SpvOpSelect && is_scalar_condition(m, select_condition(m, value)))
+            append_words(&m->scratch, &pending,
+                         WORDS(value_if_true(m, value), value_if_false(m, value)));
+        else if (table_behind(writers, value))
+            add_table_entries(m, table_behind(writers, value), value->type, &pending);
+        else if (!add_results(writers, value, depth, &pending))
             return (Words){0};
     }
     return found.count <= MOST_ALTERNATIVES ? found : (Words){0};
 }
 
-Words find_alternatives(Module *m, Id value)
+Words find_alternatives(Writers *writers, Id value)
 {
-    return search(m, value, 0);
+    return search(writers, value, 0);
 }

@@ -2,11 +2,11 @@
 #ifndef SPVMEND_ALTERNATIVES_H
 #define SPVMEND_ALTERNATIVES_H
 
-#include "pass.h"
+#include "legalize/writers.h"
 
 enum { MOST_ALTERNATIVES = 64 };
 
 /* Each once. Empty if the value may be something else, or if there are too many. */
-Words find_alternatives(Module *m, Id value);
+Words find_alternatives(Writers *writers, Id value);
 
 #endif

@@ -3,13 +3,6 @@
 #include "legalize/handle_types.h"
 #include "legalize/legalize.h"
 
-void refuse_frozen(Module *m, const Inst *at)
-{
-    fail(m, at, "unknown-instruction-blocks",
-         "legalizing this means changing a function that holds an unknown instruction; build "
-         "spvmend with newer SPIRV-Headers");
-}
-
 static bool holds_resources(HandleTypes *types, Id type)
 {
     return lowered_type(types, type) != type;
@@ -31,7 +24,7 @@ static bool moves_resource(HandleTypes *types, const Inst *inst)
     case SpvOpLoad:
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain: {
-        const Inst *base = arg_def(m, inst, 0);
+        const Inst *base = def(m, leading_id(m, inst));
         return holds_resources(types, base->type)
                && (is_local_storage(storage_class(m, base->type))
                    || (base->op == SpvOpVariable && is_unbound_copy(types, base)));
@@ -50,11 +43,12 @@ static bool moves_resource(HandleTypes *types, const Inst *inst)
 
 static bool has_wrong_type(const Module *m, const Inst *inst)
 {
-    if (inst->op == SpvOpLoad)
-        return target_type(m, arg(m, inst, 0)) && target_type(m, arg(m, inst, 0)) != inst->type;
+    Id loaded = inst->op == SpvOpLoad ? target_type(m, accessed_pointer(m, inst)) : 0;
+    if (loaded)
+        return loaded != inst->type;
     return is_access_chain(inst)
            && (chain_target_type(m, inst) != pointee_type(m, inst->type)
-               || storage_class(m, type_of(m, arg(m, inst, 0))) != storage_class(m, inst->type));
+               || storage_class(m, chain_base_def(m, inst)->type) != storage_class(m, inst->type));
 }
 
 static bool needs_mending(HandleTypes *types, const Inst *inst)
@@ -69,11 +63,11 @@ static void check_function(HandleTypes *types, const Function *fn)
 {
     for (uint32_t i = 0; i < fn->params.count; i++)
         if (holds_resources(types, fn->params.items[i]->type))
-            refuse_frozen(types->m, fn->first ? fn->first->code.first : NULL);
-    for_each_block(fn, block)
-        for_each_inst(block, inst)
-            if (needs_mending(types, inst))
-                refuse_frozen(types->m, inst);
+            require_editable(types->m, fn->first ? fn->first->code.first : &fn->header,
+                             BLOCKS_LEGALIZATION);
+    for_each_inst_of(fn, inst)
+        if (needs_mending(types, inst))
+            require_editable(types->m, inst, BLOCKS_LEGALIZATION);
 }
 
 void check_frozen_functions(Module *m)

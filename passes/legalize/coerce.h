@@ -1,5 +1,4 @@
-/* Conversions for whatever shape the front end gave a value: between a resource and its handle,
- * and between a buffer's layout and none. */
+/* Conversions between a resource and its handle, for whatever shape the front end gave a value. */
 #ifndef SPVMEND_COERCE_H
 #define SPVMEND_COERCE_H
 
@@ -19,9 +18,5 @@ Id use_handle(Builder *b, Id handle);
 
 /* A new local variable that holds the value. */
 Id spill(Builder *b, Id value);
-
-/* Whether two types hold the same data in different layouts. A buffer's bool is an integer. */
-bool differ_in_layout(Module *m, Id a, Id b);
-Id change_layout(Builder *b, Id value, Id type);
 
 #endif

@@ -84,28 +84,18 @@ static bool is_carrier(const Module *m, Id id)
 static Flow *partner_of(Flows *f, const Inst *inst, uint32_t i)
 {
     const Module *m = f->m;
-    if (inst->op == SpvOpFunctionCall && i)
-        return flow_of(f, function_of(m, arg(m, inst, 0))->params.items[i - 1]->id);
+    if (inst->op == SpvOpFunctionCall && i >= AT_FunctionCall_Arguments)
+        return flow_of(f,
+                       called_function(m, inst)->params.items[i - AT_FunctionCall_Arguments]->id);
     if (inst->op == SpvOpReturnValue)
         return flow_of(f, inst->block->function->header.id);
     if (inst->op == SpvOpStore)
-        return flow_of(f, arg(m, inst, 0));
+        return flow_of(f, accessed_pointer(m, inst));
     if (inst->op == SpvOpCompositeConstruct)
         return part_of(f, inst->id, inst, i, i + 1);
-    if (inst->op == SpvOpCompositeInsert && i == 0)
-        return part_of(f, inst->id, inst, 2, inst->count);
+    if (inst->op == SpvOpCompositeInsert && i == AT_CompositeInsert_Object)
+        return part_of(f, inst->id, inst, AT_CompositeInsert_Indexes, inst->count);
     return holds_handle(m, inst->type) ? flow_of(f, inst->id) : NULL;
-}
-
-void mark_if_loop_is_left(Module *m, Id resource, const Inst *user)
-{
-    const Block *home = def(m, resource)->block;
-    if (!home || home == user->block || !is_pointer_type(m, type_of(m, resource)))
-        return;
-    for (const Block *loop = home->cfg.loop;
-         loop && loop->merge && !in_construct(loop, user->block); loop = outer_loop(loop))
-        if (loop_repeats(loop) && relies_on_uniform_index(m, resource))
-            decorate(m, resource, SpvDecorationNonUniform);
 }
 
 static void connect(Flows *f, const Inst *inst)
@@ -114,10 +104,13 @@ static void connect(Flows *f, const Inst *inst)
     for_each_id_arg(inst, i) {
         Id used = arg(f->m, inst, i);
         if (op_of(f->m, used) == OP_CAPTURE)
-            mark_if_loop_is_left(f->m, arg(f->m, def(f->m, used), 0), inst);
+            mark_if_loop_is_left(f->m, captured_resource(f->m, def(f->m, used)), inst);
         Flow *partner = is_carrier(f->m, used) ? partner_of(f, inst, i) : NULL;
         if (partner)
-            unite(f, part_of(f, used, inst, 1, selects ? inst->count : 1), partner);
+            unite(f,
+                  selects ? part_of(f, used, inst, AT_AccessChain_Indexes, inst->count)
+                          : flow_of(f, used),
+                  partner);
     }
 }
 
@@ -142,7 +135,7 @@ static void note_fact(Flows *f, Id id, const Inst *lost, bool is_non_uniform)
 static bool may_diverge(const Module *m, const Inst *inst)
 {
     if (inst->op == OP_CAPTURE)
-        return is_marked_access(m, arg(m, inst, 0));
+        return is_marked_access(m, captured_resource(m, inst));
     return merges_paths(inst) || inst->op == SpvOpLoad || is_marked(m, inst->id);
 }
 
@@ -152,18 +145,17 @@ static InstVec connect_all(Flows *f)
     InstVec carriers = {0};
     for_each_function(m, fn) {
         analyze_cfg(m, fn);
-        for_each_block(fn, block)
-            for_each_inst(block, inst) {
-                if (!is_debug(inst))
-                    connect(f, inst);
-                if (holds_handle(m, inst->op == SpvOpReturnValue ? fn->header.type : inst->type))
-                    vec_push(&m->scratch, carriers, inst);
-            }
+        for_each_inst_of(fn, inst) {
+            if (!is_debug(inst))
+                connect(f, inst);
+            if (holds_handle(m, inst->op == SpvOpReturnValue ? fn->header.type : inst->type))
+                vec_push(&m->scratch, carriers, inst);
+        }
     }
     return carriers;
 }
 
-Flows find_flows(Module *m, InstVec captures)
+Flows find_flows(Module *m, Captures captures)
 {
     Flows f = {.m = m};
     vec_reserve(&m->scratch, f.nodes, captures.count);
@@ -177,12 +169,13 @@ Flows find_flows(Module *m, InstVec captures)
     /* A flow is known by the first capture that reaches it. */
     Map listed = {0};
     for (uint32_t n = 0; n < captures.count; n++) {
-        const Inst *capture = captures.items[n];
+        const Inst *capture = captures.items[n].inst;
+        uint32_t source = captures.items[n].source;
         Flow *flow = flow_of(&f, capture->id);
         flow->first_capture = flow->first_capture ? flow->first_capture : capture->id;
-        uint64_t key = pair_key(flow->first_capture, capture->slot);
+        uint64_t key = pair_key(flow->first_capture, source);
         if (!map_get(&listed, key))
-            vec_push(&m->scratch, flow->sources, capture->slot);
+            vec_push(&m->scratch, flow->sources, source);
         map_set(&m->scratch, &listed, key, true);
     }
     return f;

@@ -1,30 +1,22 @@
 #include "legalize/handle_types.h"
 
-#include "legalize/copies.h"
+#include "legalize/dxc_output.h"
 
 enum { NOT_A_RESOURCE = UINT32_MAX };
-
-bool is_object_type(const Module *m, Id type)
-{
-    uint32_t op = op_of(m, type);
-    return op == SpvOpTypeRayQueryKHR || op == SpvOpTypeHitObjectNV || op == SpvOpTypeHitObjectEXT;
-}
 
 static bool is_bound_storage(uint32_t storage)
 {
     return storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer;
 }
 
-static bool is_read_only(const Module *m, Id block, uint32_t storage)
+/* Whether a copy of the whole block can stand for the buffer: it is read-only, and has a size. */
+static bool can_be_copied(const Module *m, Id block, uint32_t storage)
 {
     if (storage == SpvStorageClassUniform && has_decoration(m, block, SpvDecorationBlock))
         return true;
-    uint32_t count = element_count(m, block);
-    for (uint32_t i = 0; i < count; i++)
-        if (!find_member_decoration(m, block, i, SpvDecorationNonWritable)
-            || op_of(m, element_type(m, block, i)) == SpvOpTypeRuntimeArray)
-            return false;
-    return is_bound_storage(storage);
+    Id last = element_type(m, block, element_count(m, block) - 1);
+    return is_bound_storage(storage) && has_only_read_only_members(m, block)
+           && op_of(m, last) != SpvOpTypeRuntimeArray;
 }
 
 /* A block that is also plain data somewhere is never taken for a resource. */
@@ -38,11 +30,11 @@ static void rule_out(HandleTypes *types, Id type)
 static void survey_pointer_type(HandleTypes *types, const Inst *pointer)
 {
     Module *m = types->m;
-    Id block = without_arrays(m, arg(m, pointer, 1));
-    uint32_t storage = pointer->args[0];
+    Id block = without_arrays(m, pointee_type(m, pointer->id));
+    uint32_t storage = storage_class(m, pointer->id);
     if (!is_block_type(m, block) || is_local_storage(storage))
         return;
-    if (!is_read_only(m, block, storage))
+    if (!can_be_copied(m, block, storage))
         rule_out(types, block);
     else if (!map_get(&types->copied_blocks, block))
         map_set(&m->scratch, &types->copied_blocks, block, storage + 1);
@@ -53,8 +45,8 @@ static void survey_variable(HandleTypes *types, const Inst *variable)
 {
     Module *m = types->m;
     Id block = without_arrays(m, pointee_type(m, variable->type));
-    if (is_made_by_dxc(m) && is_bound_storage(variable->args[0]) && is_block_type(m, block)
-        && !is_bound_variable(m, variable))
+    if (is_bound_storage(variable_storage(variable)) && is_block_type(m, block)
+        && !is_bound_variable(m, variable) && is_from_dxc(m))
         map_set(&m->scratch, &types->unbound_blocks, block, true);
 }
 
@@ -75,9 +67,9 @@ static void survey_global(HandleTypes *types, const Inst *inst)
 static void survey_partial_store(HandleTypes *types, const Inst *chain)
 {
     Module *m = types->m;
-    for (; is_access_chain(chain); chain = arg_def(m, chain, 0)) {
+    for (; is_access_chain(chain); chain = chain_base_def(m, chain)) {
         Id type = chain_base_type(m, chain);
-        for (uint32_t i = 1; type && i < chain->count; i++) {
+        for (uint32_t i = AT_AccessChain_Indexes; type && i < chain->count; i++) {
             if (op_of(m, type) == SpvOpTypeStruct)
                 rule_out(types, type);
             type = indexed_type(m, type, chain->args + i, 1);
@@ -88,8 +80,8 @@ static void survey_partial_store(HandleTypes *types, const Inst *chain)
 static void survey_store(HandleTypes *types, const Inst *store)
 {
     Module *m = types->m;
-    const Inst *pointer = arg_def(m, store, 0);
-    Id target = pointee_type(m, pointer->type), value = type_of(m, arg(m, store, 1));
+    const Inst *pointer = accessed_pointer_def(m, store);
+    Id target = pointee_type(m, pointer->type), value = type_of(m, stored_value(m, store));
     if (is_block_type(m, target) && is_pointer_type(m, value))
         types->has_buffer_tables = true;
     else if (is_access_chain(pointer) && storage_class(m, pointer->type) == SpvStorageClassFunction)
@@ -137,10 +129,8 @@ HandleTypes survey_types(Module *m)
     HandleTypes types = {.m = m};
     for_each_in(m->globals, inst)
         survey_global(&types, inst);
-    for_each_editable_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                survey_inst(&types, inst);
+    for_each_editable_inst(m, inst)
+        survey_inst(&types, inst);
     types.has_variable_pointers = has_capability(m, SpvCapabilityVariablePointersStorageBuffer)
                                   && !types.has_buffer_tables && !m->settings.heap.native;
     return types;
@@ -162,7 +152,7 @@ static bool has_unbound_copies(const HandleTypes *types, Id type)
 bool is_unbound_copy(const HandleTypes *types, const Inst *variable)
 {
     const Module *m = types->m;
-    return is_bound_storage(variable->args[0])
+    return is_bound_storage(variable_storage(variable))
            && !has_decoration(m, variable->id, SpvDecorationBinding)
            && has_unbound_copies(types, pointee_type(m, variable->type));
 }
@@ -190,9 +180,9 @@ static Id lower_pointer(HandleTypes *types, Id type)
         return type;
     if (op_of(m, pointee) != SpvOpTypeArray || !types->has_buffer_tables)
         return handle_type(m, type);
-    const Inst *array = def(m, pointee);
-    Id inner = lowered_type(types, pointer_type(m, storage, arg(m, array, 0)));
-    return array_type(m, inner, arg(m, array, 1));
+
+    Id inner = lowered_type(types, pointer_type(m, storage, element_type(m, pointee, 0)));
+    return array_type(m, inner, length_of(m, pointee));
 }
 
 static Id lower_struct(HandleTypes *types, Id type)
@@ -232,7 +222,7 @@ static Id lower(HandleTypes *types, Id type)
     if (!element || lowered_type(types, element) == element)
         return type;
     if (op_of(m, type) == SpvOpTypeArray)
-        return array_type(m, lowered_type(types, element), arg(m, def(m, type), 1));
+        return array_type(m, lowered_type(types, element), length_of(m, type));
 
     /* No value can hold an unbounded array, so its handle stands for the whole. */
     uint32_t storage = copied_storage(types, without_arrays(m, type));

@@ -28,7 +28,10 @@ Id lowered_type(HandleTypes *types, Id type);
 bool is_unbound_copy(const HandleTypes *types, const Inst *variable);
 
 /* A ray query or hit object: something that a variable owns, and that cannot be copied. */
-bool is_object_type(const Module *m, Id type);
+static inline bool is_object_type(const Module *m, Id type)
+{
+    return is_object_type_op(op_of(m, type));
+}
 
 /* The input or output records of a work graph's node, which exist only where they were given or
  * allocated. */

@@ -14,7 +14,13 @@
 #ifndef SPVMEND_HANDLES_H
 #define SPVMEND_HANDLES_H
 
-#include "pass.h"
+#include "legalize/derivation.h"
+
+/* Each of these opcodes has one operand. */
+/* clang-format off */
+ID_OPERAND(captured_resource, AT_OPERAND)
+ID_OPERAND(used_handle, AT_OPERAND)
+/* clang-format on */
 
 static inline bool is_handle(const Module *m, Id type)
 {
@@ -29,7 +35,7 @@ static inline bool holds_handle(const Module *m, Id type)
 
 static inline Id handle_target(const Module *m, Id handle_type)
 {
-    return arg(m, def(m, handle_type), 0);
+    return only_operand(m, def(m, handle_type));
 }
 
 /* A pointer of the type whose every use is an error. */
@@ -39,13 +45,20 @@ Id build_lost(Builder *b, Id pointer_type);
  * afterwards. This marks a captured resource NonUniform if `user` is outside its loop. */
 void mark_if_loop_is_left(Module *m, Id resource, const Inst *user);
 
+/* What an OP_USE gives, now that `resource` is known to be behind its handle. 0 if it needs a
+ * pointer and the resource is a value. */
+Id resolve_use(Builder *b, const Inst *use, Id resource);
+
+/* The folds of these opcodes, as a part of legalize_inst. */
+Id fold_handles(Builder *b, Inst *inst);
+
 /* Afterwards no variable, parameter, result, phi or composite holds a resource. */
 void introduce_handles(Module *m);
 
 /* False if lower_handles may report an error. It changes no code. */
 bool can_lower_handles(Module *m);
 
-/* Rebuilds each remaining use from integers, or reports why it cannot. Returns whether there
+/* Rebuilds each remaining use from integers, or reports why it cannot. Returns whether it
  * lowered any. After errors the module is fit only for finding more. */
 bool lower_handles(Module *m);
 

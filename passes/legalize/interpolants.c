@@ -1,8 +1,10 @@
 /* An interpolation function needs a pointer to the input itself. DXC gives it a local copy of the
- * input, which may since have been passed on, taken apart, swizzled or chosen by a branch. */
+ * input, which may since have been passed on, taken apart, swizzled or chosen by a branch.
+ *
+ *     OpStore %copy (OpLoad %input)
+ *     %r = InterpolateAtCentroid %copy   =>   %r = InterpolateAtCentroid %input */
 #include "legalize/legalize.h"
-
-#include <spirv/unified1/GLSL.std.450.h>
+#include "legalize/writers.h"
 
 enum { DEEPEST_TRACE = 32, MOST_STEPS = 4096 };
 
@@ -26,11 +28,9 @@ bool interpolates_copy(const Module *m, const Inst *inst)
 static InstVec find_interpolations(Module *m)
 {
     InstVec found = {0};
-    for_each_editable_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (is_interpolation(m, inst))
-                    vec_push(&m->scratch, found, inst);
+    for_each_editable_inst(m, inst)
+        if (is_interpolation(m, inst))
+            vec_push(&m->scratch, found, inst);
     return found;
 }
 
@@ -49,23 +49,24 @@ void detach_interpolants(Module *m)
         Inst *inst = found.items[n];
         Builder b = builder_before(m, inst);
         if (interpolates_copy(m, inst) && !is_detached_interpolation(m, inst))
-            inst->args[INTERPOLANT] = build_load(&b, inst->args[INTERPOLANT]);
+            set_arg(m, inst, INTERPOLANT, build_load(&b, arg(m, inst, INTERPOLANT)));
     }
 }
 
 typedef struct {
     Builder b;
     const Inst *original;
+    Writers *writers;
     uint32_t depth, steps;
 } Trace;
 
 static Id interpolate(Trace *t, Id value, Words path);
 
-static Words joined(Module *m, const uint32_t *indices, uint32_t count, Words path)
+static Words joined(Module *m, IndexPath outer, Words path)
 {
     Words whole = {0};
-    for (uint32_t i = 0; i < count; i++)
-        vec_push(&m->scratch, whole, uint_constant(m, indices[i]));
+    for (uint32_t i = 0; i < outer.count; i++)
+        vec_push(&m->scratch, whole, uint_constant(m, outer.steps[i]));
     append_words(&m->scratch, &whole, path.items, path.count);
     return whole;
 }
@@ -80,17 +81,18 @@ static Id interpolate_input(Trace *t, Id pointer, Words path)
     if (op_of(m, component_type(m, type)) != SpvOpTypeFloat)
         return 0;
     Inst *copy = build_copy(&t->b, t->original);
-    copy->args[INTERPOLANT] = pointer;
+    set_arg(m, copy, INTERPOLANT, pointer);
     set_type(m, copy, type);
     return copy->id;
 }
 
-/* Repeats an instruction that only rearranges vectors, on their interpolated values. */
-static Id interpolate_operands(Trace *t, const Inst *inst, uint32_t first, uint32_t end)
+/* Repeats an instruction that only rearranges vectors, on the interpolated values of its first
+ * `count` operands. */
+static Id interpolate_operands(Trace *t, const Inst *inst, uint32_t count)
 {
     Module *m = t->b.m;
     Id *args = arena_copy(&m->scratch, inst->args, inst->count * sizeof *args);
-    for (uint32_t i = first; i < end; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         args[i] = interpolate(t, arg(m, inst, i), (Words){0});
         if (!args[i])
             return 0;
@@ -112,10 +114,10 @@ static Id interpolate_phi(Trace *t, const Inst *phi, Words path)
     if (phi->block->continue_target)
         return 0;
     Inst *choice = add_phi(m, phi->block, uint_type(m));
-    for (uint32_t i = 0; i < phi->count; i += 2)
-        add_phi_entry(m, choice, uint_constant(m, i), arg_block(m, phi, i + 1));
-    Id result = interpolate(t, arg(m, phi, 0), path);
-    for (uint32_t i = 2; result && i < phi->count; i += 2) {
+    for_each_phi_entry(phi, i)
+        add_phi_entry(m, choice, uint_constant(m, i), entry_block(m, phi, i));
+    Id result = interpolate(t, leading_id(m, phi), path);
+    for (uint32_t i = PHI_ENTRY_WORDS; result && i < phi->count; i += PHI_ENTRY_WORDS) {
         Id is_chosen = BUILD(&t->b, SpvOpIEqual, bool_type(m), choice->id, uint_constant(m, i));
         result = select_between(t, is_chosen, interpolate(t, arg(m, phi, i), path), result);
     }
@@ -141,31 +143,26 @@ static Id interpolate_element(Trace *t, const Inst *array, Words path)
 }
 
 /* The one value that a local variable is ever given, as a whole. */
-static Id only_value_of(const Module *m, const Inst *variable)
+static Id only_value_of(Writers *writers, const Inst *variable)
 {
-    Id value = 0;
-    for_each_block(variable->block->function, block)
-        for_each_inst(block, inst)
-            if (may_write_to(m, inst, variable)) {
-                if (value || inst->op != SpvOpStore || inst->args[0] != variable->id)
-                    return 0;
-                value = arg(m, inst, 1);
-            }
-    return value;
+    InstVec stores = writers_of(writers, variable);
+    bool is_whole = stores.count == 1 && stores.items[0]->op == SpvOpStore
+                    && accessed_pointer(writers->m, stores.items[0]) == variable->id;
+    return is_whole ? stored_value(writers->m, stores.items[0]) : 0;
 }
 
 static Id interpolate_load(Trace *t, const Inst *load, Words path)
 {
     Module *m = t->b.m;
-    const Inst *pointer = arg_def(m, load, 0);
-    const Inst *base = is_access_chain(pointer) ? arg_def(m, pointer, 0) : pointer;
+    const Inst *pointer = accessed_pointer_def(m, load);
+    const Inst *base = is_access_chain(pointer) ? chain_base_def(m, pointer) : pointer;
     Words whole = {0};
     if (base != pointer)
-        append_words(&m->scratch, &whole, pointer->args + 1, pointer->count - 1u);
+        append_words(&m->scratch, &whole, ARGS_FROM(pointer, AT_AccessChain_Indexes));
     append_words(&m->scratch, &whole, path.items, path.count);
     if (base->op != SpvOpVariable || !base->block)
         return interpolate_input(t, base->id, whole);
-    Id value = only_value_of(m, base);
+    Id value = only_value_of(t->writers, base);
     return value ? interpolate(t, value, whole) : 0;
 }
 
@@ -175,14 +172,14 @@ static Id interpolate_whole(Trace *t, const Inst *inst)
     case SpvOpVectorShuffle:
     case SpvOpCompositeInsert:
     case SpvOpVectorInsertDynamic:
-        return interpolate_operands(t, inst, 0, 2);
+        return interpolate_operands(t, inst, 2);
     case SpvOpCompositeConstruct:
-        return interpolate_operands(t, inst, 0, inst->count);
+        return interpolate_operands(t, inst, inst->count);
     case SpvOpVectorExtractDynamic:
     case SpvOpCompositeExtract:
     case SpvOpFConvert:
     case SpvOpFNegate:
-        return interpolate_operands(t, inst, 0, 1);
+        return interpolate_operands(t, inst, 1);
     default:
         return is_global(inst) ? inst->id : 0;
     }
@@ -192,19 +189,20 @@ static Id interpolate_inst(Trace *t, const Inst *inst, Words path)
 {
     Module *m = t->b.m;
     bool is_from_vector = inst->op == SpvOpCompositeExtract
-                          && op_of(m, type_of(m, arg(m, inst, 0))) == SpvOpTypeVector;
+                          && op_of(m, type_of(m, extracted_from(m, inst))) == SpvOpTypeVector;
     if (inst->op == SpvOpLoad)
         return interpolate_load(t, inst, path);
     if (inst->op == SpvOpPhi)
         return interpolate_phi(t, inst, path);
     if (inst->op == SpvOpSelect) {
-        Id if_true = interpolate(t, arg(m, inst, 1), path);
-        return select_between(t, arg(m, inst, 0), if_true, interpolate(t, arg(m, inst, 2), path));
+        Id if_true = interpolate(t, value_if_true(m, inst), path);
+        return select_between(t, select_condition(m, inst), if_true,
+                              interpolate(t, value_if_false(m, inst), path));
     }
     if (inst->op == SpvOpCopyObject || inst->op == SpvOpCopyLogical)
-        return interpolate(t, arg(m, inst, 0), path);
+        return interpolate(t, only_operand(m, inst), path);
     if (inst->op == SpvOpCompositeExtract && !is_from_vector)
-        return interpolate(t, arg(m, inst, 0), joined(m, inst->args + 1, inst->count - 1u, path));
+        return interpolate(t, extracted_from(m, inst), joined(m, index_path(inst), path));
     if (path.count && op_of(m, inst->type) != SpvOpTypeVector)
         return inst->op == SpvOpCompositeConstruct ? interpolate_element(t, inst, path) : 0;
     Id whole = interpolate_whole(t, inst);
@@ -228,13 +226,14 @@ static Id interpolate(Trace *t, Id value, Words path)
 bool attach_interpolants(Module *m)
 {
     InstVec found = may_interpolate(m) ? find_interpolations(m) : (InstVec){0};
+    Writers writers = {.m = m};
     bool changed = false;
     for (uint32_t n = 0; n < found.count; n++) {
         Inst *inst = found.items[n];
         if (!is_detached_interpolation(m, inst))
             continue;
-        Trace t = {.b = builder_before(m, inst), .original = inst};
-        Id result = interpolate(&t, inst->args[INTERPOLANT], (Words){0});
+        Trace t = {.b = builder_before(m, inst), .original = inst, .writers = &writers};
+        Id result = interpolate(&t, arg(m, inst, INTERPOLANT), (Words){0});
         if (result)
             replace_inst(m, inst, result);
         changed = true;

@@ -2,31 +2,33 @@
  * has not got there, this unrolls the loops and inlines the functions that are in the way, hint or
  * no hint. */
 #include "legalize/legalize.h"
+#include "legalize/writers.h"
 #include "optimize/loop.h"
 
 enum { MOST_FORCED_TRIPS = 1024 };
 
 typedef struct {
     Module *m;
-    uint32_t seen;
+    SideTable *seen; /* by serial */
+    Writers writers;
     InstVec work;
     Map *tried; /* the loops that were marked before, and may have refused */
-    bool found;
+    bool found, reads_statics;
 } Search;
 
 static void visit(Search *s, Inst *value)
 {
-    bool is_static = value->op == SpvOpVariable && value->args[0] == SpvStorageClassPrivate;
-    if ((!is_global(value) || is_static) && value->op != SpvOpLabel && value->mark != s->seen) {
-        value->mark = s->seen;
+    bool is_static =
+        value->op == SpvOpVariable && variable_storage(value) == SpvStorageClassPrivate;
+    if ((!is_global(value) || is_static) && value->op != SpvOpLabel
+        && note_once(s->seen, value->serial))
         vec_push(&s->m->scratch, s->work, value);
-    }
 }
 
 static void force_inlining(Search *s, Function *fn)
 {
-    s->found |= (fn->header.args[0] & SpvFunctionControlDontInlineMask) != 0;
-    fn->header.args[0] &= ~(uint32_t)SpvFunctionControlDontInlineMask;
+    s->found |= (function_control(fn) & SpvFunctionControlDontInlineMask) != 0;
+    set_dont_inline(s->m, fn, false);
 }
 
 static void force_unrolling(Search *s, Block *loop)
@@ -46,21 +48,19 @@ static void force_unrolling(Search *s, Block *loop)
 
 static void visit_stores(Search *s, const Inst *variable)
 {
-    for_each_block(variable->block->function, block)
-        for_each_inst(block, inst)
-            if (may_write_to(s->m, inst, variable))
-                visit(s, inst);
+    InstVec stores = writers_of(&s->writers, variable);
+    for (uint32_t i = 0; i < stores.count; i++)
+        visit(s, stores.items[i]);
 }
 
 /* A static becomes a value once no function but the entry point uses it. */
-static void inline_users(Search *s, const Inst *variable)
+static void inline_users_of_statics(Search *s)
 {
-    for_each_function(s->m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (!is_debug(inst) && inst->count && is_id_arg(inst, 0)
-                    && arg(s->m, inst, 0) == variable->id)
-                    force_inlining(s, fn);
+    for_each_module_inst(s->m, inst) {
+        const Inst *used = is_debug(inst) ? NULL : def(s->m, leading_id(s->m, inst));
+        if (used && is_global(used) && is_noted(s->seen, used->serial))
+            force_inlining(s, inst->block->function);
+    }
 }
 
 static void trace_back(Search *s, Function *fn)
@@ -75,7 +75,7 @@ static void trace_back(Search *s, Function *fn)
         else if (value->op == SpvOpPhi && value->block->continue_target)
             force_unrolling(s, value->block);
         else if (is_global(value))
-            inline_users(s, value);
+            s->reads_statics = true;
         else if (value->op == SpvOpVariable)
             visit_stores(s, value);
         for_each_id_arg(value, i)
@@ -89,10 +89,10 @@ static uint32_t constant_operand_at(const Module *m, const Inst *inst)
     switch (inst->op) {
     case SpvOpGroupNonUniformBroadcast:
     case SpvOpGroupNonUniformQuadBroadcast:
-        return m->version < SPIRV_VERSION(1, 5) ? 2 : 0;
+        return m->version < SPIRV_VERSION(1, 5) ? AT_GroupNonUniformBroadcast_InvocationId : 0;
     case SpvOpImageGather:
     case SpvOpImageSparseGather:
-        return 2;
+        return AT_ImageGather_Component;
     default:
         return 0;
     }
@@ -111,7 +111,7 @@ static bool is_run_time_value(const Module *m, const Inst *value, uint32_t depth
 {
     enum { DEEPEST = 4 };
     if (value->op == SpvOpLoad)
-        return !is_local_memory(m, arg(m, value, 0));
+        return !is_local_memory(m, accessed_pointer(m, value));
     bool keeps_all = value->op == SpvOpIAdd || value->op == SpvOpISub || value->op == SpvOpSNegate
                      || value->op == SpvOpBitcast || value->op == SpvOpCompositeConstruct;
     for (uint32_t i = 0; keeps_all && depth < DEEPEST && i < value->count; i++)
@@ -137,17 +137,19 @@ bool force_known_operands(Module *m, Map *tried)
 {
     if (!may_need_operands(m))
         return false;
-    Search s = {.m = m, .seen = new_mark(m), .tried = tried};
+    Search s = {.m = m, .seen = open_table(m), .writers.m = m, .tried = tried};
     for_each_editable_function(m, fn) {
-        for_each_block(fn, block)
-            for_each_inst(block, inst) {
-                uint32_t at = unknown_operand_at(m, inst);
-                if (at && is_worth_forcing(m, inst, at))
-                    visit(&s, arg_def(m, inst, at));
-            }
+        for_each_inst_of(fn, inst) {
+            uint32_t at = unknown_operand_at(m, inst);
+            if (at && is_worth_forcing(m, inst, at))
+                visit(&s, arg_def(m, inst, at));
+        }
         if (s.work.count)
             analyze_cfg(m, fn);
         trace_back(&s, fn);
     }
+    if (s.reads_statics)
+        inline_users_of_statics(&s);
+    close_table(m, s.seen);
     return s.found;
 }

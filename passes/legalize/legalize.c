@@ -7,7 +7,6 @@
 #include "interface/interface.h"
 #include "legalize/debug_build.h"
 #include "legalize/handles.h"
-#include "legalize/retype.h"
 #include "module/module.h"
 #include "optimize/steps.h"
 
@@ -94,7 +93,7 @@ static void shape_bindings(Engine *e)
 void legalize(Engine *e, uint32_t features)
 {
     Module *m = e->m;
-    e->repair = repair_inst;
+    e->repair = legalize_inst;
     run_step(m, "spread volatile", spread_volatile_semantics);
     run_step(m, "dead functions", remove_dead_functions);
     run_step(m, "check frozen functions", check_frozen_functions);

@@ -16,6 +16,9 @@ enum {
 /* `features` includes FEATURES_LEGALIZE, and may add an optimization that follows. */
 void legalize(Engine *e, uint32_t features);
 
+/* The engine's `repair` while it legalizes. */
+Id legalize_inst(Builder *b, Inst *inst);
+
 /* DXC declares a heap once per use. */
 void merge_repeated_bindings(Module *m);
 
@@ -32,7 +35,7 @@ bool has_illegal_argument(const Module *m, const Inst *call);
 
 /* InterpolateAtCentroid or a relative, and the position of what it interpolates. */
 bool is_interpolation(const Module *m, const Inst *inst);
-enum { INTERPOLANT = 2 };
+enum { INTERPOLANT = AT_GLSLInterpolateAtCentroid_Interpolant };
 
 /* The first makes interpolation functions take a value, so that the engine follows it through
  * copies. The second traces each such value to its input, as far as it can, and returns whether
@@ -65,14 +68,12 @@ bool has_nested_descriptors(const Module *m);
 
 /* Fails the run if a function that cannot be changed is not legal as it is. */
 void check_frozen_functions(Module *m);
-_Noreturn void refuse_frozen(Module *m, const Inst *at);
 
 /* Reports all that is still illegal. */
 void check_legality(Module *m);
-void report_missing_resource(Module *m, const Inst *use, const Inst *lost);
 
-/* Inlining and unrolling make many copies of one faulty line, and one message will do. */
-bool was_reported(const Module *m, const Map *reported, const Inst *inst);
-void note_reported(Module *m, Map *reported, const Inst *inst);
+/* Inlining and unrolling make many copies of one faulty line, and one message will do. This notes
+ * the instruction's line in `reported`, and returns whether it is new there. */
+bool is_first_report(Module *m, Map *reported, const Inst *inst);
 
 #endif

@@ -1,5 +1,8 @@
 /* Variables that agree in type, binding, qualifiers and name are one resource. As one variable
- * they are one source, so that choosing between them needs no switch. */
+ * they are one source, so that choosing between them needs no switch.
+ *
+ *     %a = OpVariable %Images   ; binding 0:0   =>   %a = OpVariable %Images
+ *     %b = OpVariable %Images   ; binding 0:0        and %a stands for %b */
 #include "legalize/legalize.h"
 
 void merge_repeated_bindings(Module *m)

@@ -27,10 +27,8 @@ bool is_unfinished(Module *m, const Inst *inst)
 
 bool needs_rewrites(Module *m)
 {
-    for_each_editable_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (is_unfinished(m, inst))
-                    return true;
+    for_each_editable_inst(m, inst)
+        if (is_unfinished(m, inst))
+            return true;
     return !can_lower_handles(m) || has_invalid_stage_instructions(m);
 }

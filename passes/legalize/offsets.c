@@ -16,7 +16,9 @@ static const uint32_t single_offsets = SpvImageOperandsConstOffsetMask | SpvImag
 
 static uint32_t offset_bit(const Module *m, const Inst *inst)
 {
-    uint32_t at = inst->count > 3 && !is_extended(inst) ? image_operands_at(inst) : 0;
+    uint32_t at = inst->count > AT_ImageFetch_ImageOperands + 1 && !is_extended(inst)
+                      ? image_operands_at(inst)
+                      : 0;
     if (!at || at >= inst->count || has_capability(m, SpvCapabilityKernel))
         return 0;
     uint32_t bits = inst->args[at] & (single_offsets | SpvImageOperandsConstOffsetsMask);
@@ -35,11 +37,11 @@ uint32_t variable_offset_at(const Module *m, const Inst *inst)
 }
 
 /* The two bits are neighbours, so the operands keep their order. */
-static void set_offset(Inst *inst, uint32_t position, uint32_t bit, Id offset)
+static void set_offset(Module *m, Inst *inst, uint32_t position, uint32_t bit, Id offset)
 {
     uint32_t at = image_operands_at(inst);
-    inst->args[at] = (inst->args[at] & ~single_offsets) | bit;
-    inst->args[position] = offset;
+    set_arg(m, inst, at, (inst->args[at] & ~single_offsets) | bit);
+    set_arg(m, inst, position, offset);
 }
 
 static Id component_of(Builder *b, Id value, uint32_t i)
@@ -69,11 +71,11 @@ static Id fit_offset(Builder *b, Id offset, Id coordinate_type)
 static void add_to_coordinate(Module *m, Inst *inst, uint32_t position)
 {
     Builder b = builder_before(m, inst);
-    Id coordinate = arg(m, inst, 1), type = type_of(m, coordinate);
+    Id coordinate = image_coordinate(m, inst), type = type_of(m, coordinate);
     Id offset = fit_offset(&b, arg(m, inst, position), type);
-    inst->args[1] = BUILD(&b, SpvOpIAdd, type, coordinate, offset);
+    set_arg(m, inst, AT_ImageFetch_Coordinate, BUILD(&b, SpvOpIAdd, type, coordinate, offset));
     uint32_t at = image_operands_at(inst);
-    inst->args[at] &= ~single_offsets;
+    set_arg(m, inst, at, inst->args[at] & ~single_offsets);
     if (inst->args[at])
         remove_args(m, inst, position, 1);
     else
@@ -95,7 +97,7 @@ static void switch_on_offset(Module *m, Inst *sample, Id offset, Words constants
     }
     InstVec copies = dispatch(m, sample, selector, numbers, constants.count);
     for (uint32_t i = 0; i < copies.count; i++)
-        set_offset(copies.items[i], variable_offset_at(m, copies.items[i]),
+        set_offset(m, copies.items[i], variable_offset_at(m, copies.items[i]),
                    SpvImageOperandsConstOffsetMask, constants.items[i]);
 }
 
@@ -112,12 +114,12 @@ typedef struct {
     Id chosen[MOST_COMPONENTS];
 } Grid;
 
-static Axis find_axis(Builder *b, Id component)
+static Axis find_axis(Builder *b, Writers *writers, Id component)
 {
     Module *m = b->m;
     Axis axis = {.selector = BUILD(b, SpvOpBitwiseAnd, uint_type(m), build_word_index(b, component),
                                    uint_constant(m, OFFSET_VALUES - 1))};
-    Words constants = find_alternatives(m, component);
+    Words constants = find_alternatives(writers, component);
     uint32_t possible = constants.count ? 0 : UINT32_MAX;
     for (uint32_t i = 0; i < constants.count; i++) {
         uint64_t bits = 0;
@@ -136,7 +138,8 @@ static void switch_on_axes(Module *m, Inst *sample, Grid *grid, uint32_t depth)
     if (depth == grid->count) {
         Id offset =
             depth > 1 ? composite_constant(m, grid->type, grid->chosen, depth) : grid->chosen[0];
-        set_offset(sample, variable_offset_at(m, sample), SpvImageOperandsConstOffsetMask, offset);
+        set_offset(m, sample, variable_offset_at(m, sample), SpvImageOperandsConstOffsetMask,
+                   offset);
         return;
     }
     Words values = grid->axes[depth].values;
@@ -152,13 +155,14 @@ static void switch_on_axes(Module *m, Inst *sample, Grid *grid, uint32_t depth)
 }
 
 /* Past the budget the offset stays, and the legality check reports it. */
-static void switch_on_components(Module *m, Inst *sample, Id offset, uint32_t *budget)
+static void switch_on_components(Writers *writers, Inst *sample, Id offset, uint32_t *budget)
 {
+    Module *m = writers->m;
     Builder b = builder_before(m, sample);
     Grid grid = {.type = type_of(m, offset), .count = component_count(m, type_of(m, offset))};
     uint32_t cases = 1;
     for (uint32_t i = 0; i < grid.count; i++) {
-        grid.axes[i] = find_axis(&b, component_of(&b, offset, i));
+        grid.axes[i] = find_axis(&b, writers, component_of(&b, offset, i));
         cases *= grid.axes[i].values.count;
     }
     if (cases > *budget)
@@ -167,27 +171,28 @@ static void switch_on_components(Module *m, Inst *sample, Id offset, uint32_t *b
     switch_on_axes(m, sample, &grid, 0);
 }
 
-static void lower_offset(Module *m, Inst *inst, uint32_t *budget)
+static void lower_offset(Writers *writers, Inst *inst, uint32_t *budget)
 {
+    Module *m = writers->m;
     uint32_t position = variable_offset_at(m, inst);
     Id offset = arg(m, inst, position), type = type_of(m, offset);
     if (op_of(m, component_type(m, type)) != SpvOpTypeInt
         || component_count(m, type) > MOST_COMPONENTS)
         return;
     if (is_global(def(m, offset))) {
-        set_offset(inst, position, SpvImageOperandsConstOffsetMask,
+        set_offset(m, inst, position, SpvImageOperandsConstOffsetMask,
                    is_undefined(m, offset) ? null_constant(m, type) : offset);
     } else if (takes_texel_coordinate(inst->op)) {
         add_to_coordinate(m, inst, position);
     } else if (is_gather(inst->op)) {
         add_capability(m, SpvCapabilityImageGatherExtended);
-        set_offset(inst, position, SpvImageOperandsOffsetMask, offset);
+        set_offset(m, inst, position, SpvImageOperandsOffsetMask, offset);
     } else {
-        Words constants = find_alternatives(m, offset);
+        Words constants = find_alternatives(writers, offset);
         if (constants.count)
             switch_on_offset(m, inst, offset, constants);
         else
-            switch_on_components(m, inst, offset, budget);
+            switch_on_components(writers, inst, offset, budget);
     }
 }
 
@@ -196,13 +201,12 @@ bool lower_offsets(Module *m)
     if (!may_have(m, SpvOpTypeImage))
         return false;
     InstVec found = {0};
-    for_each_editable_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (variable_offset_at(m, inst))
-                    vec_push(&m->scratch, found, inst);
+    for_each_editable_inst(m, inst)
+        if (variable_offset_at(m, inst))
+            vec_push(&m->scratch, found, inst);
     uint32_t budget = MOST_CASES;
+    Writers writers = {.m = m};
     for (uint32_t n = found.count; n--;)
-        lower_offset(m, found.items[n], &budget);
+        lower_offset(&writers, found.items[n], &budget);
     return found.count > 0;
 }

@@ -1,8 +1,6 @@
 /* Splits a captured resource into a source, which is known now, and an index, which is not. */
 #include "legalize/sources.h"
 
-#include "legalize/retype.h"
-
 /* An operand of a chain that indexes an array. */
 typedef struct {
     const Inst *chain;
@@ -52,9 +50,9 @@ static uint32_t position_among(Indices indices, const Inst *step, uint32_t i)
 uint32_t source_of(Sources *sources, const Inst *capture)
 {
     Module *m = sources->m;
-    Derivation derivation = derivation_of(m, arg(m, capture, 0));
+    Derivation derivation = derivation_of(m, captured_resource(m, capture));
     Indices indices = find_indices(m, derivation);
-    Source source = {capture->args[0], capture, indices.count, true};
+    Source source = {captured_resource(m, capture), capture, indices.count, true};
     source.is_portable = is_variable(derivation.root) || !derivation.root->block
                          || derivation.root->op == SpvOpAllocateNodePayloadsAMDX;
 
@@ -109,12 +107,12 @@ Id build_resource(Builder *b, const Source *source, Id index, bool is_non_unifor
     for (uint32_t n = 0; n < derivation.steps.count; n++) {
         const Inst *step = derivation.steps.items[n];
         Inst *copy = build_copy(b, step);
-        copy->args[source_arg(step)] = resource;
+        set_arg(m, copy, source_arg(step), resource);
         undecorate(m, copy->id, SpvDecorationNonUniform);
         for (uint32_t i = 0; i < indices.count; i++) {
             if (indices.items[i].chain != step)
                 continue;
-            copy->args[indices.items[i].position] = values[i];
+            set_arg(m, copy, indices.items[i].position, values[i]);
             if (is_non_uniform)
                 decorate(m, copy->id, SpvDecorationNonUniform);
         }

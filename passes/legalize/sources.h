@@ -46,12 +46,19 @@ typedef struct {
     FlowVec nodes;
 } Flows;
 
-/* `captures` must be all the scalar captures, with their source's number in `slot`. */
-Flows find_flows(Module *m, InstVec captures);
+/* An OP_CAPTURE of one resource, with the number of its source. */
+typedef struct {
+    Inst *inst;
+    uint32_t source;
+} Capture;
+
+typedef Vec(Capture) Captures;
+
+/* `captures` must be all that the module has. */
+Flows find_flows(Module *m, Captures captures);
 Flow *flow_of(Flows *flows, Id id);
 
-/* Whether a source could be what a use of `type` means. Only ill-typed code brings one that is not.
- */
+/* Whether a source could be what a use of `type` means. Only ill-typed code brings another. */
 bool may_supply(Module *m, const Source *source, Id type);
 
 #endif

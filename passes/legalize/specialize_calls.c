@@ -3,7 +3,10 @@
  * Logical SPIR-V passes only whole variables, in the parameter's own storage class. HLSL passes
  * members, groupshared memory and buffer elements. Copying in and out would change the meaning
  * of atomics and of shared memory, so the callee is copied instead: it takes what the pointer was
- * made from, and makes the pointer itself. */
+ * made from, and makes the pointer itself.
+ *
+ *     %p = OpAccessChain %shared %i   =>   OpFunctionCall %copy_of_f %i
+ *          OpFunctionCall %f %p            and in that copy, %p = OpAccessChain %shared %i */
 #include "legalize/handles.h"
 #include "legalize/legalize.h"
 
@@ -32,9 +35,9 @@ static bool needs_specializing(const Module *m, const Inst *argument, const Inst
 
 bool has_illegal_argument(const Module *m, const Inst *call)
 {
-    InstVec params = function_of(m, arg(m, call, 0))->params;
+    InstVec params = called_function(m, call)->params;
     for (uint32_t i = 0; i < params.count; i++)
-        if (needs_specializing(m, arg_def(m, call, i + 1), params.items[i]))
+        if (needs_specializing(m, def(m, call_argument(m, call, i)), params.items[i]))
             return true;
     return false;
 }
@@ -44,7 +47,7 @@ static Derivation recipe_for(Module *m, Id argument)
     Derivation derivation = derivation_of(m, argument);
     if (derivation.root->op != OP_USE)
         return derivation;
-    Derivation longer = {.root = arg_def(m, derivation.root, 0)};
+    Derivation longer = {.root = used_handle_def(m, derivation.root)};
     vec_push(&m->scratch, longer.steps, derivation.root);
     for (uint32_t n = 0; n < derivation.steps.count; n++)
         vec_push(&m->scratch, longer.steps, derivation.steps.items[n]);
@@ -82,7 +85,7 @@ static Id pass_pointer(Walk *w, Id argument)
         for (uint32_t i = 0; i < step->count; i++) {
             Id operand = i == source_arg(step) ? pointer : pass_value(w, arg(m, step, i));
             if (copy)
-                copy->args[i] = operand;
+                set_arg(m, copy, i, operand);
         }
         pointer = copy ? copy->id : 0;
     }
@@ -91,7 +94,7 @@ static Id pass_pointer(Walk *w, Id argument)
 
 static Walk walk_call(Module *m, const Inst *call, Function *copy)
 {
-    const Function *callee = function_of(m, arg(m, call, 0));
+    const Function *callee = called_function(m, call);
     Builder b = copy ? builder_at_start(m, copy->first) : (Builder){0};
     Walk w = {.m = m, .callee = copy ? &b : NULL};
     InstVec params = copy ? copy->params : callee->params;
@@ -100,7 +103,7 @@ static Walk walk_call(Module *m, const Inst *call, Function *copy)
     vec_push(&m->scratch, w.key, callee->header.id);
     vec_push(&m->scratch, w.arguments, callee->header.id);
     for (uint32_t i = 0; i < params.count; i++) {
-        const Inst *argument = arg_def(m, call, i + 1);
+        const Inst *argument = def(m, call_argument(m, call, i));
         bool is_special = needs_specializing(m, argument, params.items[i]);
         vec_push(&m->scratch, w.key, is_special);
         if (!is_special)
@@ -135,37 +138,39 @@ static void specialize(Specializer *s, Inst *call, Function *callee, uint32_t fe
         run_engine_on(s->engine, copy, features);
         vec_push(&m->scratch, s->copies, copy->header.id);
     }
-    w.arguments.items[0] = s->copies.items[number];
+    w.arguments.items[AT_FunctionCall_Function] = s->copies.items[number];
     rewrite_inst(m, call, SpvOpFunctionCall, w.arguments.items, w.arguments.count);
 }
 
 /* All that is left for a callee whose code we do not have. */
 static void copy_in_and_out(Module *m, Inst *call, uint32_t i, Id param_type)
 {
-    Id pointer = call->args[i], type = pointee_type(m, type_of(m, pointer));
+    Id pointer = call_argument(m, call, i), type = pointee_type(m, type_of(m, pointer));
     if (storage_class(m, param_type) != SpvStorageClassFunction
         || type != pointee_type(m, param_type))
         return;
     Builder before = builder_before(m, call), after = builder_after(m, call);
-    call->args[i] = add_local_variable(m, call->block->function, type)->id;
-    build_store(&before, call->args[i], build_load(&before, pointer));
+    Id copy = add_local_variable(m, call->block->function, type)->id;
+    set_arg(m, call, AT_FunctionCall_Arguments + i, copy);
+    build_store(&before, copy, build_load(&before, pointer));
     if (!is_constant_memory(m, pointer))
-        build_store(&after, pointer, build_load(&after, call->args[i]));
+        build_store(&after, pointer, build_load(&after, copy));
 }
 
 static bool fix_call(Specializer *s, Inst *call, uint32_t features)
 {
     Module *m = s->m;
-    Function *callee = function_of(m, arg(m, call, 0));
+    Function *callee = called_function(m, call);
     if (!has_illegal_argument(m, call))
         return false;
     if (callee->frozen)
-        refuse_frozen(m, call);
+        require_editable(m, callee->first ? callee->first->code.first : &callee->header,
+                         BLOCKS_LEGALIZATION);
     if (callee->first)
         specialize(s, call, callee, features);
     for (uint32_t i = 0; !callee->first && i < callee->params.count; i++)
-        if (needs_specializing(m, arg_def(m, call, i + 1), callee->params.items[i]))
-            copy_in_and_out(m, call, i + 1, callee->params.items[i]->type);
+        if (needs_specializing(m, def(m, call_argument(m, call, i)), callee->params.items[i]))
+            copy_in_and_out(m, call, i, callee->params.items[i]->type);
     return true;
 }
 
@@ -177,10 +182,8 @@ bool specialize_calls(Engine *e, uint32_t features)
     Specializer s = {.m = m, .engine = e};
     bool changed = false;
     /* Copies join the end of the list, so their own calls get their turn. */
-    for_each_editable_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (inst->op == SpvOpFunctionCall)
-                    changed |= fix_call(&s, inst, features);
+    for_each_editable_inst(m, inst)
+        if (inst->op == SpvOpFunctionCall)
+            changed |= fix_call(&s, inst, features);
     return changed;
 }

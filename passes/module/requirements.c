@@ -187,30 +187,11 @@ static void note_atomic(Search *s, const Inst *inst)
  * for an array whose kind is not known. */
 static void note_descriptor_array(Search *s, DescriptorKind kind)
 {
-    static const struct {
-        DescriptorKind kind;
-        uint32_t dynamic, non_uniform;
-    } indexing[] = {
-        {DESCRIPTOR_SAMPLED_IMAGE, SpvCapabilitySampledImageArrayDynamicIndexing,
-         SpvCapabilitySampledImageArrayNonUniformIndexing},
-        {DESCRIPTOR_STORAGE_IMAGE, SpvCapabilityStorageImageArrayDynamicIndexing,
-         SpvCapabilityStorageImageArrayNonUniformIndexing},
-        {DESCRIPTOR_UNIFORM_TEXEL_BUFFER, SpvCapabilityUniformTexelBufferArrayDynamicIndexing,
-         SpvCapabilityUniformTexelBufferArrayNonUniformIndexing},
-        {DESCRIPTOR_STORAGE_TEXEL_BUFFER, SpvCapabilityStorageTexelBufferArrayDynamicIndexing,
-         SpvCapabilityStorageTexelBufferArrayNonUniformIndexing},
-        {DESCRIPTOR_UNIFORM_BUFFER, SpvCapabilityUniformBufferArrayDynamicIndexing,
-         SpvCapabilityUniformBufferArrayNonUniformIndexing},
-        {DESCRIPTOR_STORAGE_BUFFER, SpvCapabilityStorageBufferArrayDynamicIndexing,
-         SpvCapabilityStorageBufferArrayNonUniformIndexing},
-        {DESCRIPTOR_INPUT_ATTACHMENT, SpvCapabilityInputAttachmentArrayDynamicIndexing,
-         SpvCapabilityInputAttachmentArrayNonUniformIndexing},
-    };
-    if (kind == DESCRIPTOR_SAMPLER || kind == DESCRIPTOR_COMBINED_IMAGE_SAMPLER)
-        kind = DESCRIPTOR_SAMPLED_IMAGE;
-    for (uint32_t i = 0; i < COUNT_OF(indexing); i++)
-        if (kind == DESCRIPTOR_NONE || kind == indexing[i].kind)
-            require_all(s, WORDS(indexing[i].dynamic, indexing[i].non_uniform));
+    for (DescriptorKind each = DESCRIPTOR_NONE; each <= DESCRIPTOR_TENSOR; each++) {
+        IndexingCapabilities indexing = indexing_capabilities(each);
+        if (indexing.dynamic && (kind == DESCRIPTOR_NONE || kind == each))
+            require_all(s, WORDS(indexing.dynamic, indexing.non_uniform));
+    }
 }
 
 static void note_variable(Search *s, const Inst *variable)

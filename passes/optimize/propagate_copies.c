@@ -5,6 +5,7 @@
  *     %p = OpAccessChain %ptr %local %i               %x = OpLoad %float %p
  *     %x = OpLoad %float %p
  */
+#include "fold/fold.h"
 #include "optimize/copies.h"
 
 static bool step_back(Module *m, PartOfValue *path)
@@ -155,7 +156,7 @@ Id read_from_original(const Memory *memory, Builder *b, const Inst *load, Id who
     if (!count)
         return is_same_type(m, source->type, load->type) ? source->id : 0;
     if (source->op == OP_CAPTURE)
-        return load_part(b, source, load->type, indices, count);
+        return capture_part(b, source, load->type, indices, count);
     if (source->op == SpvOpLoad) {
         bool may_read = is_load_current(memory, source) && can_load_parts(m, source)
                         && may_read_again(m, source, b->block)

@@ -2,7 +2,7 @@
  * fields where the struct has words. As in DXIL, the fields that share a word travel packed in the
  * first of their variables.
  *
- *     %skin = OpCompositeConstruct %Skin %bone %weight %scale   ->   ... %Skin %bone %scale
+ *     %skin = OpCompositeConstruct %Skin %bone %weight %scale   =>   ... %Skin %bone %scale
  *
  * The module does not say how many fields a word holds. The types and the code's own accesses
  * mostly leave one way to deal the fields out, and otherwise that is an error. */
@@ -16,12 +16,12 @@ enum { MOST_FIELDS = 63, WORD_BITS = 32 };
 static uint64_t member_key(const Module *m, const Inst *inst)
 {
     bool is_chain = is_access_chain(inst);
-    if ((!is_chain && inst->op != SpvOpCompositeExtract) || inst->count < 2)
+    if ((!is_chain && inst->op != SpvOpCompositeExtract) || inst->count <= AT_AccessChain_Indexes)
         return 0;
-    Id type = is_chain ? chain_base_type(m, inst) : type_of(m, arg(m, inst, 0));
+    Id type = is_chain ? chain_base_type(m, inst) : type_of(m, extracted_from(m, inst));
     uint32_t member = 0;
-    for (uint32_t i = 1; i < inst->count; i++) {
-        type = i > 1 ? element_type(m, type, member) : type;
+    for (uint32_t i = AT_AccessChain_Indexes; i < inst->count; i++) {
+        type = i > AT_AccessChain_Indexes ? element_type(m, type, member) : type;
         member = inst->args[i];
         if (is_chain && !constant_index(m, arg(m, inst, i), &member))
             member = 0;
@@ -32,31 +32,26 @@ static uint64_t member_key(const Module *m, const Inst *inst)
 static void note_field(Mender *mender, const Inst *inst)
 {
     Module *m = mender->m;
-    const Inst *word = arg_def(m, inst, 0);
-    uint64_t key = member_key(m, word->op == SpvOpLoad ? def(m, accessed_pointer(m, word)) : word);
+    const Inst *word = def(m, operand_named(m, inst, ROLE_Base));
+    uint64_t key = member_key(m, word->op == SpvOpLoad ? accessed_pointer_def(m, word) : word);
     uint32_t offset = 0, width = 0;
-    if (!key || !constant_index(m, arg(m, inst, inst->count - 2u), &offset)
-        || !constant_index(m, arg(m, inst, inst->count - 1u), &width) || offset >= WORD_BITS)
+    if (!key || !constant_index(m, operand_named(m, inst, ROLE_Offset), &offset)
+        || !constant_index(m, operand_named(m, inst, ROLE_Count), &width) || offset >= WORD_BITS)
         return;
-    map_set(&m->scratch, &mender->field_starts, key,
-            map_get(&mender->field_starts, key) | 1u << offset);
-    map_set(&m->scratch, &mender->field_bits, key,
-            map_get(&mender->field_bits, key) | (uint32_t)(low_bits(width) << offset));
+    map_add_bits(&m->scratch, &mender->field_starts, key, 1u << offset);
+    map_add_bits(&m->scratch, &mender->field_bits, key, (uint32_t)(low_bits(width) << offset));
 }
 
 static void survey_fields(Mender *mender)
 {
     Module *m = mender->m;
     mender->knows_bitfields = true;
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst) {
-                if (inst->op == SpvOpBitFieldUExtract || inst->op == SpvOpBitFieldSExtract
-                    || inst->op == SpvOpBitFieldInsert)
-                    note_field(mender, inst);
-                else if (is_access_chain(inst) && member_key(m, inst))
-                    map_set(&m->scratch, &mender->accessed_members, member_key(m, inst), true);
-            }
+    for_each_module_inst(m, inst) {
+        if (is_bit_field_operation(inst->op))
+            note_field(mender, inst);
+        else if (is_access_chain(inst) && member_key(m, inst))
+            map_set(&m->scratch, &mender->accessed_members, member_key(m, inst), true);
+    }
 }
 
 static uint32_t count_bits(uint32_t bits)
@@ -171,8 +166,8 @@ static InstVec field_extracts(Module *m, const Inst *misfit)
 {
     InstVec fields = {0};
     for_each_inst(misfit->block, inst)
-        if (inst->op == SpvOpCompositeExtract && inst->count == 2
-            && arg(m, inst, 0) == arg(m, misfit, 0) && inst->args[1] == fields.count)
+        if (inst->op == SpvOpCompositeExtract && only_index(inst) == fields.count
+            && extracted_from(m, inst) == extracted_from(m, misfit))
             vec_push(&m->scratch, fields, inst);
     return fields;
 }
@@ -185,12 +180,12 @@ static bool mend_output(Mender *mender, const Inst *misfit)
     Id *types = arena_array(&m->scratch, Id, fields.count);
     for (uint32_t i = 0; i < fields.count; i++)
         types[i] = fields.items[i]->type;
-    Deal deal = {mender, type_of(m, arg(m, misfit, 0)), types, fields.count};
+    Deal deal = {mender, type_of(m, extracted_from(m, misfit)), types, fields.count};
     const Positions *starts = find_starts(&deal);
     for (uint32_t member = 0; starts && member < element_count(m, deal.type); member++)
         for (uint32_t i = start_of(&deal, starts, member, misfit); i < fields.count; i++)
             rewrite_inst(m, fields.items[i], SpvOpCompositeExtract,
-                         WORDS(arg(m, misfit, 0), member));
+                         WORDS(extracted_from(m, misfit), member));
     return starts;
 }
 

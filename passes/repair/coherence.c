@@ -2,12 +2,12 @@
  * module is legal. It misses the accesses through a copy of a resource or an `inout` parameter, and
  * it marks the loads of image handles, which may not be marked.
  *
- *     OpLoad %uint %p MakePointerVisible|NonPrivatePointer %scope   ->   OpDecorate %buffer
- * Coherent
+ *     OpLoad %uint %p MakePointerVisible|NonPrivatePointer %scope   =>   OpLoad %uint %p
+ *                                                               OpDecorate %buffer Coherent
  *
  * So the module goes back to GLSL450, to be upgraded again once every access is direct. A resource
  * whose accesses tell nothing counts as coherent, which is right either way. */
-#include "legalize/copies.h"
+#include "heap/views.h"
 #include "repair/front_end.h"
 #include "repair/steps.h"
 #include "support/text.h"
@@ -46,7 +46,7 @@ static void survey_access(Survey *s, Inst *access)
     bool is_handle = is_local_memory(m, pointer)
                      || storage_class(m, type_of(m, pointer)) == SpvStorageClassUniformConstant;
     if (is_marked && is_handle) {
-        require_unfrozen(m, access);
+        require_editable(m, access, BLOCKS_LEGALIZATION);
         remove_args(m, access, mask_at, access->count - mask_at);
     }
 }
@@ -97,8 +97,7 @@ static bool is_writable(const Module *m, const Inst *variable)
     Id element = without_arrays(m, variable_type(m, variable));
     switch (bound_kind(m, variable)) {
     case DESCRIPTOR_STORAGE_BUFFER:
-        return !is_counter_block(m, element)
-               && !find_member_decoration(m, element, 0, SpvDecorationNonWritable);
+        return !is_counter_block(m, element) && !has_only_read_only_members(m, element);
     case DESCRIPTOR_STORAGE_IMAGE:
     case DESCRIPTOR_STORAGE_TEXEL_BUFFER:
         return true;
@@ -112,10 +111,8 @@ bool restore_coherence(Module *m)
     if (m->memory_model != SpvMemoryModelVulkan || !is_raw_dxc_output(m))
         return false;
     Survey s = {.m = m};
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                survey_inst(&s, inst);
+    for_each_module_inst(m, inst)
+        survey_inst(&s, inst);
     const Inst *first_assumed = NULL;
     for (uint32_t n = 0; n < s.copied.count; n++) {
         Id variable = s.copied.items[n];

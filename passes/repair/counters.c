@@ -2,7 +2,11 @@
  * copies it neither into nor out of a parameter that is passed by reference, nor from an
  * initializer list. The code would go on with one buffer and another's counter. Only the names
  * connect the two, so they decide: the counter is copied where they leave no doubt, and is
- * otherwise marked as lost. */
+ * otherwise marked as lost.
+ *
+ *     OpFunctionCall %swap %mine   =>   OpStore %counter.var.p (OpLoad %counter.var.mine)
+ *                                       OpFunctionCall %swap %mine
+ *                                       OpStore %counter.var.mine (OpLoad %counter.var.p) */
 #include "legalize/handles.h"
 #include "repair/steps.h"
 #include "support/text.h"
@@ -17,7 +21,7 @@ typedef struct {
 typedef struct {
     Module *m;
     WordTable names;
-    Vec(Words) by_name;    /* the counter variables that have each name */
+    Relation by_name;      /* the counter variables that have each name */
     Map users;             /* from a counter and a function to whether that refers to it */
     Map assigned;          /* see assigned_parameters */
     Vec(Sending) sendings; /* the first stands for none */
@@ -25,20 +29,18 @@ typedef struct {
     uint32_t calls;
 } Counters;
 
-static Words *counters_named(Counters *c, const char *name)
+static uint32_t name_key(Counters *c, const char *name)
 {
     Words key = {0};
     append_text(&c->m->scratch, &key, name);
-    uint32_t number = intern_words(&c->m->scratch, &c->names, key);
-    if (number == c->by_name.count)
-        vec_push(&c->m->scratch, c->by_name, (Words){0});
-    return &c->by_name.items[number];
+    return intern_words(&c->m->scratch, &c->names, key) + 1;
 }
 
 /* The counters that the name may mean within the function. */
 static Words candidates(Counters *c, const Function *fn, const char *owner, const char *path)
 {
-    Words all = *counters_named(c, arena_format(&c->m->scratch, "counter.var.%s%s", owner, path));
+    const char *name = arena_format(&c->m->scratch, "counter.var.%s%s", owner, path);
+    Words all = related(&c->by_name, name_key(c, name));
     Words used = {0};
     for (uint32_t i = 0; i < all.count; i++)
         if (all.count == 1 || map_get(&c->users, pair_key(all.items[i], fn->header.id)))
@@ -67,7 +69,7 @@ static void send_again(Counters *c, Inst *call, Words counters)
     for (uint32_t i = 0; i < counters.count; i++) {
         Id counter = counters.items[i];
         /* One that the callee leaves alone may be the caller's own, under the same name. */
-        if (!map_get(&c->users, pair_key(counter, arg(m, call, 0))))
+        if (!map_get(&c->users, pair_key(counter, called_function(m, call)->header.id)))
             continue;
         uint64_t key = pair_key(counter, call->block->function->header.id);
         Sending latest = c->sendings.items[map_get(&c->waiting, key)];
@@ -75,14 +77,14 @@ static void send_again(Counters *c, Inst *call, Words counters)
         if (!latest.store || !dominates(latest.store->block, call->block))
             build_store(&b, counter, build_lost(&b, target_type(m, counter)));
         else if (latest.calls != c->calls)
-            build_store(&b, counter, arg(m, latest.store, 1));
+            build_store(&b, counter, stored_value(m, latest.store));
     }
 }
 
 static void note_sending(Counters *c, const Inst *store)
 {
     Module *m = c->m;
-    uint64_t key = pair_key(arg(m, store, 0), store->block->function->header.id);
+    uint64_t key = pair_key(accessed_pointer(m, store), store->block->function->header.id);
     vec_push(&m->scratch, c->sendings, ((Sending){store, map_get(&c->waiting, key), c->calls}));
     map_set(&m->scratch, &c->waiting, key, c->sendings.count - 1);
 }
@@ -139,25 +141,22 @@ static const char *operand_name(Module *m, const Inst *inst, uint32_t i)
 {
     Derivation derivation = derivation_of(m, arg(m, inst, i));
     const char *name = owner_name(m, inst->block->function, derivation.root);
-    for (uint32_t n = 0; name && n < derivation.steps.count; n++)
-        for (uint32_t k = 1; k < derivation.steps.items[n]->count; k++) {
-            uint32_t index = 0;
-            if (!constant_index(m, arg(m, derivation.steps.items[n], k), &index))
-                return name;
-            name = arena_format(&m->scratch, "%s.%u", name, index);
-        }
+    Words indices = indices_of(m, derivation);
+    for (uint32_t n = 0, index = 0;
+         name && n < indices.count && constant_index(m, indices.items[n], &index); n++)
+        name = arena_format(&m->scratch, "%s.%u", name, index);
     return name;
 }
 
 static void repair_call(Counters *c, Inst *call)
 {
     Module *m = c->m;
-    const Function *callee = function_of(m, arg(m, call, 0));
+    const Function *callee = called_function(m, call);
     for (uint32_t i = 0; i < callee->params.count; i++) {
         const Inst *param = callee->params.items[i];
         if (!is_pointer_type(m, param->type) || !holds_opaque(m, pointee_type(m, param->type)))
             continue;
-        const char *outer = operand_name(m, call, i + 1);
+        const char *outer = operand_name(m, call, AT_FunctionCall_Arguments + i);
         bool is_assigned = map_get(&c->assigned, param->id) & ASSIGNS_RESOURCE;
         /* What is passed by value goes through a temporary. */
         bool is_by_value = starts_with(outer, "param.var.");
@@ -175,7 +174,7 @@ static void repair_call(Counters *c, Inst *call)
 
 static const Inst *as_list(const Module *m, const Inst *value)
 {
-    value = value->op == SpvOpCopyLogical ? arg_def(m, value, 0) : value;
+    value = value->op == SpvOpCopyLogical ? only_operand_def(m, value) : value;
     return value->op == SpvOpCompositeConstruct && op_of(m, value->type) == SpvOpTypeStruct ? value
                                                                                             : NULL;
 }
@@ -189,7 +188,7 @@ static void connect_list(Counters *c, Reference *r, const Inst *list, uint32_t d
         const Inst *part = arg_def(m, list, i), *nested = as_list(m, part);
         r->members_left--;
         r->inner = arena_format(&m->scratch, "%s.%u", whole, i);
-        const char *source = part->op == SpvOpLoad ? operand_name(m, part, 0) : NULL;
+        const char *source = part->op == SpvOpLoad ? operand_name(m, part, AT_Load_Pointer) : NULL;
         r->outer = source ? source : "";
         if (nested && depth < LIMIT_TYPE_NESTING)
             connect_list(c, r, nested, depth + 1);
@@ -202,10 +201,10 @@ static void repair_initializer(Counters *c, Inst *store)
 {
     Reference r = {.at = store,
                    .inner_function = store->block->function,
-                   .inner = operand_name(c->m, store, 0),
+                   .inner = operand_name(c->m, store, AT_Store_Pointer),
                    .members_left = LIMIT_OPERAND_WORDS};
     if (r.inner)
-        connect_list(c, &r, as_list(c->m, arg_def(c->m, store, 1)), 0);
+        connect_list(c, &r, as_list(c->m, stored_value_def(c->m, store)), 0);
 }
 
 static void repair_function(Counters *c, Function *fn)
@@ -213,23 +212,22 @@ static void repair_function(Counters *c, Function *fn)
     Module *m = c->m;
     InstVec steps = {0};
     analyze_cfg(m, fn);
-    for_each_block(fn, block)
-        for_each_inst(block, inst) {
-            if (inst->op == SpvOpFunctionCall)
-                vec_push(&m->scratch, steps, inst);
-            bool is_store = inst->op == SpvOpStore;
-            if (!(is_store || inst->op == SpvOpLoad)
-                || !holds_opaque(m, is_store ? type_of(m, arg(m, inst, 1)) : inst->type))
-                continue;
-            map_set(&m->scratch, &c->users, pair_key(arg(m, inst, 0), fn->header.id), true);
-            if (is_store)
-                vec_push(&m->scratch, steps, inst);
-        }
+    for_each_inst_of(fn, inst) {
+        if (inst->op == SpvOpFunctionCall)
+            vec_push(&m->scratch, steps, inst);
+        bool is_store = inst->op == SpvOpStore;
+        if (!(is_store || inst->op == SpvOpLoad)
+            || !holds_opaque(m, is_store ? type_of(m, stored_value(m, inst)) : inst->type))
+            continue;
+        map_set(&m->scratch, &c->users, pair_key(accessed_pointer(m, inst), fn->header.id), true);
+        if (is_store)
+            vec_push(&m->scratch, steps, inst);
+    }
     for (uint32_t n = 0; n < steps.count; n++) {
         Inst *inst = steps.items[n];
         if (inst->op == SpvOpFunctionCall)
             repair_call(c, inst);
-        else if (as_list(m, arg_def(m, inst, 1)))
+        else if (as_list(m, stored_value_def(m, inst)))
             repair_initializer(c, inst);
         else
             note_sending(c, inst);
@@ -241,12 +239,10 @@ void repair_counters(Module *m)
 {
     Counters c = {.m = m};
     for_each_in(m->globals, inst)
-        if (inst->op == SpvOpVariable && inst->args[0] == SpvStorageClassPrivate
-            && starts_with(name_of(m, inst->id), "counter.var.")) {
-            Words *same = counters_named(&c, name_of(m, inst->id));
-            vec_push(&m->scratch, *same, inst->id);
-        }
-    if (!c.by_name.count)
+        if (is_variable_in(inst, SpvStorageClassPrivate)
+            && starts_with(name_of(m, inst->id), "counter.var."))
+            relate(&m->scratch, &c.by_name, name_key(&c, name_of(m, inst->id)), inst->id);
+    if (!c.by_name.lists.count)
         return;
     vec_push(&m->scratch, c.sendings, (Sending){0});
     c.assigned = assigned_parameters(m);

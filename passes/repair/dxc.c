@@ -1,36 +1,21 @@
 #include "repair/dxc.h"
 
-#include "legalize/legalize.h"
 #include "optimize/steps.h"
 #include "support/text.h"
-
-bool is_from_dxc(const Module *m)
-{
-    /* From the Khronos registry. */
-    enum { ASSEMBLER = 7, DXC = 14, LINKER = 17 };
-    uint32_t tool = m->generator >> 16;
-    if (tool != ASSEMBLER && tool != LINKER)
-        return tool == DXC;
-    for_each_in(m->sources, inst)
-        if (inst->op == SpvOpSource && inst->args[0] == SpvSourceLanguageHLSL)
-            return true;
-    return false;
-}
 
 /* Without names, it is the last call: those before it initialize statics. */
 Inst *source_call(const Module *m, const EntryPoint *entry)
 {
     const Function *wrapper = function_of(m, resolve(m, entry->function));
     Inst *found = NULL;
-    for_each_block(wrapper, block)
-        for_each_inst(block, inst) {
-            if (inst->op != SpvOpFunctionCall || !called_function(m, inst)->first)
-                continue;
-            const char *name = name_of(m, called_function(m, inst)->header.id);
-            if (starts_with(name, "src."))
-                return inst;
-            found = name ? NULL : inst;
-        }
+    for_each_inst_of(wrapper, inst) {
+        if (inst->op != SpvOpFunctionCall || !called_function(m, inst)->first)
+            continue;
+        const char *name = name_of(m, called_function(m, inst)->header.id);
+        if (starts_with(name, "src."))
+            return inst;
+        found = name ? NULL : inst;
+    }
     return found;
 }
 
@@ -44,12 +29,6 @@ FunctionVec reachable_functions(Module *m)
             order.items[kept++] = order.items[n];
     order.count = kept;
     return order;
-}
-
-void require_unfrozen(Module *m, const Inst *at)
-{
-    if (at->block->function->frozen)
-        refuse_frozen(m, at);
 }
 
 Inst *next_code(const Inst *inst)
@@ -68,12 +47,12 @@ Inst *previous_code(const Inst *inst)
     return previous;
 }
 
-Id extracted_type(const Module *m, const Inst *extract)
+Id wanted_type(const Module *m, const Inst *inst, uint32_t *at)
 {
-    Id type = type_of(m, arg(m, extract, 0));
-    for (uint32_t i = 1; i < extract->count; i++)
-        type = element_type(m, type, extract->args[i]);
-    return type;
+    *at = inst->op == SpvOpStore ? AT_Store_Object : AT_ReturnValue_Value;
+    if (inst->op == SpvOpStore)
+        return target_type(m, accessed_pointer(m, inst));
+    return inst->op == SpvOpReturnValue ? inst->block->function->header.type : 0;
 }
 
 bool carries_resource(const Module *m, Id type)
@@ -95,7 +74,7 @@ static void note_assignment(Module *m, Map *assigned, Id pointer, uint32_t what)
 {
     const Inst *root = what ? assigned_root(m, pointer, what) : NULL;
     if (root && root->op == SpvOpFunctionParameter)
-        map_set(&m->scratch, assigned, root->id, map_get(assigned, root->id) | what);
+        map_add_bits(&m->scratch, assigned, root->id, what);
 }
 
 static void note_assignments(Module *m, Map *assigned, const Inst *inst)
@@ -117,8 +96,7 @@ Map assigned_parameters(Module *m)
     Map assigned = {0};
     FunctionVec order = reachable_functions(m);
     for (uint32_t n = 0; n < order.count; n++)
-        for_each_block(order.items[n], block)
-            for_each_inst(block, inst)
-                note_assignments(m, &assigned, inst);
+        for_each_inst_of(order.items[n], inst)
+            note_assignments(m, &assigned, inst);
     return assigned;
 }

@@ -2,10 +2,7 @@
 #ifndef SPVMEND_DXC_H
 #define SPVMEND_DXC_H
 
-#include "pass.h"
-
-/* Written by DXC, and perhaps linked, or assembled again from its listing. */
-bool is_from_dxc(const Module *m);
+#include "legalize/dxc_output.h"
 
 /* DXC's entry point is a wrapper. It initializes the statics, copies the inputs to locals, calls
  * the author's function, and copies the outputs. This is that call, or NULL in a finished module.
@@ -15,21 +12,21 @@ Inst *source_call(const Module *m, const EntryPoint *entry);
 /* The functions with a body that can run, callees first, in scratch memory. */
 FunctionVec reachable_functions(Module *m);
 
-/* For a repair that must change the code at `at`. Fails the run if its function holds an
- * instruction that we do not know. */
-void require_unfrozen(Module *m, const Inst *at);
-
 /* The next or previous instruction that is no debug record, or NULL. */
 Inst *next_code(const Inst *inst);
 Inst *previous_code(const Inst *inst);
 
 static inline bool is_variable_in(const Inst *inst, SpvStorageClass storage)
 {
-    return inst->op == SpvOpVariable && inst->args[0] == storage;
+    return inst->op == SpvOpVariable && variable_storage(inst) == storage;
 }
 
-/* What the indices of an OpCompositeExtract select, or 0 if they do not fit. */
-Id extracted_type(const Module *m, const Inst *extract);
+/* The type that a store or a return wants of its value, whose position is then `*at`. 0 for any
+ * other instruction. */
+Id wanted_type(const Module *m, const Inst *inst, uint32_t *at);
+
+/* An HLSL matrix has no more rows than this. */
+enum { MOST_ROWS = 4 };
 
 /* Whether a value of the type is or holds a resource. DXC copies a ConstantBuffer as its block. */
 bool carries_resource(const Module *m, Id type);

@@ -14,7 +14,7 @@ static bool mend_misfit(void *context, Inst *inst)
         mend_interpolation,     mend_output_patch,
     };
     Mender *mender = context;
-    require_unfrozen(mender->m, inst);
+    require_editable(mender->m, inst, BLOCKS_LEGALIZATION);
     for (uint32_t i = 0; i < COUNT_OF(mends); i++)
         if (mends[i](mender, inst))
             return true;

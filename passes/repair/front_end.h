@@ -15,6 +15,9 @@ void report_misfits(Module *m);
 /* The faults that leave a module well typed. Legalization must follow. */
 void repair_front_end(Module *m);
 
+/* A repair that must follow legalization, which shows the parameters that are device addresses. */
+void align_passed_addresses(Module *m);
+
 /* Takes a module that DXC moved to the Vulkan memory model too early back to GLSL450. If this
  * returns true, upgrade_memory_model must follow legalization. */
 bool restore_coherence(Module *m);

@@ -8,6 +8,7 @@
  * This goes back to the variable, which legalization follows wherever it goes. */
 #include "repair/heap_indices.h"
 #include "repair/steps.h"
+#include "support/text.h"
 
 typedef struct {
     const Inst *index; /* the variable that DXC added */
@@ -20,12 +21,16 @@ typedef struct {
     bool is_array;
 } Alias;
 
+enum { EVERYWHERE = UINT32_MAX };
+
 typedef struct {
     Module *m;
     Map used;    /* the ids that some instruction has as an operand */
     Map numbers; /* from an index variable to its alias + 1 */
     Vec(Alias) aliases;
-    InstVec holders; /* the variables and parameters that can hold a buffer */
+    /* From a function, or from EVERYWHERE, to its variables and parameters that can hold a buffer.
+     */
+    Relation holders;
 } Repair;
 
 static Alias *alias_of(const Repair *r, const Inst *index)
@@ -38,8 +43,9 @@ static Alias *alias_of(const Repair *r, const Inst *index)
 static Alias *alias_behind(const Repair *r, const Inst *inst)
 {
     const Module *m = r->m;
-    const Inst *index =
-        inst && inst->op == SpvOpBufferPointerEXT ? heap_index_of(m, arg_def(m, inst, 0)) : NULL;
+    const Inst *index = inst && inst->op == SpvOpBufferPointerEXT
+                            ? heap_index_of(m, arg_def(m, inst, AT_BufferPointerEXT_Buffer))
+                            : NULL;
     return index ? alias_of(r, index_source(m, index)) : NULL;
 }
 
@@ -49,10 +55,10 @@ static const Inst *buffer_stored_by(const Module *m, const Inst *store)
     const Inst *value = stored_value_def(m, store), *buffer = previous_code(store);
     if (buffer && buffer == value && value->op == SpvOpBitcast) {
         buffer = previous_code(value);
-        value = arg_def(m, value, 0);
+        value = only_operand_def(m, value);
     }
     bool fits = buffer && buffer->op == SpvOpBufferPointerEXT && target_type(m, buffer->id)
-                && heap_index_of(m, arg_def(m, buffer, 0)) == value;
+                && heap_index_of(m, arg_def(m, buffer, AT_BufferPointerEXT_Buffer)) == value;
     return fits ? buffer : NULL;
 }
 
@@ -68,7 +74,7 @@ static bool is_assignment(const Repair *r, const Inst *store)
 static void note_index_store(Repair *r, const Inst *store)
 {
     Module *m = r->m;
-    Inst *index = def(m, accessed_pointer(m, store));
+    Inst *index = accessed_pointer_def(m, store);
     const Inst *buffer = buffer_stored_by(m, store);
     const Alias *copied = alias_of(r, index_source(m, stored_value_def(m, store)));
     if (alias_of(r, index) || (!buffer && !copied))
@@ -89,15 +95,15 @@ static Id buffers_held_by(const Module *m, const Inst *variable)
     return op_of(m, type) == SpvOpTypePointer ? pointee_type(m, type) : type;
 }
 
-static void note_holder(Repair *r, Inst *inst)
+static void note_holder(Repair *r, Id scope, const Inst *inst)
 {
     Module *m = r->m;
-    bool is_own =
-        inst->op == SpvOpFunctionParameter
-        || (inst->op == SpvOpVariable && !is_bound_variable(m, inst)
-            && (is_local_storage(inst->args[0]) || inst->args[0] == SpvStorageClassStorageBuffer));
+    bool is_own = inst->op == SpvOpFunctionParameter
+                  || (inst->op == SpvOpVariable && !is_bound_variable(m, inst)
+                      && (is_local_storage(variable_storage(inst))
+                          || variable_storage(inst) == SpvStorageClassStorageBuffer));
     if (is_own && is_block_type(m, without_arrays(m, buffers_held_by(m, inst))))
-        vec_push(&m->scratch, r->holders, inst);
+        relate(&m->scratch, &r->holders, scope, inst->id);
 }
 
 static void find_aliases(Repair *r)
@@ -105,21 +111,18 @@ static void find_aliases(Repair *r)
     Module *m = r->m;
     InstVec stores = {0};
     for_each_in(m->globals, inst)
-        note_holder(r, inst);
+        note_holder(r, EVERYWHERE, inst);
     for_each_editable_function(m, fn) {
-        for (uint32_t i = 0; i < fn->params.count; i++) {
-            note_holder(r, fn->params.items[i]);
-            fn->params.items[i]->slot = fn->header.id;
+        for (uint32_t i = 0; i < fn->params.count; i++)
+            note_holder(r, fn->header.id, fn->params.items[i]);
+        for_each_inst_of(fn, inst) {
+            note_holder(r, fn->header.id, inst);
+            if (stores_index(m, inst))
+                vec_push(&m->scratch, stores, inst);
+            for_each_id_arg(inst, i)
+                if (!is_debug(inst) && holds_opaque(m, type_of(m, arg(m, inst, i))))
+                    map_set(&m->scratch, &r->used, arg(m, inst, i), true);
         }
-        for_each_block(fn, block)
-            for_each_inst(block, inst) {
-                note_holder(r, inst);
-                if (stores_index(m, inst))
-                    vec_push(&m->scratch, stores, inst);
-                for_each_id_arg(inst, i)
-                    if (!is_debug(inst) && holds_opaque(m, type_of(m, arg(m, inst, i))))
-                        map_set(&m->scratch, &r->used, arg(m, inst, i), true);
-            }
     }
     for (uint32_t n = 0; n < stores.count; n++)
         note_index_store(r, stores.items[n]);
@@ -128,13 +131,9 @@ static void find_aliases(Repair *r)
 static bool may_be_variable_of(Module *m, const Inst *holder, const Alias *alias)
 {
     const char *index_name = name_of(m, alias->index->id), *name = name_of(m, holder->id);
-    bool is_in_scope = holder->op == SpvOpFunctionParameter
-                           ? holder->slot == alias->fn->header.id
-                           : !holder->block || holder->block->function == alias->fn;
-    if (!is_in_scope
-        || (index_name && name
-            && (strncmp(index_name, name, strlen(name)) != 0
-                || strcmp(index_name + strlen(name), ".descriptor.index") != 0)))
+    if (index_name && name
+        && !(starts_with(index_name, name)
+             && strcmp(index_name + strlen(name), ".descriptor.index") == 0))
         return false;
     return types_match_logically(m, without_arrays(m, buffers_held_by(m, holder)), alias->block);
 }
@@ -145,8 +144,10 @@ static bool find_variable(Repair *r, Alias *alias)
     Module *m = r->m;
     uint32_t count = 0;
     bool matters = false;
-    for (uint32_t n = 0; alias->assignment && n < r->holders.count; n++) {
-        const Inst *holder = r->holders.items[n];
+    Words own = related(&r->holders, alias->fn->header.id),
+          global = related(&r->holders, EVERYWHERE);
+    for (uint32_t n = 0; alias->assignment && n < own.count + global.count; n++) {
+        const Inst *holder = def(m, n < own.count ? own.items[n] : global.items[n - own.count]);
         if (!may_be_variable_of(m, holder, alias))
             continue;
         alias->holder = count++ ? 0 : holder->id;
@@ -195,14 +196,12 @@ static void assign_variable(Repair *r, Inst *store, const Alias *alias)
     }
 }
 
-/* Any other use of an array's element is an access that does not fit, which legalization reports.
- */
+/* Any other use of an array's element is an ill-typed access, which legalization reports. */
 static void repair_buffer_inst(Repair *r, Inst *inst)
 {
     Module *m = r->m;
     const Alias *made = alias_behind(r, inst);
-    const Alias *stored =
-        stores_index(m, inst) ? alias_of(r, def(m, accessed_pointer(m, inst))) : NULL;
+    const Alias *stored = stores_index(m, inst) ? alias_of(r, accessed_pointer_def(m, inst)) : NULL;
     Builder b = builder_before(m, inst);
     if (made && !made->is_array)
         replace_inst(m, inst, read_buffer(&b, made));
@@ -224,8 +223,6 @@ void repair_heap_buffers(Module *m)
     for (uint32_t n = 0; n < r.aliases.count; n++)
         if (!r.aliases.items[n].holder)
             add_holder(m, &r.aliases.items[n]);
-    for_each_editable_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                repair_buffer_inst(&r, inst);
+    for_each_editable_inst(m, inst)
+        repair_buffer_inst(&r, inst);
 }

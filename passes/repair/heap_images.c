@@ -25,14 +25,13 @@ static const Inst *image_store_beside(const Module *m, const Inst *store)
     return stores_image(m, before) ? before : NULL;
 }
 
-enum { TEXEL_IMAGE = 1, TEXEL_COORDINATE, TEXEL_SAMPLE };
-
 /* Only atomics use an image's index. One on a plain heap subscript loads the image as well, so its
  * texel pointer does not come right after the chain. */
 static const Inst *index_of_texel_pointer(const Module *m, const Inst *inst)
 {
-    const Inst *chain =
-        inst->op == SpvOpUntypedImageTexelPointerEXT ? arg_def(m, inst, TEXEL_IMAGE) : NULL;
+    const Inst *chain = inst->op == SpvOpUntypedImageTexelPointerEXT
+                            ? arg_def(m, inst, AT_UntypedImageTexelPointerEXT_Image)
+                            : NULL;
     const Inst *index = chain && chain == previous_code(inst) ? heap_index_of(m, chain) : NULL;
     return index ? index_source(m, index) : NULL;
 }
@@ -41,7 +40,8 @@ static void point_into_variable(Module *m, Inst *texel, Id variable)
 {
     Id component = arg(m, def(m, target_type(m, variable)), IMAGE_COMPONENT);
     rewrite_inst(m, texel, SpvOpImageTexelPointer,
-                 WORDS(variable, arg(m, texel, TEXEL_COORDINATE), arg(m, texel, TEXEL_SAMPLE)));
+                 WORDS(variable, operand_named(m, texel, ROLE_Coordinate),
+                       operand_named(m, texel, ROLE_Sample)));
     set_type(m, texel, pointer_type(m, SpvStorageClassImage, component));
 }
 
@@ -50,16 +50,13 @@ void repair_heap_images(Module *m)
     if (!may_have(m, SpvOpUntypedImageTexelPointerEXT))
         return;
     Map variables = {0};
-    for_each_editable_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst) {
-                const Inst *store = stores_index(m, inst) ? image_store_beside(m, inst) : NULL;
-                if (store && !map_get(&variables, accessed_pointer(m, inst)))
-                    map_set(&m->scratch, &variables, accessed_pointer(m, inst),
-                            accessed_pointer(m, store));
-                const Inst *index = index_of_texel_pointer(m, inst);
-                Id variable = index ? map_get(&variables, index->id) : 0;
-                if (variable && op_of(m, target_type(m, variable)) == SpvOpTypeImage)
-                    point_into_variable(m, inst, variable);
-            }
+    for_each_editable_inst(m, inst) {
+        const Inst *store = stores_index(m, inst) ? image_store_beside(m, inst) : NULL;
+        if (store && !map_get(&variables, accessed_pointer(m, inst)))
+            map_set(&m->scratch, &variables, accessed_pointer(m, inst), accessed_pointer(m, store));
+        const Inst *index = index_of_texel_pointer(m, inst);
+        Id variable = index ? map_get(&variables, index->id) : 0;
+        if (variable && op_of(m, target_type(m, variable)) == SpvOpTypeImage)
+            point_into_variable(m, inst, variable);
+    }
 }

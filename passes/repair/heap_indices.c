@@ -10,19 +10,20 @@ static bool is_index_variable(const Module *m, const Inst *inst)
 
 Inst *index_source(const Module *m, const Inst *value)
 {
-    Inst *variable = value->op == SpvOpLoad ? def(m, accessed_pointer(m, value)) : NULL;
+    Inst *variable = value->op == SpvOpLoad ? accessed_pointer_def(m, value) : NULL;
     return variable && is_index_variable(m, variable) ? variable : NULL;
 }
 
 const Inst *heap_index_of(const Module *m, const Inst *chain)
 {
-    return chain->op == SpvOpUntypedAccessChainKHR && chain->count == 3 ? arg_def(m, chain, 2)
-                                                                        : NULL;
+    bool has_one_index = chain->op == SpvOpUntypedAccessChainKHR
+                         && chain->count == AT_UntypedAccessChainKHR_Indexes + 1;
+    return has_one_index ? def(m, last_operand(m, chain)) : NULL;
 }
 
 bool stores_index(const Module *m, const Inst *inst)
 {
-    return inst->op == SpvOpStore && is_index_variable(m, def(m, accessed_pointer(m, inst)));
+    return inst->op == SpvOpStore && is_index_variable(m, accessed_pointer_def(m, inst));
 }
 
 void repair_heap_indices(Module *m)

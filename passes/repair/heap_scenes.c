@@ -14,7 +14,7 @@
 static bool is_heap_scene(const Module *m, const Inst *value)
 {
     return value->op == SpvOpLoad && op_of(m, value->type) == SpvOpTypeAccelerationStructureKHR
-           && heap_index_of(m, def(m, accessed_pointer(m, value)));
+           && heap_index_of(m, accessed_pointer_def(m, value));
 }
 
 static bool has_operand(const Module *m, const Inst *inst, Id id)
@@ -28,7 +28,7 @@ static bool has_operand(const Module *m, const Inst *inst, Id id)
 /* Whether a path from the call uses the value before it is made anew. */
 static bool is_used_after(Module *m, const Inst *call, const Inst *value)
 {
-    uint32_t seen = new_mark(m);
+    Map seen = {0};
     InstVec starts = {0};
     vec_push(&m->scratch, starts, call->next);
     while (starts.count)
@@ -37,9 +37,9 @@ static bool is_used_after(Module *m, const Inst *call, const Inst *value)
                 return true;
             for_each_successor(inst, i) {
                 Block *next = arg_block(m, inst, i);
-                if (next->label.mark != seen)
+                if (!map_get(&seen, next->label.id))
                     vec_push(&m->scratch, starts, next->code.first);
-                next->label.mark = seen;
+                map_set(&m->scratch, &seen, next->label.id, true);
             }
         }
     return false;
@@ -77,12 +77,11 @@ void check_heap_scenes(Module *m)
     Map assigned = assigned_parameters(m), scenes = {0};
     FunctionVec functions = reachable_functions(m);
     for (uint32_t n = 0; n < functions.count; n++)
-        for_each_block(functions.items[n], block)
-            for_each_inst(block, inst) {
-                if (inst->op == SpvOpFunctionCall)
-                    check_call(m, inst, &assigned, &scenes);
-                else if (inst->op == SpvOpStore && is_heap_scene(m, stored_value_def(m, inst))
-                         && may_be_temporary(m, accessed_pointer(m, inst)))
-                    map_set(&m->scratch, &scenes, accessed_pointer(m, inst), stored_value(m, inst));
-            }
+        for_each_inst_of(functions.items[n], inst) {
+            if (inst->op == SpvOpFunctionCall)
+                check_call(m, inst, &assigned, &scenes);
+            else if (inst->op == SpvOpStore && is_heap_scene(m, stored_value_def(m, inst))
+                     && may_be_temporary(m, accessed_pointer(m, inst)))
+                map_set(&m->scratch, &scenes, accessed_pointer(m, inst), stored_value(m, inst));
+        }
 }

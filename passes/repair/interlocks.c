@@ -1,7 +1,7 @@
 /* For a RasterizerOrderedStructuredBuffer, DXC emits the interlocks but not the execution mode that
  * they need. It also leaves them out where an element is not loaded or stored on the spot.
  *
- *     OpFunctionCall %void %blend %element   ->   OpBeginInvocationInterlockEXT
+ *     OpFunctionCall %void %blend %element   =>   OpBeginInvocationInterlockEXT
  *                                                 OpFunctionCall %void %blend %element
  *                                                 OpEndInvocationInterlockEXT
  *
@@ -18,7 +18,7 @@ static bool is_ordered_block(const Module *m, Id type)
 /* A pointer into such a buffer, as opposed to one that stands for the buffer. */
 static bool points_into_ordered_view(const Module *m, const Inst *pointer)
 {
-    for (; pointer && is_access_chain(pointer); pointer = arg_def(m, pointer, 0))
+    for (; pointer && is_access_chain(pointer); pointer = chain_base_def(m, pointer))
         if (is_ordered_block(m, without_arrays(m, chain_base_type(m, pointer))))
             return !is_block_type(m, target_type(m, pointer->id));
     return false;
@@ -36,15 +36,14 @@ static bool accesses_ordered_view(const Module *m, const Inst *inst)
 
 static void lock_accesses(Module *m, const Function *fn)
 {
-    for_each_block(fn, block)
-        for_each_inst(block, inst) {
-            if (!accesses_ordered_view(m, inst))
-                continue;
-            require_unfrozen(m, inst);
-            Builder before = builder_before(m, inst), after = builder_after(m, inst);
-            build(&before, SpvOpBeginInvocationInterlockEXT, 0, NULL, 0);
-            build(&after, SpvOpEndInvocationInterlockEXT, 0, NULL, 0);
-        }
+    for_each_inst_of(fn, inst) {
+        if (!accesses_ordered_view(m, inst))
+            continue;
+        require_editable(m, inst, BLOCKS_LEGALIZATION);
+        Builder before = builder_before(m, inst), after = builder_after(m, inst);
+        build(&before, SpvOpBeginInvocationInterlockEXT, 0, NULL, 0);
+        build(&after, SpvOpEndInvocationInterlockEXT, 0, NULL, 0);
+    }
 }
 
 static bool has_ordered_buffers(const Module *m)
@@ -58,19 +57,19 @@ static bool has_ordered_buffers(const Module *m)
 static bool locks(FunctionVec functions)
 {
     for (uint32_t n = 0; n < functions.count; n++)
-        for_each_block(functions.items[n], block)
-            for_each_inst(block, inst)
-                if (inst->op == SpvOpBeginInvocationInterlockEXT)
-                    return true;
+        for_each_inst_of(functions.items[n], inst)
+            if (inst->op == SpvOpBeginInvocationInterlockEXT)
+                return true;
     return false;
 }
 
 static bool has_interlock_mode(const Module *m, Id function)
 {
     for_each_in(m->modes, mode)
-        if (mode->op == SpvOpExecutionMode && arg(m, mode, 0) == function
-            && mode->args[1] >= SpvExecutionModePixelInterlockOrderedEXT
-            && mode->args[1] <= SpvExecutionModeShadingRateInterlockUnorderedEXT)
+        if (mode->op == SpvOpExecutionMode && arg(m, mode, AT_ExecutionMode_EntryPoint) == function
+            && mode->args[AT_ExecutionMode_Mode] >= SpvExecutionModePixelInterlockOrderedEXT
+            && mode->args[AT_ExecutionMode_Mode]
+                   <= SpvExecutionModeShadingRateInterlockUnorderedEXT)
             return true;
     return false;
 }

@@ -2,18 +2,16 @@
  * interpolation only floats and vectors of them. A matrix is interpolated row by row. An integer
  * is never interpolated, so it has one value all over the primitive.
  *
- *     %r = InterpolateAtCentroid %int %p   ->   %r = OpLoad %int %p */
+ *     %r = InterpolateAtCentroid %int %p   =>   %r = OpLoad %int %p */
 #include "legalize/legalize.h"
 #include "repair/steps.h"
-
-enum { MOST_ROWS = 4 };
 
 static Id interpolate_row(Builder *b, const Inst *inst, uint32_t row)
 {
     Module *m = b->m;
     Id pointer = build_chain(b, arg(m, inst, INTERPOLANT), WORDS(uint_constant(m, row)));
     Inst *part = build_copy(b, inst);
-    part->args[INTERPOLANT] = pointer;
+    set_arg(m, part, INTERPOLANT, pointer);
     set_type(m, part, element_type(m, inst->type, row));
     return part->id;
 }

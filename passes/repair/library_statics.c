@@ -1,7 +1,7 @@
 /* DXC gives statics their first values at the start of each entry point. An exported function that
  * another module calls would read them unset.
  *
- *     %table = OpVariable %pointer Private       ->   %table = OpVariable %pointer Private %values
+ *     %table = OpVariable %pointer Private       =>   %table = OpVariable %pointer Private %values
  *     in an entry point: OpStore %table %values
  *
  * Values that are not constants come from a copy of the entry point's start, which runs once in an
@@ -16,7 +16,7 @@ static bool is_exported(const Module *m, const Function *fn)
 
 static bool is_unset_static(const Inst *inst)
 {
-    return is_variable_in(inst, SpvStorageClassPrivate) && inst->count == 1;
+    return is_variable_in(inst, SpvStorageClassPrivate) && inst->count == AT_Variable_Initializer;
 }
 
 /* A static inside a function is set where it is declared, in a block that ends by raising a flag.
@@ -26,7 +26,7 @@ static void note_static_local(Module *m, const Block *block, Map *locals)
     const Inst *raise = previous_code(terminator(block));
     if (!raise || raise->op != SpvOpStore || stored_value_def(m, raise)->op != SpvOpConstantTrue)
         return;
-    const Inst *flag = def(m, accessed_pointer(m, raise));
+    const Inst *flag = accessed_pointer_def(m, raise);
     if (!is_variable_in(flag, SpvStorageClassPrivate) || is_unset_static(flag))
         return;
     for_each_inst(block, inst)
@@ -86,22 +86,19 @@ enum { NOT_CONSTANT = UINT32_MAX };
 static Map first_values(Module *m, const Inst *call)
 {
     Map constants = {0}, values = {0};
-    for_each_block(call->block->function, block)
-        for_each_inst(block, inst) {
-            if (inst == call)
-                return values;
-            if (inst->op == SpvOpCompositeConstruct)
-                map_set(&m->scratch, &constants, inst->id,
-                        constructed_constant(m, &constants, inst));
-            if (inst->op != SpvOpStore)
-                continue;
-            Id variable = root_of(m, accessed_pointer(m, inst))->id;
-            Id constant = known_constant(m, &constants, stored_value(m, inst));
-            bool is_whole = constant && type_of(m, constant) == target_type(m, variable)
-                            && !holds_opaque(m, type_of(m, constant))
-                            && !map_get(&values, variable);
-            map_set(&m->scratch, &values, variable, is_whole ? constant : NOT_CONSTANT);
-        }
+    for_each_inst_of(call->block->function, inst) {
+        if (inst == call)
+            return values;
+        if (inst->op == SpvOpCompositeConstruct)
+            map_set(&m->scratch, &constants, inst->id, constructed_constant(m, &constants, inst));
+        if (inst->op != SpvOpStore)
+            continue;
+        Id variable = root_of(m, accessed_pointer(m, inst))->id;
+        Id constant = known_constant(m, &constants, stored_value(m, inst));
+        bool is_whole = constant && type_of(m, constant) == target_type(m, variable)
+                        && !holds_opaque(m, type_of(m, constant)) && !map_get(&values, variable);
+        map_set(&m->scratch, &values, variable, is_whole ? constant : NOT_CONSTANT);
+    }
     return values;
 }
 
@@ -139,43 +136,40 @@ static void initialize_on_first_call(Module *m, const Inst *call, FunctionVec ex
         add_global(m, SpvOpVariable, type, WORDS(SpvStorageClassPrivate, bool_constant(m, false)))
             ->id;
     set_name(m, done, "init.done");
-    require_unfrozen(m, call);
+    require_editable(m, call, BLOCKS_LEGALIZATION);
     Id initializer = add_initializer(m, call, done);
     for (uint32_t n = 0; n < exports.count; n++) {
         Builder b = builder_at_start(m, exports.items[n]->first);
-        require_unfrozen(m, b.before);
+        require_editable(m, b.before, BLOCKS_LEGALIZATION);
         build(&b, SpvOpFunctionCall, void_type(m), &initializer, 1);
     }
     for (uint32_t i = 0; i < m->entry_points.count; i++) {
         const Function *wrapper = function_of(m, resolve(m, m->entry_points.items[i].function));
         Builder b = builder_at_start(m, wrapper->first);
-        require_unfrozen(m, b.before);
+        require_editable(m, b.before, BLOCKS_LEGALIZATION);
         build_store(&b, done, bool_constant(m, true));
     }
 }
 
-/* Reports the first read of each static. A resource that nothing assigns has an error of its own.
- */
+/* Reports the first read of each static. An unassigned resource has an error of its own. */
 static void report_lost_values(Module *m, Words statics)
 {
     Map waiting = {0};
     for (uint32_t i = 0; i < statics.count; i++)
         map_set(&m->scratch, &waiting, statics.items[i],
                 !carries_resource(m, target_type(m, statics.items[i])));
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                for_each_id_arg(inst, i) {
-                    Id variable = arg(m, inst, i);
-                    if (is_debug(inst) || inst->op == SpvOpStore || !map_get(&waiting, variable))
-                        continue;
-                    map_set(&m->scratch, &waiting, variable, false);
-                    report_doubt(m, inst, DOUBT_STATIC_UNSET,
-                                 "an exported function reads the static '%s', and DXC drops the "
-                                 "first values of statics in a library that has no entry point; "
-                                 "declare it inside the function, or add an entry point",
-                                 display_name(m, variable));
-                }
+    for_each_module_inst(m, inst)
+        for_each_id_arg(inst, i) {
+            Id variable = arg(m, inst, i);
+            if (is_debug(inst) || inst->op == SpvOpStore || !map_get(&waiting, variable))
+                continue;
+            map_set(&m->scratch, &waiting, variable, false);
+            report_doubt(m, inst, DOUBT_STATIC_UNSET,
+                         "an exported function reads the static '%s', and DXC drops the "
+                         "first values of statics in a library that has no entry point; "
+                         "declare it inside the function, or add an entry point",
+                         display_name(m, variable));
+        }
 }
 
 void initialize_library_statics(Module *m)

@@ -3,13 +3,14 @@
  *
  *     %buffer = OpLoad %Block %sun
  *     %handle = OpCompositeExtract %uint %buffer 0
- *     %copy   = OpCompositeConstruct %Block %handle   ->   %buffer */
+ *     %copy   = OpCompositeConstruct %Block %handle   =>   %buffer */
+#include "heap/views.h"
 #include "repair/steps.h"
 #include "support/text.h"
 
 static bool takes_handle(const Module *m, const Inst *inst)
 {
-    return inst->op == SpvOpCompositeExtract && inst->count == 2 && inst->args[1] == 0
+    return inst->op == SpvOpCompositeExtract && only_index(inst) == 0
            && op_of(m, inst->type) == SpvOpTypeInt;
 }
 
@@ -20,12 +21,12 @@ static bool take_buffer(Module *m, Inst *inst)
     if (!is_rebuilt && !takes_handle(m, inst))
         return false;
     /* The extract is still there if the buffer happens to start with such an integer. */
-    const Inst *source = arg_def(m, inst, 0);
+    const Inst *source = def(m, leading_id(m, inst));
     if (is_rebuilt && takes_handle(m, source))
-        source = arg_def(m, source, 0);
+        source = extracted_from_def(m, source);
     if (!is_block_type(m, source->type))
         return false;
-    require_unfrozen(m, inst);
+    require_editable(m, inst, BLOCKS_LEGALIZATION);
     replace_inst(m, inst, source->id);
     return true;
 }
@@ -42,10 +43,10 @@ void repair_listed_buffers(Module *m)
     for_each_in(m->globals, inst)
         has_one |= is_counter_block(m, inst->id) && is_block_type(m, inst->id)
                    && !starts_with(name_of(m, inst->id), "type.ACSBuffer");
-    for (Function *fn = has_one ? m->first_function : NULL; fn; fn = fn->next)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (inst->op == SpvOpCompositeConstruct && is_block_type(m, inst->type)
-                    && inst->count == 1 && takes_handle(m, arg_def(m, inst, 0)))
-                    take_buffer(m, inst);
+    if (!has_one)
+        return;
+    for_each_module_inst(m, inst)
+        if (inst->op == SpvOpCompositeConstruct && is_block_type(m, inst->type) && inst->count == 1
+            && takes_handle(m, def(m, leading_id(m, inst))))
+            take_buffer(m, inst);
 }

@@ -42,7 +42,7 @@ static Paths step_back(const Liveness *l, const Inst *inst, Paths after)
     }
     for_each_id_arg(inst, i) {
         Id operand = arg(m, inst, i);
-        if (inst->op == SpvOpStore && i == 0)
+        if (inst->op == SpvOpStore && i == AT_Store_Pointer)
             set = bit_of(l, operand);
         else if (is_pointer_type(m, type_of(m, operand)))
             read |= bit_of(l, root_of(m, operand)->id);
@@ -82,12 +82,6 @@ static const Paths *solve_function(const Liveness *l, Function *fn)
     return from_start;
 }
 
-static void add_bits(Module *m, Map *map, uint64_t key, uint32_t bits)
-{
-    if (bits)
-        map_set(&m->scratch, map, key, map_get(map, key) | bits);
-}
-
 static void record_function(Liveness *l, const Function *fn, const Paths *from_start)
 {
     Module *m = l->m;
@@ -101,9 +95,10 @@ static void record_function(Liveness *l, const Function *fn, const Paths *from_s
         for (const Inst *inst = block->code.last; inst; inst = inst->prev) {
             uint32_t live = paths.read | (paths.passed & on_return);
             if (inst->op == SpvOpFunctionCall)
-                add_bits(m, &batch->live_on_return, called_function(m, inst)->header.id, live);
+                map_add_bits(&m->scratch, &batch->live_on_return,
+                             called_function(m, inst)->header.id, live);
             if (inst->op == SpvOpFunctionCall || inst->op == SpvOpStore)
-                add_bits(m, &batch->live_after, (uintptr_t)inst, live);
+                map_add_bits(&m->scratch, &batch->live_after, (uintptr_t)inst, live);
             paths = step_back(l, inst, paths);
         }
     }
@@ -118,14 +113,15 @@ static void solve_batch(Liveness *l, FunctionVec order)
     for (uint32_t n = 0; n < order.count; n++) {
         Id function = order.items[n]->header.id;
         solutions[n] = solve_function(l, order.items[n]);
-        add_bits(m, &batch->read, function, solutions[n]->read);
-        add_bits(m, &batch->set, function, ~solutions[n]->passed);
+        map_add_bits(&m->scratch, &batch->read, function, solutions[n]->read);
+        map_add_bits(&m->scratch, &batch->set, function, ~solutions[n]->passed);
         read_by_exports |= has_linkage(m, function) ? solutions[n]->read : 0;
     }
     for (uint32_t n = order.count; n--;) {
         /* Once an exported function returns, another module may call any of them. */
         if (has_linkage(m, order.items[n]->header.id))
-            add_bits(m, &batch->live_on_return, order.items[n]->header.id, read_by_exports);
+            map_add_bits(&m->scratch, &batch->live_on_return, order.items[n]->header.id,
+                         read_by_exports);
         record_function(l, order.items[n], solutions[n]);
     }
 }

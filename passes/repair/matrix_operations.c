@@ -1,13 +1,11 @@
 /* HLSL's operators and wave operations take matrices, and SPIR-V's only scalars and vectors. DXC
  * passes some matrices whole, which means each row. One that is not of floats is an array.
  *
- *     %r = OpLogicalNot %rows %m   ->   %r0 = OpLogicalNot %row %m0
+ *     %r = OpLogicalNot %rows %m   =>   %r0 = OpLogicalNot %row %m0
  *                                       %r1 = OpLogicalNot %row %m1
  *                                       %r  = OpCompositeConstruct %rows %r0 %r1 */
 #include "ir/signatures.h"
 #include "repair/steps.h"
-
-enum { MOST_ROWS = 4 };
 
 /* 0 unless the type is an HLSL matrix. */
 static uint32_t row_count(const Module *m, Id type)
@@ -34,7 +32,7 @@ static Id build_row(Builder *b, const Inst *inst, uint32_t row, Id type)
 /* WaveMatch gives the lanes that agree in every row. */
 static bool mend_match(Module *m, Inst *match)
 {
-    uint32_t rows = row_count(m, type_of(m, arg(m, match, 0)));
+    uint32_t rows = row_count(m, type_of(m, only_operand(m, match)));
     if (!rows)
         return false;
     Builder b = builder_before(m, match);

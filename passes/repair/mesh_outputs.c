@@ -1,12 +1,13 @@
 /* DXC writes a mesh output only where the entry function, or one that repeats `vertices`, assigns
  * it. A helper's plain `out` parameter gets a local stand-in, which is never copied out.
  *
- *     %p = OpAccessChain %pointer %stand_in %i %member   ->   %q = OpAccessChain %pointer %output
- * %i OpStore %p %value                                       OpStore %q %value
+ *     %p = OpAccessChain %stand_in %i %member   =>   the same, and
+ *          OpStore %p %value                         OpStore (OpAccessChain %output %i) %value
  *
  * Copying the stand-in out at the end would race with the other invocations, so each store to it is
  * repeated on the output. The stand-ins' members match the outputs in order. */
-#include "legalize/coerce.h"
+#include "legalize/derivation.h"
+#include "legalize/layouts.h"
 #include "optimize/steps.h"
 #include "repair/steps.h"
 
@@ -153,15 +154,16 @@ static bool stores_flipped_position(const Module *m, const Inst *inst)
         || built_in_of(m, root_of(m, accessed_pointer(m, inst))->id) != SpvBuiltInPosition)
         return false;
     const Inst *insert = stored_value_def(m, inst);
-    const Inst *negated = insert->op == SpvOpCompositeInsert ? arg_def(m, insert, 0) : NULL;
-    const Inst *y = negated && negated->op == SpvOpFNegate ? arg_def(m, negated, 0) : NULL;
-    return y && y->op == SpvOpCompositeExtract && arg(m, y, 0) == arg(m, insert, 1);
+    const Inst *negated =
+        insert->op == SpvOpCompositeInsert ? inserted_object_def(m, insert) : NULL;
+    const Inst *y = negated && negated->op == SpvOpFNegate ? only_operand_def(m, negated) : NULL;
+    return y && y->op == SpvOpCompositeExtract && extracted_from(m, y) == inserted_into(m, insert);
 }
 
 static bool records_flipping(const Module *m)
 {
     for_each_in(m->processes, process)
-        if (strstr(arg_text(process, 0), "-fvk-invert-y"))
+        if (strstr(arg_text(process, AT_ModuleProcessed_Process), "-fvk-invert-y"))
             return true;
     return m->settings.source.inverts_y;
 }
@@ -245,12 +247,13 @@ static bool write_swizzle(Write *w, uint32_t leaf, Id type, Words indices, const
 {
     Module *m = w->mesh->m;
     const Inst *shuffle = stored_value_def(m, store);
-    const Inst *old = shuffle->op == SpvOpVectorShuffle ? arg_def(m, shuffle, 0) : NULL;
+    const Inst *old =
+        shuffle->op == SpvOpVectorShuffle ? arg_def(m, shuffle, AT_VectorShuffle_Vector1) : NULL;
     if (!old || old->op != SpvOpLoad || accessed_pointer(m, old) != accessed_pointer(m, store))
         return false;
     vec_push(&m->scratch, indices, 0);
     for (uint32_t i = 0; i < component_count(m, shuffle->type); i++) {
-        if (shuffle->args[2 + i] == i)
+        if (shuffle->args[AT_VectorShuffle_Components + i] == i)
             continue;
         vec_last(indices) = uint_constant(m, i);
         write_element(w, leaf, type, indices, build_extract(&w->b, shuffle->id, i));
@@ -265,10 +268,7 @@ static void repeat_store(Mesh *mesh, Inst *store)
     uint32_t first_leaf = map_get(&mesh->first_leaves, place.root->id);
     if (!first_leaf--)
         return;
-    Words indices = {0};
-    for (uint32_t n = 0; n < place.steps.count; n++)
-        for (uint32_t i = 1; i < place.steps.items[n]->count; i++)
-            vec_push(&m->scratch, indices, arg(m, place.steps.items[n], i));
+    Words indices = indices_of(m, place);
     Write w = {.mesh = mesh, .b = builder_before(m, store)};
     Id array = target_type(m, place.root->id), type = element_type(m, array, 0),
        value = stored_value(m, store);
@@ -290,18 +290,18 @@ static void repeat_stores(Mesh *mesh)
 {
     Module *m = mesh->m;
     InstVec stores = {0};
-    for_each_block(mesh->wrapper, block)
-        for_each_inst(block, inst) {
-            mesh->flips_y |= stores_flipped_position(m, inst);
-            if (inst->op == SpvOpStore)
-                vec_push(&m->scratch, stores, inst);
-            for (uint32_t i = 1; inst->op == SpvOpFunctionCall && i < inst->count; i++)
-                if (map_get(&mesh->first_leaves, root_of(m, arg(m, inst, i))->id))
-                    report_error(m, inst, "mesh-output-lost",
-                                 "DXC drops what a helper writes to a mesh output through an 'out' "
-                                 "parameter, and this one cannot be inlined; return the value from "
-                                 "the helper, and assign the output in the entry function");
-        }
+    for_each_inst_of(mesh->wrapper, inst) {
+        mesh->flips_y |= stores_flipped_position(m, inst);
+        if (inst->op == SpvOpStore)
+            vec_push(&m->scratch, stores, inst);
+        for (uint32_t i = AT_FunctionCall_Arguments;
+             inst->op == SpvOpFunctionCall && i < inst->count; i++)
+            if (map_get(&mesh->first_leaves, root_of(m, arg(m, inst, i))->id))
+                report_error(m, inst, "mesh-output-lost",
+                             "DXC drops what a helper writes to a mesh output through an 'out' "
+                             "parameter, and this one cannot be inlined; return the value from "
+                             "the helper, and assign the output in the entry function");
+    }
     for (uint32_t n = 0; n < stores.count; n++)
         repeat_store(mesh, stores.items[n]);
 }
@@ -323,16 +323,17 @@ static void allow_inlining(const Mesh *mesh)
     FunctionVec order = functions_reached_from(m, &mesh->wrapper, 1);
     Map given = {0};
     for (uint32_t n = order.count; n--;)
-        for_each_block(order.items[n], block)
-            for_each_inst(block, inst)
-                for (uint32_t i = 1; inst->op == SpvOpFunctionCall && i < inst->count; i++) {
-                    Id root = root_of(m, arg(m, inst, i))->id;
-                    if (!map_get(&mesh->first_leaves, root) && !map_get(&given, root))
-                        continue;
-                    Function *callee = called_function(m, inst);
-                    callee->header.args[0] &= ~(uint32_t)SpvFunctionControlDontInlineMask;
-                    map_set(&m->scratch, &given, callee->params.items[i - 1]->id, true);
-                }
+        for_each_inst_of(order.items[n], inst)
+            for (uint32_t i = AT_FunctionCall_Arguments;
+                 inst->op == SpvOpFunctionCall && i < inst->count; i++) {
+                Id root = root_of(m, arg(m, inst, i))->id;
+                if (!map_get(&mesh->first_leaves, root) && !map_get(&given, root))
+                    continue;
+                Function *callee = called_function(m, inst);
+                set_dont_inline(m, callee, false);
+                map_set(&m->scratch, &given,
+                        callee->params.items[i - AT_FunctionCall_Arguments]->id, true);
+            }
 }
 
 void connect_mesh_outputs(Module *m)
@@ -349,7 +350,7 @@ void connect_mesh_outputs(Module *m)
         const Inst *call = is_mesh ? source_call(m, entry) : NULL;
         if (!call || !writes_stand_in(m, call, &assigned))
             continue;
-        require_unfrozen(m, call);
+        require_editable(m, call, BLOCKS_LEGALIZATION);
         Mesh mesh = {.m = m, .wrapper = call->block->function, .flips_y = records_flipping(m)};
         find_outputs(&mesh, entry);
         add_stand_ins(&mesh, call, true);

@@ -1,7 +1,7 @@
 /* What is left of DXC's ill-typed code once every known fault is mended. Much of it is dead, so a
  * value that does not fit becomes an OP_MISFIT, which is an error only if it outlives legalization.
  *
- *     %sum = OpIAdd %int %a %float   ->   %sum = OP_MISFIT %int %opcode */
+ *     %sum = OpIAdd %int %a %float   =>   %sum = OP_MISFIT %int %opcode */
 #include "legalize/legalize.h"
 #include "repair/front_end.h"
 #include "repair/steps.h"
@@ -21,25 +21,16 @@ static bool is_data(const Module *m, Id type)
            && !carries_resource(m, type);
 }
 
-static bool defer_operand(Module *m, Inst *inst, uint32_t i, Id type)
-{
-    if (!is_data(m, type))
-        return false;
-    Builder b = builder_before(m, inst);
-    Id misfit = BUILD(&b, OP_MISFIT, type, uint_constant(m, inst->op));
-    inst->args[i] = misfit;
-    return true;
-}
-
 bool defer_misfit(Mender *mender, Inst *inst)
 {
     Module *m = mender->m;
-    if (inst->op == SpvOpStore
-        && defer_operand(m, inst, 1, target_type(m, accessed_pointer(m, inst))))
+    uint32_t at = 0;
+    Id wanted = wanted_type(m, inst, &at);
+    if (is_data(m, wanted)) {
+        Builder b = builder_before(m, inst);
+        set_arg(m, inst, at, BUILD(&b, OP_MISFIT, wanted, uint_constant(m, inst->op)));
         return true;
-    if (inst->op == SpvOpReturnValue
-        && defer_operand(m, inst, 0, inst->block->function->header.type))
-        return true;
+    }
     if (!is_data(m, inst->type) || inst->op == SpvOpPhi || is_variable(inst)
         || effects_of(m, inst) & EFFECT_WRITES) {
         report_misfit(m, inst, inst->op);
@@ -51,15 +42,12 @@ bool defer_misfit(Mender *mender, Inst *inst)
 
 void report_misfits(Module *m)
 {
+    if (!may_have(m, OP_MISFIT))
+        return;
     Map reported = {0};
-    for (Function *fn = may_have(m, OP_MISFIT) ? m->first_function : NULL; fn; fn = fn->next)
-        for_each_block(fn, block)
-            for_each_inst(block, inst) {
-                uint32_t op = 0;
-                if (inst->op != OP_MISFIT || was_reported(m, &reported, inst)
-                    || !constant_index(m, arg(m, inst, 0), &op))
-                    continue;
-                note_reported(m, &reported, inst);
-                report_misfit(m, inst, op);
-            }
+    uint32_t op = 0;
+    for_each_module_inst(m, inst)
+        if (inst->op == OP_MISFIT && constant_index(m, only_operand(m, inst), &op)
+            && is_first_report(m, &reported, inst))
+            report_misfit(m, inst, op);
 }

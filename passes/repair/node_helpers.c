@@ -31,7 +31,9 @@ static const char *node_name(const Module *m, Id type)
 {
     Id name = decoration_value(m, type, SpvDecorationPayloadNodeNameAMDX, 0);
     const Inst *text = def(m, resolve(m, name));
-    return text && text->op == SpvOpConstantStringAMDX ? arg_text(text, 0) : NULL;
+    return text && text->op == SpvOpConstantStringAMDX
+               ? arg_text(text, AT_ConstantStringAMDX_LiteralString)
+               : NULL;
 }
 
 /* The type of the output that an allocation in a helper is for, or 0 if that is open. */
@@ -87,7 +89,7 @@ static void retype_call(Retyper *r, Inst *call)
         Id copy = copy_for_call(r, call);
         r->copies.items[number] = copy;
     }
-    call->args[0] = r->copies.items[number];
+    set_arg(m, call, AT_FunctionCall_Function, r->copies.items[number]);
     set_type(m, call, called_function(m, call)->header.type);
 }
 
@@ -95,7 +97,7 @@ static void retype_inst(Retyper *r, Inst *inst)
 {
     Module *m = r->m;
     Function *fn = inst->block->function;
-    Inst *first = inst->count && is_id_arg(inst, 0) ? arg_def(m, inst, 0) : NULL;
+    Inst *first = def(m, leading_id(m, inst));
     if (!first)
         return;
     if (inst->op == SpvOpFunctionCall) {
@@ -114,16 +116,15 @@ static void retype_inst(Retyper *r, Inst *inst)
                && is_record_type(m, first->type)) {
         /* A call's result is used as if it were a variable. */
         Builder b = builder_before(m, inst);
-        inst->args[0] = spill(&b, first->id);
+        set_arg(m, inst, AT_OPERAND, spill(&b, first->id));
     }
 }
 
 static void retype_function(Retyper *r, Function *fn)
 {
-    for_each_block(fn, block)
-        for_each_inst(block, inst)
-            if (!is_debug(inst))
-                retype_inst(r, inst);
+    for_each_inst_of(fn, inst)
+        if (!is_debug(inst))
+            retype_inst(r, inst);
 }
 
 /* The wrapper of an entry point has a variable for each of the node's outputs. */
@@ -145,20 +146,18 @@ static bool is_still_wrong(const Module *m, const Inst *inst, const Map *outputs
     if (inst->op == SpvOpStore)
         return is_record_type(m, stored_value_def(m, inst)->type)
                && !points_at_records(m, accessed_pointer(m, inst));
-    return takes_node_records(inst->op) && !points_at_records(m, arg(m, inst, 0));
+    return takes_node_records(inst->op) && !points_at_records(m, leading_id(m, inst));
 }
 
 static void check_records(Module *m)
 {
     Map outputs = find_outputs(m);
-    for_each_editable_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (is_still_wrong(m, inst, &outputs))
-                    fail(m, inst, "node-record-lost",
-                         "DXC does not say which node this record or NodeOutput belongs to, as "
-                         "it comes through a struct, an array, an 'out' parameter or an exported "
-                         "function; pass it by value, or use it in the entry function");
+    for_each_editable_inst(m, inst)
+        if (is_still_wrong(m, inst, &outputs))
+            fail(m, inst, "node-record-lost",
+                 "DXC does not say which node this record or NodeOutput belongs to, as "
+                 "it comes through a struct, an array, an 'out' parameter or an exported "
+                 "function; pass it by value, or use it in the entry function");
 }
 
 /* Only an entry point with a wrapper is as the front end left it. */

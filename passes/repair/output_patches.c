@@ -7,7 +7,7 @@
  *              OpControlBarrier ...
  *              OpStore (OpAccessChain %patch %i 0 1) (OpLoad (OpAccessChain %output %i))
  */
-#include "legalize/coerce.h"
+#include "legalize/layouts.h"
 #include "repair/steps.h"
 
 /* An output, and the members that lead to its value within a control point. */
@@ -27,11 +27,11 @@ typedef struct {
 static bool find_path(Module *m, const Inst *value, const Inst *call, Words *path)
 {
     Words reversed = {0};
-    value = value->op == SpvOpSelect ? arg_def(m, value, 0) : value;
-    for (; value->op == SpvOpCompositeExtract && value->count == 2
+    value = value->op == SpvOpSelect ? select_condition_def(m, value) : value;
+    for (; value->op == SpvOpCompositeExtract && index_path(value).count == 1
            && reversed.count < LIMIT_TYPE_NESTING;
-         value = arg_def(m, value, 0))
-        vec_push(&m->scratch, reversed, value->args[1]);
+         value = extracted_from_def(m, value))
+        vec_push(&m->scratch, reversed, only_index(value));
     while (reversed.count)
         vec_push(&m->scratch, *path, uint_constant(m, vec_pop(reversed)));
     return value == call;
@@ -39,11 +39,11 @@ static bool find_path(Module *m, const Inst *value, const Inst *call, Words *pat
 
 static bool add_member(Module *m, Copy *copy, const Inst *store, const Inst *call)
 {
-    const Inst *chain = def(m, accessed_pointer(m, store));
-    if (!is_access_chain(chain) || chain->count != 2
-        || !is_variable_in(arg_def(m, chain, 0), SpvStorageClassOutput))
+    const Inst *chain = accessed_pointer_def(m, store);
+    if (!is_access_chain(chain) || chain->count != AT_AccessChain_Indexes + 1
+        || !is_variable_in(chain_base_def(m, chain), SpvStorageClassOutput))
         return false;
-    Member member = {.output = arg(m, chain, 0)};
+    Member member = {.output = chain_base(m, chain)};
     bool is_found = find_path(m, stored_value_def(m, store), call, &member.path);
     vec_push(&m->scratch, copy->members, member);
     return is_found;
@@ -58,10 +58,10 @@ static bool find_copy(Module *m, const Inst *call, Copy *copy)
             return false;
     const Inst *first = inst ? next_code(inst) : NULL;
     if (!first || !is_access_chain(first)
-        || !is_variable_in(arg_def(m, first, 0), SpvStorageClassFunction))
+        || !is_variable_in(chain_base_def(m, first), SpvStorageClassFunction))
         return false;
     copy->barrier = inst;
-    copy->patch = arg(m, first, 0);
+    copy->patch = chain_base(m, first);
     /* The copy ends at the test for invocation 0, which calls the patch constant function. */
     for (; inst && inst->op != SpvOpIEqual; inst = inst->next)
         copy->copy_count += inst->op == SpvOpStore;
@@ -71,7 +71,7 @@ static bool find_copy(Module *m, const Inst *call, Copy *copy)
 
 static void copy_again(Module *m, const Copy *copy)
 {
-    require_unfrozen(m, copy->barrier);
+    require_editable(m, copy->barrier, BLOCKS_LEGALIZATION);
     for (Inst *inst = copy->barrier->next; inst != copy->end; inst = inst->next)
         if (!is_debug(inst))
             remove_inst(m, inst);

@@ -2,14 +2,14 @@
  * It widens a struct's member in the type, so for every variable of that type, and it adds the
  * index only to the accesses that it knows of. Any other access means the first vertex:
  *
- *     OpAccessChain %pointer %paint %member %layer           ->   ... %member %zero %layer
+ *     OpAccessChain %pointer %paint %member %layer           =>   ... %member %zero %layer
  *
  * For a part of such a value, DXC puts the vertex that was asked for last, behind a vertex 0 or
  * not:
  *
  *     OpAccessChain %pointer %paint %member %zero %layer %v  ->   ... %member %v %layer
- *     OpAccessChain %pointer %parameter %layer %v            ->   ... %v %layer */
-#include "legalize/copies.h"
+ *     OpAccessChain %pointer %parameter %layer %v            =>   ... %v %layer */
+#include "module/walk.h"
 #include "repair/steps.h"
 
 enum { VERTICES = 3 };
@@ -30,8 +30,7 @@ static bool widen_operand(Module *m, Inst *inst, uint32_t i, Id wanted)
     if (!is_widened(m, wanted, type_of(m, value)))
         return false;
     Builder b = builder_before(m, inst);
-    Id widened = BUILD(&b, SpvOpCompositeConstruct, wanted, value, value, value);
-    inst->args[i] = widened;
+    set_arg(m, inst, i, BUILD(&b, SpvOpCompositeConstruct, wanted, value, value, value));
     return true;
 }
 
@@ -46,11 +45,10 @@ static bool widen_members(Module *m, Inst *construct)
 /* A bool input is converted from an integer as if it had not been widened. */
 static bool convert_first_vertex(Module *m, Inst *test)
 {
-    if (!is_widened(m, type_of(m, arg(m, test, 0)), type_of(m, arg(m, test, 1))))
+    if (!is_widened(m, type_of(m, left_operand(m, test)), type_of(m, right_operand(m, test))))
         return false;
     Builder b = builder_before(m, test);
-    Id first = build_extract(&b, arg(m, test, 0), 0);
-    test->args[0] = first;
+    set_arg(m, test, AT_LEFT, build_extract(&b, left_operand(m, test), 0));
     return true;
 }
 
@@ -79,10 +77,10 @@ static Path path_of(Module *m, const Inst *chain)
     for (uint32_t n = 0; is_access_chain(root) && n < LIMIT_TYPE_NESTING; n++) {
         Words longer = {0};
         resolve_args(m, root);
-        append_words(&m->scratch, &longer, root->args + 1, root->count - 1u);
+        append_words(&m->scratch, &longer, ARGS_FROM(root, AT_AccessChain_Indexes));
         append_words(&m->scratch, &longer, path.indices.items, path.indices.count);
         path.indices = longer;
-        root = arg_def(m, root, 0);
+        root = chain_base_def(m, root);
     }
     path.root = root->id;
     Id type = path.vertices = target_type(m, path.root);
@@ -127,17 +125,13 @@ static bool mend_chain(Module *m, Inst *chain)
 /* An extract from a struct lacks the vertex right behind its last member, as a chain does. */
 static bool mend_extract(Module *m, Inst *extract)
 {
-    Id type = type_of(m, arg(m, extract, 0));
-    uint32_t at = 1;
+    Id type = type_of(m, extracted_from(m, extract));
+    uint32_t at = AT_CompositeExtract_Indexes;
     for (; at < extract->count && op_of(m, type) == SpvOpTypeStruct; at++)
         type = element_type(m, type, extract->args[at]);
     if (!has_vertices(m, type))
         return false;
-    Words args = {0};
-    append_words(&m->scratch, &args, extract->args, at);
-    vec_push(&m->scratch, args, 0);
-    append_words(&m->scratch, &args, extract->args + at, extract->count - at);
-    rewrite_inst(m, extract, SpvOpCompositeExtract, args.items, args.count);
+    insert_arg(m, extract, at, 0);
     return true;
 }
 
@@ -150,7 +144,7 @@ bool mend_per_vertex_access(Mender *mender, Inst *inst)
     case SpvOpCompositeConstruct:
         return widen_members(m, inst);
     case SpvOpStore:
-        return widen_operand(m, inst, 1, target_type(m, accessed_pointer(m, inst)));
+        return widen_operand(m, inst, AT_Store_Object, target_type(m, accessed_pointer(m, inst)));
     case SpvOpINotEqual:
         return convert_first_vertex(m, inst);
     case SpvOpAccessChain:
@@ -166,13 +160,13 @@ bool mend_per_vertex_access(Mender *mender, Inst *inst)
 static Id copied_parameter(Module *m, const Inst *store)
 {
     const Inst *load = stored_value_def(m, store);
-    const Inst *chain = load->op == SpvOpLoad ? def(m, accessed_pointer(m, load)) : NULL;
+    const Inst *chain = load->op == SpvOpLoad ? accessed_pointer_def(m, load) : NULL;
     const char *name = name_of(m, accessed_pointer(m, store));
-    if (!chain || !is_access_chain(chain) || chain->count != 2
+    if (!chain || !is_access_chain(chain) || chain->count != AT_AccessChain_Indexes + 1
         || (name && !strstr(name, "_perVertexParam0")))
         return 0;
-    const Inst *base = arg_def(m, chain, 0);
-    bool is_first = arg(m, chain, 1) == uint_constant(m, 0);
+    const Inst *base = chain_base_def(m, chain);
+    bool is_first = last_operand(m, chain) == uint_constant(m, 0);
     return is_first && base->op == SpvOpFunctionParameter
                    && has_vertices(m, target_type(m, base->id))
                ? base->id
@@ -183,15 +177,13 @@ static Id copied_parameter(Module *m, const Inst *store)
  * others is unsigned, and it adds none for an array's element. */
 static void move_vertex_first(Module *m, Inst *chain)
 {
-    bool is_element =
-        chain->count == 3 && is_array_type(m, element_type(m, chain_base_type(m, chain), 0));
-    if (chain->count < 3 || (!is_element && arg(m, chain, 1) == uint_constant(m, 0)))
+    uint32_t count = chain->count - AT_AccessChain_Indexes;
+    bool is_element = count == 2 && is_array_type(m, element_type(m, chain_base_type(m, chain), 0));
+    if (count < 2 || (!is_element && arg(m, chain, AT_AccessChain_Indexes) == uint_constant(m, 0)))
         return;
-    require_unfrozen(m, chain);
-    Words args = {0};
-    append_words(&m->scratch, &args, WORDS(arg(m, chain, 0), arg(m, chain, chain->count - 1u)));
-    append_words(&m->scratch, &args, chain->args + 1, chain->count - 2u);
-    rewrite_inst(m, chain, chain->op, args.items, args.count);
+    require_editable(m, chain, BLOCKS_LEGALIZATION);
+    insert_arg(m, chain, AT_AccessChain_Indexes, last_operand(m, chain));
+    remove_args(m, chain, AT_AccessChain_Indexes + count, 1);
 }
 
 static bool ends_in_name(const char *name, const char *end)
@@ -229,14 +221,12 @@ void repair_per_vertex_inputs(Module *m)
     if (!has_any_decoration(m, SpvDecorationPerVertexKHR) || !is_raw_dxc_output(m))
         return;
     Map widened = {0};
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst) {
-                if (inst->op == SpvOpStore && block == fn->first && copied_parameter(m, inst))
-                    map_set(&m->scratch, &widened, copied_parameter(m, inst), true);
-                else if (is_access_chain(inst) && map_get(&widened, arg(m, inst, 0)))
-                    move_vertex_first(m, inst);
-                else if (inst->op == SpvOpCompositeConstruct)
-                    check_other_layouts(m, inst);
-            }
+    for_each_module_inst(m, inst) {
+        if (inst->op == SpvOpStore && !inst->block->prev && copied_parameter(m, inst))
+            map_set(&m->scratch, &widened, copied_parameter(m, inst), true);
+        else if (is_access_chain(inst) && map_get(&widened, chain_base(m, inst)))
+            move_vertex_first(m, inst);
+        else if (inst->op == SpvOpCompositeConstruct)
+            check_other_layouts(m, inst);
+    }
 }

@@ -172,12 +172,10 @@ static bool is_query(const Module *m, Id type)
 
 static const Inst *find_query_copy(Module *m)
 {
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (inst->op == SpvOpLoad && holds_opaque(m, inst->type)
-                    && any_leaf(m, inst->type, is_query))
-                    return inst;
+    for_each_module_inst(m, inst)
+        if (inst->op == SpvOpLoad && holds_opaque(m, inst->type)
+            && any_leaf(m, inst->type, is_query))
+            return inst;
     return NULL;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     Vec(Cells) places;
     Vec(Call) pending;
     uint32_t cell_count, last_step;
-    uint32_t has_queries; /* marks functions that use queries, or call one that does */
+    SideTable *has_queries; /* the functions that use queries, or call one that does */
 } Walk;
 
 static uint32_t cells_in(Walk *w, Id type)
@@ -125,14 +125,15 @@ static void append(Walk *w, QueryAction action, Cells cells, Cells from, const I
 static void add_call(Walk *w, Call *caller, const Inst *inst, Cells result)
 {
     Module *m = w->m;
-    Function *fn = function_of(m, arg(m, inst, 0));
-    if (!fn || fn->header.mark != w->has_queries)
+    Function *fn = called_function(m, inst);
+    if (!fn || !is_noted(w->has_queries, fn->header.id))
         return;
     Call call = {.fn = fn, .result = result, .entry = add_join(w)};
     call.exit = add_join(w);
     call.is_in_loop = caller->is_in_loop || inst->block->cfg.loop;
-    for (uint32_t i = 0; i < fn->params.count && i + 1 < inst->count; i++)
-        bind(w, &call.cells, fn->params.items[i]->id, cells_of(w, caller, arg(m, inst, i + 1)));
+    for (uint32_t i = 0; i < fn->params.count; i++)
+        bind(w, &call.cells, fn->params.items[i]->id,
+             cells_of(w, caller, call_argument(m, inst, i)));
     vec_push(&m->scratch, w->pending, call);
     link_to(w, call.entry);
     w->last_step = call.exit;
@@ -149,9 +150,9 @@ static void add_value(Walk *w, Call *call, const Inst *inst)
         return;
     }
     if (inst->op == SpvOpCompositeInsert) {
-        append(w, QUERY_COPY, result, cells_of(w, call, arg(m, inst, 1)), inst);
-        append(w, QUERY_COPY, select_cells(w, result, inst->type, inst, 2),
-               cells_of(w, call, arg(m, inst, 0)), inst);
+        append(w, QUERY_COPY, result, cells_of(w, call, inserted_into(m, inst)), inst);
+        append(w, QUERY_COPY, select_cells(w, result, inst->type, inst, AT_CompositeInsert_Indexes),
+               cells_of(w, call, inserted_object(m, inst)), inst);
         return;
     }
     for_each_id_arg(inst, i) {
@@ -169,7 +170,7 @@ static void add_value(Walk *w, Call *call, const Inst *inst)
 static void add_inst(Walk *w, Call *call, const Inst *inst)
 {
     Module *m = w->m;
-    Id first = inst->count && is_id_arg(inst, 0) ? arg(m, inst, 0) : 0;
+    Id first = leading_id(m, inst);
     Cells cells = first ? cells_of(w, call, first) : (Cells){0};
     switch (inst->op) {
     case SpvOpVariable:
@@ -179,11 +180,15 @@ static void add_inst(Walk *w, Call *call, const Inst *inst)
     case SpvOpCompositeExtract:
     case SpvOpCopyObject:
     case SpvOpCopyLogical:
-        bind(w, &call->cells, inst->id, select_cells(w, cells, content_of(m, first), inst, 1));
+        bind(w, &call->cells, inst->id,
+             select_cells(w, cells, content_of(m, first), inst, AT_AccessChain_Indexes));
         break;
     case SpvOpStore:
     case SpvOpCopyMemory:
-        append(w, QUERY_COPY, cells, cells_of(w, call, arg(m, inst, 1)), inst);
+        append(w, QUERY_COPY, cells,
+               cells_of(w, call,
+                        inst->op == SpvOpStore ? stored_value(m, inst) : copy_source(m, inst)),
+               inst);
         break;
     case SpvOpReturnValue:
         append(w, QUERY_COPY, call->result, cells, inst);
@@ -280,13 +285,13 @@ static void add_body(Walk *w, Call *call)
 static bool uses_queries(Walk *w, const Function *fn)
 {
     Module *m = w->m;
-    for_each_block(fn, block)
-        for_each_inst(block, inst)
-            for_each_id_arg(inst, i) {
-                const Inst *used = is_debug(inst) ? NULL : arg_def(m, inst, i);
-                if (used && (used->mark == w->has_queries || cells_in(w, content_of(m, used->id))))
-                    return true;
-            }
+    for_each_inst_of(fn, inst)
+        for_each_id_arg(inst, i) {
+            const Inst *used = is_debug(inst) ? NULL : arg_def(m, inst, i);
+            if (used
+                && (is_noted(w->has_queries, used->id) || cells_in(w, content_of(m, used->id))))
+                return true;
+        }
     return false;
 }
 
@@ -299,19 +304,19 @@ static FunctionVec find_roots(Walk *w)
         if (is_entry_point(m, fn) || has_linkage(m, fn->header.id))
             vec_push(&m->scratch, roots, fn);
     FunctionVec reached = functions_reached_from(m, roots.items, roots.count);
-    w->has_queries = new_mark(m);
+
     for (uint32_t n = 0; n < reached.count; n++)
         if (uses_queries(w, reached.items[n]))
-            reached.items[n]->header.mark = w->has_queries;
+            note_once(w->has_queries, reached.items[n]->header.id);
     for (uint32_t n = 0; n < roots.count; n++)
-        if (roots.items[n]->header.mark == w->has_queries)
+        if (is_noted(w->has_queries, roots.items[n]->header.id))
             vec_push(&m->scratch, users, roots.items[n]);
     return users;
 }
 
 QueryGraph find_query_steps(Module *m)
 {
-    Walk w = {.m = m};
+    Walk w = {.m = m, .has_queries = open_table(m)};
     FunctionVec roots = find_roots(&w);
     w.last_step = add_join(&w);
     for_each_in(m->globals, inst)

@@ -11,11 +11,9 @@
 
 static bool ends_hit(const Function *fn)
 {
-    for_each_block(fn, block)
-        for_each_inst(block, inst)
-            if (inst->op == SpvOpIgnoreIntersectionKHR || inst->op == SpvOpTerminateRayKHR
-                || inst->op == SpvOpIgnoreIntersectionNV || inst->op == SpvOpTerminateRayNV)
-                return true;
+    for_each_inst_of(fn, inst)
+        if (ends_any_hit(inst->op))
+            return true;
     return false;
 }
 
@@ -42,12 +40,12 @@ static void pass_payload(Module *m, Inst *call)
     copy_out = copy_out ? next_code(copy_out) : NULL;
     if (!copy_out || !copies_from(m, copy_out, copy))
         return;
-    const Inst *payload = def(m, accessed_pointer(m, copy_out));
+    const Inst *payload = accessed_pointer_def(m, copy_out);
     if (!is_variable_in(payload, SpvStorageClassIncomingRayPayloadKHR))
         return;
-    require_unfrozen(m, call);
+    require_editable(m, call, BLOCKS_LEGALIZATION);
     /* The copy in is dead after this. */
-    call->args[1] = payload->id;
+    set_arg(m, call, AT_FunctionCall_Arguments, payload->id);
     remove_inst(m, copy_out);
 }
 

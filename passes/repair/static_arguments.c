@@ -58,13 +58,13 @@ static const Inst *origin_of(const Module *m, Id id)
     while (value && value->count
            && (value->op == SpvOpCompositeConstruct || value->op == SpvOpCompositeExtract
                || value->op == SpvOpCopyLogical))
-        value = arg_def(m, value, 0);
+        value = def(m, leading_id(m, value));
     return value && value->op == SpvOpLoad ? root_of(m, accessed_pointer(m, value)) : NULL;
 }
 
 static void note_passing(Survey *s, const Inst *parameter, uint32_t how)
 {
-    map_set(&s->m->scratch, &s->passing, parameter->id, map_get(&s->passing, parameter->id) | how);
+    map_add_bits(&s->m->scratch, &s->passing, parameter->id, how);
 }
 
 static void survey_argument(Survey *s, Inst *call, const Inst *parameter, const Inst *argument)
@@ -82,7 +82,7 @@ static void survey_argument(Survey *s, Inst *call, const Inst *parameter, const 
         vec_push(&m->scratch, s->arguments,
                  ((StaticArgument){call, parameter, argument->id, origin->id}));
     /* Without names, a local that is only copied and passed looks like a temporary. */
-    else if (is_local_storage(origin->args[0]) && name_of(m, argument->id))
+    else if (is_local_storage(variable_storage(origin)) && name_of(m, argument->id))
         note_passing(s, parameter, BY_VALUE);
 }
 
@@ -102,12 +102,11 @@ static void survey_function(Survey *s, const Function *fn)
 {
     Module *m = s->m;
     InstVec calls = {0};
-    for_each_block(fn, block)
-        for_each_inst(block, inst) {
-            count_uses(s, inst);
-            if (inst->op == SpvOpFunctionCall)
-                vec_push(&m->scratch, calls, inst);
-        }
+    for_each_inst_of(fn, inst) {
+        count_uses(s, inst);
+        if (inst->op == SpvOpFunctionCall)
+            vec_push(&m->scratch, calls, inst);
+    }
     for (uint32_t n = 0; n < calls.count; n++) {
         const InstVec *parameters = &called_function(m, calls.items[n])->params;
         for (uint32_t i = 0; i < parameters->count; i++) {
@@ -131,7 +130,7 @@ static bool has_static_resources(const Module *m)
 
 static void copy_back(Module *m, const StaticArgument *argument)
 {
-    require_unfrozen(m, argument->call);
+    require_editable(m, argument->call, BLOCKS_LEGALIZATION);
     Builder b = builder_after(m, argument->call);
     build_store(&b, argument->variable, build_load(&b, argument->temporary));
     /* The repair of counters finds the static's counter by the name of the argument. */

@@ -5,7 +5,7 @@
  *             OpStore %tint %null          <- removed */
 #include "repair/steps.h"
 
-static bool is_read_only(uint32_t storage)
+static bool is_read_only_storage(uint32_t storage)
 {
     return storage == SpvStorageClassInput || storage == SpvStorageClassUniformConstant
            || storage == SpvStorageClassPushConstant
@@ -24,7 +24,7 @@ static bool is_supplied(uint32_t storage)
     case SpvStorageClassTileImageEXT:
         return true;
     default:
-        return is_read_only(storage);
+        return is_read_only_storage(storage);
     }
 }
 
@@ -33,19 +33,18 @@ static void remove_zeroing(Module *m, const Inst *call)
     const Function *wrapper = call->block->function;
     /* Without its name, the callee may be a helper of a finished module, which means its stores. */
     bool is_certain = name_of(m, called_function(m, call)->header.id);
-    for_each_block(wrapper, block)
-        for_each_inst(block, inst) {
-            if (inst == call)
-                return;
-            if (inst->op != SpvOpStore || stored_value_def(m, inst)->op != SpvOpConstantNull)
-                continue;
-            const Inst *variable = def(m, accessed_pointer(m, inst));
-            if (variable->op == SpvOpVariable
-                && (is_certain ? is_supplied : is_read_only)(variable->args[0])) {
-                require_unfrozen(m, inst);
-                remove_inst(m, inst);
-            }
+    for_each_inst_of(wrapper, inst) {
+        if (inst == call)
+            return;
+        if (inst->op != SpvOpStore || stored_value_def(m, inst)->op != SpvOpConstantNull)
+            continue;
+        const Inst *variable = accessed_pointer_def(m, inst);
+        if (variable->op == SpvOpVariable
+            && (is_certain ? is_supplied : is_read_only_storage)(variable_storage(variable))) {
+            require_editable(m, inst, BLOCKS_LEGALIZATION);
+            remove_inst(m, inst);
         }
+    }
 }
 
 void keep_supplied_statics(Module *m)

@@ -3,11 +3,12 @@
  * mostly a copy onto itself:
  *
  *            OpControlBarrier ...                    OpControlBarrier ...
- *     %all = OpLoad %Batch %batch              ->    OpEmitMeshTasksEXT %x %y %z %batch
+ *     %all = OpLoad %Batch %batch              =>    OpEmitMeshTasksEXT %x %y %z %batch
  *            OpStore %batch %all
  *            OpEmitMeshTasksEXT %x %y %z %batch
  *
  * In a mesh shader, such a variable becomes the payload that the shader is given. */
+#include "legalize/writers.h"
 #include "repair/steps.h"
 
 static bool is_payload(const Inst *inst)
@@ -34,13 +35,11 @@ static void remove_whole_copy(Module *m, const Inst *emit, Id payload)
         return;
     Inst *store = next_code(load);
     if (store->op == SpvOpStore && stored_value_def(m, store) == load
-        && is_payload(def(m, accessed_pointer(m, store)))) {
-        require_unfrozen(m, store);
+        && is_payload(accessed_pointer_def(m, store))) {
+        require_editable(m, store, BLOCKS_LEGALIZATION);
         remove_inst(m, store);
     }
 }
-
-enum { EMIT_PAYLOAD = 3 };
 
 /* Returns the payloads that are dispatched. */
 static Map repair_dispatches(Module *m)
@@ -49,22 +48,14 @@ static Map repair_dispatches(Module *m)
     for_each_function(m, fn)
         for_each_block(fn, block) {
             const Inst *emit = terminator(block);
-            if (emit->op != SpvOpEmitMeshTasksEXT || emit->count <= EMIT_PAYLOAD)
+            Id payload =
+                emit->op == SpvOpEmitMeshTasksEXT ? operand_named(m, emit, ROLE_Payload) : 0;
+            if (!payload)
                 continue;
-            map_set(&m->scratch, &dispatched, arg(m, emit, EMIT_PAYLOAD), true);
-            remove_whole_copy(m, emit, arg(m, emit, EMIT_PAYLOAD));
+            map_set(&m->scratch, &dispatched, payload, true);
+            remove_whole_copy(m, emit, payload);
         }
     return dispatched;
-}
-
-static bool is_written(Module *m, const Inst *variable)
-{
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (may_write_to(m, inst, variable))
-                    return true;
-    return false;
 }
 
 /* A mesh shader's wrapper reads its payload whole. That load gets a variable of its own. */
@@ -75,7 +66,10 @@ static void separate_given_payload(Module *m, const Inst *variable)
         const Inst *call = entry->model == SpvExecutionModelMeshEXT ? source_call(m, entry) : NULL;
         for (Inst *inst = call ? call->prev : NULL; inst; inst = inst->prev)
             if (inst->op == SpvOpLoad && accessed_pointer(m, inst) == variable->id)
-                inst->args[0] = add_global(m, SpvOpVariable, variable->type, variable->args, 1)->id;
+                set_arg(
+                    m, inst, AT_Load_Pointer,
+                    add_global(m, SpvOpVariable, variable->type, WORDS(variable_storage(variable)))
+                        ->id);
     }
 }
 
@@ -95,8 +89,10 @@ void repair_task_payloads(Module *m)
     if (!payloads.count)
         return;
     Map dispatched = repair_dispatches(m);
+    Writers writers = {.m = m};
     /* Only a task shader may write a payload, and only to dispatch it. */
     for (uint32_t n = 0; n < payloads.count; n++)
-        if (!map_get(&dispatched, payloads.items[n]->id) && is_written(m, payloads.items[n]))
+        if (!map_get(&dispatched, payloads.items[n]->id)
+            && writers_of(&writers, payloads.items[n]).count)
             make_groupshared(m, payloads.items[n]);
 }

@@ -1,6 +1,6 @@
 /* For `((float3x3)m)[0]`, DXC drops the cast and declares a row of the larger matrix to be shorter.
  *
- *     %p = OpAccessChain %v3_pointer %m 0   ->   %p = OpAccessChain %v4_pointer %m 0
+ *     %p = OpAccessChain %v3_pointer %m 0   =>   %p = OpAccessChain %v4_pointer %m 0
  *          OpLoad %v3 %p                              OpVectorShuffle %v3 (OpLoad %v4 %p) 0 1 2 */
 #include "repair/steps.h"
 

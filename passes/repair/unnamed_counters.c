@@ -2,6 +2,7 @@
  * another tool has stripped them. This finds the places where it might have had to: a buffer that
  * is assigned through a parameter or an initializer list, and a counter that is sent twice ahead of
  * one call. Each matters only if a counter is used afterwards. */
+#include "heap/views.h"
 #include "repair/liveness.h"
 #include "repair/steps.h"
 
@@ -27,7 +28,7 @@ static void note_counted(Check *c, Id pointer)
 {
     Module *m = c->m;
     const Inst *load = root_of(m, pointer);
-    const Inst *variable = load->op == SpvOpLoad ? def(m, accessed_pointer(m, load)) : NULL;
+    const Inst *variable = load->op == SpvOpLoad ? accessed_pointer_def(m, load) : NULL;
     if (!variable || !is_unnamed_counter(m, variable) || map_get(&c->is_counted, variable->id))
         return;
     map_set(&m->scratch, &c->is_counted, variable->id, true);
@@ -37,29 +38,25 @@ static void note_counted(Check *c, Id pointer)
 static void find_counted(Check *c)
 {
     Module *m = c->m;
-    InstVec copies = {0};
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst) {
-                if (is_atomic(inst->op))
-                    note_counted(c, accessed_pointer(m, inst));
-                else if (inst->op == SpvOpStore
-                         && is_unnamed_counter(m, def(m, accessed_pointer(m, inst))))
-                    vec_push(&m->scratch, copies, inst);
-            }
-    for (uint32_t known = 0; known != c->counters.count;) {
-        known = c->counters.count;
-        for (uint32_t n = copies.count; n--;)
-            if (map_get(&c->is_counted, accessed_pointer(m, copies.items[n])))
-                note_counted(c, stored_value(m, copies.items[n]));
+    Relation stored = {0};
+    for_each_module_inst(m, inst) {
+        if (is_atomic(inst->op))
+            note_counted(c, accessed_pointer(m, inst));
+        else if (inst->op == SpvOpStore && is_unnamed_counter(m, accessed_pointer_def(m, inst)))
+            relate(&m->scratch, &stored, accessed_pointer(m, inst), stored_value(m, inst));
+    }
+    /* The list grows as the counters that were copied into its members join it. */
+    for (uint32_t n = 0; n < c->counters.count; n++) {
+        Words values = related(&stored, c->counters.items[n]);
+        for (uint32_t i = 0; i < values.count; i++)
+            note_counted(c, values.items[i]);
     }
 }
 
 static bool is_writable_buffer(const Module *m, Id type)
 {
     Id block = op_of(m, type) == SpvOpTypePointer ? without_arrays(m, pointee_type(m, type)) : 0;
-    return is_block_type(m, block)
-           && !find_member_decoration(m, block, 0, SpvDecorationNonWritable);
+    return is_block_type(m, block) && !has_only_read_only_members(m, block);
 }
 
 static bool is_counter_used_after(const Check *c, const Inst *inst)
@@ -86,7 +83,7 @@ static bool assigns_buffer_argument(const Check *c, const Inst *call)
 static bool stores_listed_buffer(Module *m, const Inst *store)
 {
     const Inst *value = stored_value_def(m, store);
-    value = value->op == SpvOpCopyLogical ? arg_def(m, value, 0) : value;
+    value = value->op == SpvOpCopyLogical ? only_operand_def(m, value) : value;
     return value->op == SpvOpCompositeConstruct && any_leaf(m, value->type, is_writable_buffer);
 }
 
@@ -118,20 +115,19 @@ static const Inst *find_doubt(Check *c, const Function *fn)
 {
     Module *m = c->m;
     Map sent = {0};
-    for_each_block(fn, block)
-        for_each_inst(block, inst) {
-            if (inst->op == SpvOpFunctionCall
-                && (is_badly_sent(c, inst, &sent)
-                    || (assigns_buffer_argument(c, inst) && is_counter_used_after(c, inst))))
-                return inst;
-            if (inst->op != SpvOpStore)
-                continue;
-            Id target = accessed_pointer(m, inst);
-            if (map_get(&c->is_counted, target))
-                map_set(&m->scratch, &sent, target, map_get(&sent, target) + 1);
-            else if (stores_listed_buffer(m, inst) && is_counter_used_after(c, inst))
-                return inst;
-        }
+    for_each_inst_of(fn, inst) {
+        if (inst->op == SpvOpFunctionCall
+            && (is_badly_sent(c, inst, &sent)
+                || (assigns_buffer_argument(c, inst) && is_counter_used_after(c, inst))))
+            return inst;
+        if (inst->op != SpvOpStore)
+            continue;
+        Id target = accessed_pointer(m, inst);
+        if (map_get(&c->is_counted, target))
+            map_set(&m->scratch, &sent, target, map_get(&sent, target) + 1);
+        else if (stores_listed_buffer(m, inst) && is_counter_used_after(c, inst))
+            return inst;
+    }
     return NULL;
 }
 

@@ -46,15 +46,6 @@ bool may_end_invocation(const Module *m, const Inst *inst)
     return effects_of(m, inst) == EFFECT_ALL && !is_atomic(inst->op) && !is_terminator(inst->op);
 }
 
-bool may_write_to(const Module *m, const Inst *inst, const Inst *variable)
-{
-    if (effects_of(m, inst) & EFFECT_WRITES)
-        for_each_id_arg(inst, i)
-            if (root_of(m, arg(m, inst, i)) == variable)
-                return true;
-    return false;
-}
-
 bool is_repeatable(const Module *m, const Inst *inst)
 {
     if (inst->op == SpvOpLoad)

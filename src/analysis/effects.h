@@ -29,9 +29,6 @@ static inline uint32_t effects_of(const Module *m, const Inst *inst)
 /* Whether what follows it in its block may never run, as after a call or a reported hit. */
 bool may_end_invocation(const Module *m, const Inst *inst);
 
-/* Whether the instruction writes, and takes a pointer into the variable. */
-bool may_write_to(const Module *m, const Inst *inst, const Inst *variable);
-
 /* Whether a copy of the instruction gives the same value wherever its operands are at hand. */
 bool is_repeatable(const Module *m, const Inst *inst);
 

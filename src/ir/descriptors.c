@@ -100,11 +100,31 @@ bool holds_resource(const Module *m, Id type)
     return is_descriptor_type(m, type);
 }
 
-bool is_counter_block(const Module *m, Id type)
+bool has_only_read_only_members(const Module *m, Id block)
 {
-    if (op_of(m, type) != SpvOpTypeStruct || def(m, type)->count != 1)
-        return false;
-    Id member = element_type(m, type, 0);
-    return op_of(m, member) == SpvOpTypeInt && scalar_width(m, member) == 32
-           && member_decoration_value(m, type, 0, SpvDecorationOffset, 0) == 0;
+    for (uint32_t i = 0; i < element_count(m, block); i++)
+        if (!find_member_decoration(m, block, i, SpvDecorationNonWritable))
+            return false;
+    return op_of(m, block) == SpvOpTypeStruct;
+}
+
+#define INDEXING(name)                                                                             \
+    {                                                                                              \
+        SpvCapability##name##ArrayDynamicIndexing, SpvCapability##name##ArrayNonUniformIndexing    \
+    }
+
+IndexingCapabilities indexing_capabilities(DescriptorKind kind)
+{
+    static const IndexingCapabilities by_kind[DESCRIPTOR_TENSOR + 1] = {
+        [DESCRIPTOR_SAMPLER] = INDEXING(SampledImage),
+        [DESCRIPTOR_COMBINED_IMAGE_SAMPLER] = INDEXING(SampledImage),
+        [DESCRIPTOR_SAMPLED_IMAGE] = INDEXING(SampledImage),
+        [DESCRIPTOR_STORAGE_IMAGE] = INDEXING(StorageImage),
+        [DESCRIPTOR_UNIFORM_TEXEL_BUFFER] = INDEXING(UniformTexelBuffer),
+        [DESCRIPTOR_STORAGE_TEXEL_BUFFER] = INDEXING(StorageTexelBuffer),
+        [DESCRIPTOR_UNIFORM_BUFFER] = INDEXING(UniformBuffer),
+        [DESCRIPTOR_STORAGE_BUFFER] = INDEXING(StorageBuffer),
+        [DESCRIPTOR_INPUT_ATTACHMENT] = INDEXING(InputAttachment),
+    };
+    return by_kind[kind];
 }

@@ -44,7 +44,15 @@ static inline bool is_buffer_kind(DescriptorKind kind)
 /* Whether the type is or contains an image, sampler or acceleration structure. */
 bool holds_resource(const Module *m, Id type);
 
-/* A struct of one 32-bit integer, as the counter of a structured buffer is. */
-bool is_counter_block(const Module *m, Id type);
+/* Whether the type is a struct with NonWritable on each member. */
+bool has_only_read_only_members(const Module *m, Id block);
+
+/* What an array of such descriptors needs for an index that is no constant, and for one that is not
+ * uniform. Both are 0 for a kind that has no such capabilities. */
+typedef struct {
+    uint32_t dynamic, non_uniform;
+} IndexingCapabilities;
+
+IndexingCapabilities indexing_capabilities(DescriptorKind kind);
 
 #endif

@@ -111,21 +111,6 @@ uint32_t source_arg(const Inst *step)
     return base_arg(step) == 1;
 }
 
-Derivation derivation_of(Module *m, Id pointer)
-{
-    Derivation derivation = {.root = def(m, pointer)};
-    for (; is_derivation_step(derivation.root);
-         derivation.root = arg_def(m, derivation.root, source_arg(derivation.root)))
-        vec_push(&m->scratch, derivation.steps, derivation.root);
-    Inst **steps = derivation.steps.items;
-    for (uint32_t low = 0, high = derivation.steps.count; low + 1 < high; low++) {
-        Inst *last = steps[--high];
-        steps[high] = steps[low];
-        steps[low] = last;
-    }
-    return derivation;
-}
-
 bool derives_resource(const Module *m, const Inst *inst)
 {
     return holds_opaque(m, inst->type)
@@ -161,14 +146,8 @@ Id load_part(Builder *b, const Inst *load, Id type, const Id *indices, uint32_t 
 {
     Module *m = b->m;
     Id base = arg(m, load, 0), pointer = build_chain(b, base, indices, count);
-    bool is_non_uniform = has_decoration(m, base, SpvDecorationNonUniform);
-    for (uint32_t i = 0; i < count; i++)
-        is_non_uniform |= load->op == OP_CAPTURE
-                          && has_decoration(m, resolve(m, indices[i]), SpvDecorationNonUniform);
-    if (is_non_uniform)
+    if (has_decoration(m, base, SpvDecorationNonUniform))
         decorate(m, pointer, SpvDecorationNonUniform);
-    if (load->op == OP_CAPTURE)
-        return BUILD(b, OP_CAPTURE, type, pointer);
 
     Inst *part = build(b, SpvOpLoad, pointee_type(m, type_of(m, pointer)), load->args, load->count);
     part->args[0] = pointer;

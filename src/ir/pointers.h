@@ -26,15 +26,9 @@ void absorb_base_chain(Module *m, Inst *chain);
 /* A variable, a parameter, an OpBufferPointerEXT, or whatever else the derivation starts at. */
 Inst *root_of(const Module *m, Id pointer);
 
-/* How a pointer comes from a root, through chains and descriptors. The steps start at the root. */
-typedef struct {
-    Inst *root;
-    InstVec steps;
-} Derivation;
-
+/* A step makes a pointer from another, or from a descriptor. Its operand `source_arg` is that. */
 bool is_derivation_step(const Inst *inst);
 uint32_t source_arg(const Inst *step);
-Derivation derivation_of(Module *m, Id pointer);
 
 /* Whether the instruction only leads on to a resource or into one, and accesses nothing yet. */
 bool derives_resource(const Module *m, const Inst *inst);
@@ -65,7 +59,7 @@ static inline Id initializer_of(const Module *m, const Inst *variable)
 /* Turns an OpCopyMemory into an OpStore, and returns the OpLoad before it. */
 Inst *expand_copy_memory(Module *m, Inst *copy);
 
-/* Reads a part of what an OpLoad or OP_CAPTURE reads, as a value of `type`. The new load has the
+/* Reads a part of what an OpLoad reads, as a value of `type`. The new load has the
  * memory operands of the old, with the alignment that holds for the part. */
 Id load_part(Builder *b, const Inst *load, Id type, const Id *indices, uint32_t count);
 

@@ -92,6 +92,12 @@ static inline Block *entry_block(const Module *m, const Inst *phi, uint32_t at)
     return arg_block(m, phi, at + 1);
 }
 
+/* For an instruction that ends with an id, such as the last index of a chain. */
+static inline Id last_operand(const Module *m, const Inst *inst)
+{
+    return arg(m, inst, inst->count - 1u);
+}
+
 static inline Block *target_block(const Module *m, const Inst *branch)
 {
     return arg_block(m, branch, AT_Branch_TargetLabel);

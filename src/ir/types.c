@@ -135,6 +135,13 @@ Id indexed_type(const Module *m, Id type, const Id *indices, uint32_t count)
     return type;
 }
 
+Id type_at_path(const Module *m, Id type, IndexPath path)
+{
+    for (uint32_t i = 0; i < path.count; i++)
+        type = element_type(m, type, path.steps[i]);
+    return type;
+}
+
 Id without_arrays(const Module *m, Id type)
 {
     while (is_array_type(m, type))

@@ -3,7 +3,7 @@
 #ifndef SPVMEND_TYPES_H
 #define SPVMEND_TYPES_H
 
-#include "ir/ir.h"
+#include "ir/roles.h"
 
 Id void_type(Module *m);
 Id bool_type(Module *m);
@@ -110,6 +110,9 @@ Id element_type(const Module *m, Id type, uint32_t index);
 
 /* What access-chain indices select in `type`, or 0 if they cannot index it. */
 Id indexed_type(const Module *m, Id type, const Id *indices, uint32_t count);
+
+/* The same for the literal indices of an extract or an insert. */
+Id type_at_path(const Module *m, Id type, IndexPath path);
 
 Id without_arrays(const Module *m, Id type);
 
