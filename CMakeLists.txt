@@ -27,6 +27,7 @@ spvmend_sources(console_sources src/console)
 spvmend_objects(spvmend-console ${console_sources} ${program_finder})
 
 include(cmake/libraries.cmake)
+include(cmake/compat.cmake)
 
 # Each line builds and installs a program, from the folders that it names.
 spvmend_program(spvmend src/cli)

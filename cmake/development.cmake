@@ -3,7 +3,7 @@
 add_custom_target(programs)
 add_dependencies(programs ${programs})
 add_custom_target(libraries)
-add_dependencies(libraries ${libraries})
+add_dependencies(libraries ${libraries} ${compat_libraries})
 
 # --- Fuzzing, with the flags that `make fuzzer` gives ---
 

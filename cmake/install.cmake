@@ -6,6 +6,9 @@ install(CODE [[list(LENGTH CMAKE_INSTALL_MANIFEST_FILES spvmend_first_file)]])
 
 install(TARGETS ${programs} ${libraries}
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+if(compat_libraries)
+  install(TARGETS ${compat_libraries} DESTINATION lib/spvmend-compat)
+endif()
 install(FILES ${public_headers} DESTINATION include)
 if(tools_files)
   install(PROGRAMS ${tools_files} DESTINATION lib/spvmend-tools)

@@ -62,6 +62,26 @@ spvmend_sources(demo_sources examples/vulkan)
 spvmend_vulkan_program(demo-vulkan ${demo_sources})
 target_link_libraries(demo-vulkan PRIVATE -ljson-c)
 
+# --- Hosts of the compatibility library ---
+
+# Other builds of these compilers hold spirv-opt's code themselves. Their tests skip without them.
+if(NOT EXISTS "${SPVMEND_DEPS}/compilers/bin/glslc")
+  execute_process(COMMAND "${PROJECT_SOURCE_DIR}/scripts/conda-install.sh"
+                  "${SPVMEND_DEPS}/compilers" ${spirv_tools_package} glslang=16.6 shaderc=2026.3)
+endif()
+
+set(host_tools "${SPVMEND_DEPS}/compilers/lib/libSPIRV-Tools.so")
+if(TARGET spvmend-compat AND EXISTS "${host_tools}")
+  spvmend_objects(compat-host-objects test/compat/host.cpp)
+  target_include_directories(compat-host-objects SYSTEM PRIVATE "${SPVMEND_SPIRV_TOOLS}/include")
+  set_target_properties(compat-host-objects PROPERTIES CXX_STANDARD 17)
+  foreach(kind "" -static)
+    add_executable(compat-host${kind} EXCLUDE_FROM_ALL $<TARGET_OBJECTS:compat-host-objects>)
+    target_link_libraries(compat-host${kind} PRIVATE spvmend-compat${kind} "${host_tools}" -ldl)
+    add_dependencies(test-tools compat-host${kind})
+  endforeach()
+endif()
+
 # --- The flags for `make tidy` ---
 
 # .clang-tidy picks our headers by their relative paths.

@@ -13,7 +13,7 @@ struct spvmend_context {
     Runtime runtime;
     Arena flag_arena;
     Options options;
-    bool wants_heap_report;
+    bool wants_heap_report, wants_live_inputs;
     Results results;
 
     spvmend_allocator allocator;
@@ -173,6 +173,12 @@ void spvmend_enable_heap_report(spvmend_context *context, bool enabled)
         context->wants_heap_report = enabled;
 }
 
+void spvmend_enable_live_inputs(spvmend_context *context, bool enabled)
+{
+    if (context)
+        context->wants_live_inputs = enabled;
+}
+
 /* The arguments of a call that changes the options, and a copy of those for it to change. */
 typedef struct {
     Options options;
@@ -327,6 +333,7 @@ spvmend_status spvmend_run(spvmend_context *context, const void *input, size_t s
                .options = &context->options,
                .results = &context->results,
                .wants_heap_report = context->wants_heap_report,
+               .wants_live_inputs = context->wants_live_inputs,
                .log = context->log ? forward_log : NULL,
                .log_user = context};
     context->run = &run;
@@ -357,6 +364,11 @@ const char *spvmend_text(const spvmend_context *context)
 const char *spvmend_heap_report(const spvmend_context *context)
 {
     return context ? context->results.heap_report : NULL;
+}
+
+const spvmend_live_inputs *spvmend_get_live_inputs(const spvmend_context *context)
+{
+    return context ? context->results.live_inputs : NULL;
 }
 
 size_t spvmend_format_diagnostic(const spvmend_diagnostic *diagnostic, const char *input_name,

@@ -160,6 +160,9 @@ static const Option meaning_options[] = {
     {"--trust-dxc",
      "where the message with this code doubts the module, take it as DXC wrote it; may repeat",
      TAKES("CODE", parse_trusted_doubt), INTO(settings.trusted_doubts)},
+    {"--legalize-if-needed",
+     "where passes would refuse a module of DXC's that copies a resource, legalize it first",
+     SETS(settings.legalizes_if_needed)},
     {0},
 };
 

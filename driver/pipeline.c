@@ -77,6 +77,14 @@ typedef struct {
     uint32_t optimization; /* the features of the last -O or -Os, or 0 */
 } Schedule;
 
+static bool needs_legalization(Module *m, const Schedule *order)
+{
+    if (order->optimization)
+        return is_raw_dxc_output(m);
+    return m->settings.legalizes_if_needed && !m->settings.may_stay_illegal && order->changes_code
+           && is_raw_dxc_output(m) && find_resource_copy(m);
+}
+
 /* The passes in the order in which they run. Native heaps imply legalization, and so does
  * optimizing DXC's raw output; it then comes first. With native heaps it is done once, since it
  * consumes what it converts. */
@@ -92,7 +100,7 @@ static Schedule schedule(Module *m, const PassCall *calls, uint32_t count)
         order.changes_code |= !keeps_code(pass);
         order.optimization = is_optimization(pass) ? pass->features : order.optimization;
     }
-    order.legalizes = !is_listed && (native || (order.optimization && is_raw_dxc_output(m)));
+    order.legalizes = !is_listed && (native || needs_legalization(m, &order));
     if (order.legalizes)
         vec_push(&m->arena, order.calls, legalization());
     for (uint32_t i = 0; i < count; i++) {

@@ -2,6 +2,8 @@
 
 #include "heap/heap.h"
 #include "input/input.h"
+#include "ir/check_types.h"
+#include "link/link.h"
 
 static void drop_module(Run *run)
 {
@@ -98,6 +100,18 @@ static Words make_output(Run *run)
     return output;
 }
 
+static const spvmend_live_inputs *report_live_inputs(Run *run)
+{
+    Arena *arena = &run->results->arena;
+    /* No pass has run, and the analysis relies on types as passes do. */
+    if (!changes_module(run->options))
+        check_types(&run->module);
+    LiveInputs live = find_live_inputs(&run->module, arena);
+    spvmend_live_inputs found = {live.locations.items, live.built_ins.items, live.locations.count,
+                                 live.built_ins.count};
+    return arena_copy(arena, &found, sizeof found);
+}
+
 void perform_run(Run *run, const void *input, size_t size)
 {
     const Options *options = run->options;
@@ -116,6 +130,8 @@ void perform_run(Run *run, const void *input, size_t size)
     results->word_count = output.count;
     if (run->wants_heap_report)
         results->heap_report = heap_report(&run->module, &results->arena);
+    if (run->wants_live_inputs)
+        results->live_inputs = report_live_inputs(run);
 
     runtime_poll(run->runtime);
     if (!options->skip_validation && !can_validate()) {

@@ -10,6 +10,7 @@ typedef struct {
     const uint32_t *words;
     size_t word_count;
     const char *text, *heap_report;
+    const spvmend_live_inputs *live_inputs;
 } Results;
 
 #define NO_WHOLE UINT32_MAX
@@ -42,7 +43,7 @@ typedef struct {
     Runtime *runtime;
     const Options *options;
     Results *results;
-    bool wants_heap_report;
+    bool wants_heap_report, wants_live_inputs;
     spvmend_log_callback log;
     void *log_user;
 

@@ -141,6 +141,22 @@ SPVMEND_API const char *spvmend_text(const spvmend_context *context);
 /* One JSON object that says what the application must set up, if enabled; otherwise NULL. */
 SPVMEND_API const char *spvmend_heap_report(const spvmend_context *context);
 
+/* --- Stages of a pipeline --- */
+
+/* What the output of a run reads of the stage before it, in ascending order. The built-ins are
+ * SPIR-V's numbers for Position, PointSize, ClipDistance and CullDistance; a fragment shader counts
+ * as reading all four. --eliminate-dead-outputs takes such a list for the stage before. */
+typedef struct {
+    const uint32_t *locations, *built_ins;
+    size_t location_count, built_in_count;
+} spvmend_live_inputs;
+
+/* Whether runs also find that, for which a module must have one entry point. Off by default. */
+SPVMEND_API void spvmend_enable_live_inputs(spvmend_context *context, bool enabled);
+
+/* A result like the others; NULL unless enabled. */
+SPVMEND_API const spvmend_live_inputs *spvmend_get_live_inputs(const spvmend_context *context);
+
 /* --- Beside DXC --- */
 
 /* What a host is to pass to IDxcCompiler3::Compile. It lasts as long as the context. */

@@ -31,14 +31,19 @@ demo-vulkan: demo $(BUILD)/test/demo-vulkan
 	$(addprefix VK_DRIVER_FILES=,$(wildcard $(DEPS)/test/share/vulkan/icd.d/lvp*)) \
 	    '$(BUILD)/test/demo-vulkan' '$(DEMO)/shader.spv' '$(DEMO)/heaps.json'
 
-# --- clang-tidy, on every C file or on those in FILES ---------------------------------------------
+# --- clang-tidy, on every source file or on those in FILES ----------------------------------------
 
-FILES ?= $(shell git ls-files '*.c')
+FILES ?= $(shell git ls-files '*.c' 'compat/*.cpp')
 
 # A folder of its own, so that linting leaves the settings of the build alone.
 tidy:
 	@$(MAKE) BUILD='$(BUILD)/tidy' tests-configured '$(BUILD)/tidy/spvmend-grammar'
 	@$(MAKE) --keep-going $(addprefix tidy/,$(FILES))
+
+# passes/debug/debug.h would hide a header of GCC's C++ library.
+tidy/%.cpp: %.cpp
+	@sed -e /-Ipasses/d -e s/=c11/=c++17/ '$(BUILD)/tidy/tidy-flags' | \
+	    xargs clang-tidy --quiet $< -- -fno-caret-diagnostics
 
 tidy/%: %
 	@xargs clang-tidy --quiet $< -- -fno-caret-diagnostics <'$(BUILD)/tidy/tidy-flags'

@@ -1,6 +1,7 @@
 /* The recipes, and the flags that are the engine with some of its features. */
 #include "driver/flags/table.h"
 #include "legalize/legalize.h"
+#include "module/module.h"
 #include "optimize/steps.h"
 #include "repair/front_end.h"
 
@@ -122,6 +123,8 @@ const Pass repair_passes[] = {
     {"--fix-func-call-param", "pass only whole variables to functions", .run = fix_call_arguments},
     {"--fix-storage-class", "derive each pointer's type from its base", .run = fix_storage_classes},
     {"--interpolate-fixup", "interpolate inputs, not their loaded values", .run = fix_interpolants},
+    {"--place-interlocks", "leave one critical section in each entry point",
+     .run = place_interlocks},
     {"--wrap-opkill", "move kills out of functions that a continue block calls", .run = wrap_kills},
     {0},
 };

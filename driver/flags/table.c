@@ -3,6 +3,7 @@
 const PassGroup pass_groups[] = {
     {"Recipes", recipe_passes},
     {"Bindings and interfaces", interface_passes},
+    {"One stage of a pipeline", link_passes},
     {"The module as a whole", module_passes},
     {"Repairs", repair_passes},
     {"Optimizations", optimize_passes},

@@ -27,7 +27,7 @@ typedef struct {
 /* The pass table, ended by a NULL title. */
 extern const PassGroup pass_groups[];
 extern const Pass recipe_passes[], interface_passes[], module_passes[], repair_passes[],
-    optimize_passes[], loops_passes[];
+    optimize_passes[], loops_passes[], link_passes[];
 
 typedef struct {
     const Pass *pass;

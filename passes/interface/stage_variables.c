@@ -3,6 +3,7 @@
  *
  *     %in = OpVariable %two_vec4  Location 3    ->    %in_0 = OpVariable %vec4  Location 3
  *                                                     %in_1 = OpVariable %vec4  Location 4 */
+#include "ir/stage_variables.h"
 #include "interface/split.h"
 #include "ir/layout.h"
 
@@ -38,25 +39,6 @@ void remove_unused_interface_variables(Module *m)
     complete_interfaces(m);
 }
 
-/* Whether the outermost array runs over vertices or primitives, and so takes no locations. */
-static bool is_arrayed(const Module *m, SpvExecutionModel model, const Inst *variable)
-{
-    bool is_input = storage_class(m, variable->type) == SpvStorageClassInput;
-    bool is_patch = has_decoration(m, variable->id, SpvDecorationPatch);
-    switch (model) {
-    case SpvExecutionModelTessellationControl:
-        return !is_patch;
-    case SpvExecutionModelTessellationEvaluation:
-    case SpvExecutionModelGeometry:
-        return is_input && !is_patch;
-    case SpvExecutionModelMeshNV:
-    case SpvExecutionModelMeshEXT:
-        return !is_input;
-    default:
-        return has_decoration(m, variable->id, SpvDecorationPerVertexKHR);
-    }
-}
-
 static bool is_array_or_matrix(const Module *m, Id type)
 {
     return op_of(m, type) == SpvOpTypeMatrix
@@ -83,7 +65,7 @@ static void add_stage_split(Splitter *s, Map *depths, SpvExecutionModel model, I
         || has_decoration(m, variable->id, SpvDecorationOffset))
         return;
 
-    uint32_t depth = is_array_type(m, type) && is_arrayed(m, model, variable);
+    uint32_t depth = is_arrayed_variable(m, model, variable);
     uint32_t earlier = map_get(depths, variable->id);
     if (earlier && earlier != depth + 1)
         fail(m, variable, "interface-arrayed-in-one-stage",

@@ -99,8 +99,31 @@ static bool parse_float(const char *text, const Inst *type, uint64_t *bits)
     return width == 16 ? half_bits(value, bits) : width == 32;
 }
 
+/* "#3f800000" is the bits of a constant of any type. Those beyond its width are dropped. */
+static bool set_default_bits(Module *m, Inst *constant, const char *digits)
+{
+    size_t length = strlen(digits);
+    uint32_t width = scalar_width(m, constant->type);
+    if (!length || length > 16 || digits[strspn(digits, "0123456789abcdefABCDEF")] || width > 64)
+        return false;
+    uint64_t bits = strtoull(digits, NULL, 16);
+    if (op_of(m, constant->type) == SpvOpTypeBool) {
+        rewrite_inst(m, constant, bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse,
+                     constant->args, 0);
+        return true;
+    }
+    if (constant->op != SpvOpSpecConstant)
+        return false;
+    /* The plain constant has its words in the form that SPIR-V wants. */
+    const Inst *plain = def(m, scalar_constant(m, constant->type, bits));
+    rewrite_inst(m, constant, SpvOpSpecConstant, plain->args, plain->count);
+    return true;
+}
+
 static bool set_default(Module *m, Inst *constant, const char *text)
 {
+    if (*text == '#')
+        return set_default_bits(m, constant, text + 1);
     const Inst *type = def(m, constant->type);
     if (constant->op == SpvOpSpecConstantTrue || constant->op == SpvOpSpecConstantFalse) {
         bool value = strcmp(text, "true") == 0;
@@ -139,7 +162,7 @@ static const char *values_of_type(Module *m, const Inst *constant)
                             width);
     if (type->op == SpvOpTypeFloat && width >= 16)
         return arena_format(&m->scratch, "a number that a %u-bit float can hold", width);
-    return "its value in the source, because this flag cannot spell one of its type";
+    return "its bits in hexadecimal, after a #";
 }
 
 static void list_constant(Module *m, Listing *listing, Id constant, uint32_t id)

@@ -136,7 +136,7 @@ static void hide_partial_values(const Components *c, Function *fn)
     }
 }
 
-bool remove_dead_components(Module *m, Function *fn)
+static Components find_live_components(Module *m, Function *fn)
 {
     analyze_cfg(m, fn);
     Components c = {m, open_table(m), true};
@@ -146,6 +146,22 @@ bool remove_dead_components(Module *m, Function *fn)
             for (const Inst *inst = fn->order.items[n]->code.last; inst; inst = inst->prev)
                 note_uses(&c, inst);
     }
+    return c;
+}
+
+void note_live_components(Module *m, Function *fn, SideTable *live)
+{
+    Components c = find_live_components(m, fn);
+    for_each_inst_of(fn, inst)
+        if (is_tracked(m, inst) && !fn->irreducible)
+            set_note(live, inst->id,
+                     noted(c.live, inst->id) & low_bits(component_count(m, inst->type)));
+    close_table(m, c.live);
+}
+
+bool remove_dead_components(Module *m, Function *fn)
+{
+    Components c = find_live_components(m, fn);
     bool changed = false;
     for_each_inst_of(fn, inst)
         if (is_tracked(m, inst))

@@ -14,6 +14,11 @@ static inline bool keeps_variable(const Module *m, const Inst *variable, uint32_
 bool promote_variables(const Engine *e, Function *fn, uint32_t features);
 bool remove_dead_code(Module *m, Function *fn, uint32_t features);
 bool remove_dead_components(Module *m, Function *fn);
+
+/* Notes, by id, the mask of the components that anything reads of each vector that it can follow.
+ */
+void note_live_components(Module *m, Function *fn, SideTable *live);
+
 bool join_element_stores(Module *m, Function *fn);
 
 /* Where less than `*share` of the parts are used, or with NULL where it pays. */

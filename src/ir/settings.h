@@ -41,6 +41,7 @@ typedef struct {
     uint32_t trusted_doubts; /* a bit for each code that --trust-dxc names */
     bool preserve_bindings, preserve_interface, preserve_spec_constants;
     bool may_stay_illegal;        /* the user says that a later run legalizes */
+    bool legalizes_if_needed;     /* a copied resource calls for legalization, not for an error */
     bool allows_variable_offsets; /* the device takes a texel offset that is no constant */
     bool targets_vulkan;          /* the output is held to Vulkan's rules */
     /* What the passes after the running one will do. The pipeline keeps these up to date. */

@@ -50,6 +50,7 @@ typedef struct {
     bool (*is_cancelled)(void *user); /* may be NULL */
     void *user;
     uint32_t error_count;
+    uint32_t input; /* which one the messages are about, where a run links several */
 
     jmp_buf escape;
 } Runtime;

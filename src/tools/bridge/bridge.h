@@ -22,6 +22,8 @@ enum {
     RELAX_SKIP_LAYOUT = 64,
     RELAX_UNIFORM_STANDARD_LAYOUT = 128,
     RELAX_TEXEL_OFFSETS = 256,
+    RELAX_LOCAL_SIZE_ID = 512,
+    RELAX_BITWISE_WIDTHS = 1024,
 };
 
 /* What assembly text can be told to show. */

@@ -103,6 +103,8 @@ static void relax(const SpirvTools *tools, spv_validator_options options, uint32
         {RELAX_SKIP_LAYOUT, tools->spvValidatorOptionsSetSkipBlockLayout},
         {RELAX_UNIFORM_STANDARD_LAYOUT, tools->spvValidatorOptionsSetUniformBufferStandardLayout},
         {RELAX_TEXEL_OFFSETS, tools->spvValidatorOptionsSetAllowOffsetTextureOperand},
+        {RELAX_LOCAL_SIZE_ID, tools->spvValidatorOptionsSetAllowLocalSizeId},
+        {RELAX_BITWISE_WIDTHS, tools->spvValidatorOptionsSetAllowVulkan32BitBitwise},
     };
     for (size_t i = 0; i < sizeof setters / sizeof *setters; i++)
         if (relaxed & setters[i].rule)

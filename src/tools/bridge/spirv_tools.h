@@ -42,7 +42,9 @@ extern "C" {
     X(void, spvValidatorOptionsSetWorkgroupScalarBlockLayout, (spv_validator_options, bool)) \
     X(void, spvValidatorOptionsSetSkipBlockLayout, (spv_validator_options, bool)) \
     X(void, spvValidatorOptionsSetUniformBufferStandardLayout, (spv_validator_options, bool)) \
-    X(void, spvValidatorOptionsSetAllowOffsetTextureOperand, (spv_validator_options, bool))
+    X(void, spvValidatorOptionsSetAllowOffsetTextureOperand, (spv_validator_options, bool)) \
+    X(void, spvValidatorOptionsSetAllowLocalSizeId, (spv_validator_options, bool)) \
+    X(void, spvValidatorOptionsSetAllowVulkan32BitBitwise, (spv_validator_options, bool))
 /* clang-format on */
 
 typedef struct {

@@ -1,0 +1,5 @@
+// flags: --eliminate-dead-outputs=0,Positions
+// flags: --eliminate-dead-outputs=-1
+// error: it must list locations
+#version 460
+void main() {}
