@@ -6,7 +6,7 @@
  *     %b = OpBufferPointerEXT %bytes %slot    =>    OpDecorate %b Aliased
  *
  * The images of a native heap all come from one variable, so they need nothing. */
-#include "heap/aliasing.h"
+#include "heap/steps.h"
 
 /* Memory objects that may overlap each other. */
 typedef struct {
@@ -62,11 +62,6 @@ static void group_buffer_pointers(Aliasing *a, Function *fn)
                 join(a, NATIVE_GROUP, inst)->repeats |= is_called || block->cfg.loop;
 }
 
-static bool writes_image(const Inst *inst)
-{
-    return inst->op == SpvOpImageWrite || inst->op == SpvOpImageTexelPointer;
-}
-
 /* Whatever else takes a pointer may write through it, or hand it to something that does. */
 static bool only_reads_pointers(const Inst *inst)
 {
@@ -91,7 +86,8 @@ static void find_writes(Aliasing *a)
 {
     bool images_are_written = false;
     for_each_module_inst(a->m, inst) {
-        images_are_written |= writes_image(inst) || inst->op == OP_UNKNOWN;
+        images_are_written |= inst->op == SpvOpImageWrite || inst->op == SpvOpImageTexelPointer
+                              || inst->op == OP_UNKNOWN;
         if (!only_reads_pointers(inst))
             note_written_pointers(a, inst);
     }
@@ -112,11 +108,6 @@ static void allow_overlap(Aliasing *a, const Group *group)
     }
 }
 
-static bool may_overlap(const Group *group)
-{
-    return group->objects.count > 1 || group->repeats;
-}
-
 void allow_heap_aliasing(Module *m)
 {
     Aliasing a = {.m = m};
@@ -131,7 +122,7 @@ void allow_heap_aliasing(Module *m)
 
     bool knows_writes = false;
     for (uint32_t i = 0; i < a.groups.count; i++) {
-        if (!may_overlap(&a.groups.items[i]))
+        if (a.groups.items[i].objects.count < 2 && !a.groups.items[i].repeats)
             continue;
         if (!knows_writes)
             find_writes(&a);

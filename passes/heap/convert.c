@@ -5,10 +5,9 @@
  *     %p = OpAccessChain %buffers %i %member   =>   %slot = OpUntypedAccessChainKHR %heap %i
  *                                                   %b    = OpBufferPointerEXT %slot
  *                                                   %p    = OpAccessChain %b %member */
-#include "heap/convert.h"
-
 #include "heap/native.h"
 #include "heap/slots.h"
+#include "heap/steps.h"
 
 typedef struct {
     NativeView native; /* only `view` is set before the first use */
@@ -226,15 +225,12 @@ static void convert_use(Converter *c, Inst *user, uint32_t operand, Place place)
         refuse_use(c, user, place.source);
 }
 
-static bool is_merge(const Inst *inst)
-{
-    return inst && (inst->op == SpvOpPhi || inst->op == SpvOpSelect);
-}
-
 static void convert_inst(Converter *c, Inst *inst)
 {
     Module *m = c->m;
-    if (is_merge(inst)) {
+    if (is_debug(inst))
+        return;
+    if (inst->op == SpvOpPhi || inst->op == SpvOpSelect) {
         if (is_pointer_type(m, inst->type))
             vec_push(&m->scratch, c->merges, inst);
         return;
@@ -300,21 +296,15 @@ static void check_merges(Converter *c)
             refuse_use(c, c->merges.items[n], all[n].heap);
 }
 
-static void convert_block(Converter *c, Block *block)
-{
-    for_each_inst(block, inst)
-        if (!is_debug(inst))
-            convert_inst(c, inst);
-}
-
 static void convert_function(Converter *c, Function *fn)
 {
     analyze_cfg(c->m, fn);
     for (uint32_t i = 0; i < fn->order.count; i++)
-        convert_block(c, fn->order.items[i]);
-    for_each_block(fn, block)
-        if (block->cfg.order == NOT_ORDERED)
-            convert_block(c, block);
+        for_each_inst(fn->order.items[i], inst)
+            convert_inst(c, inst);
+    for_each_inst_of(fn, inst)
+        if (inst->block->cfg.order == NOT_ORDERED)
+            convert_inst(c, inst);
 }
 
 static void refuse_frozen_uses(Converter *c, const Function *fn)

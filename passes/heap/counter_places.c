@@ -112,22 +112,19 @@ bool is_same_place(CounterPlace a, CounterPlace b)
     return a.model == b.model && (!a.knows_slot || !b.knows_slot || a.slot == b.slot);
 }
 
-static void check_access(Module *m, const Inst *inst)
-{
-    CounterPlace place = accessed_counters(m, inst);
-    if (place.certainty == COUNTERS_CERTAIN && !is_same_place(place, requested_counters(m)))
-        fail(m, inst, "heap-counters-already-placed",
-             "an earlier run placed this counter by --heap-counters=%s%s, and it cannot move; pass "
-             "the same model, or start again from the compiler's output",
-             counter_model_name(place.model),
-             place.knows_slot ? arena_format(&m->scratch, ":%u", place.slot) : "");
-}
-
 void check_counter_model(Module *m)
 {
     /* The default asks for nothing. */
     if (m->settings.heap.counters == COUNTERS_BINDING)
         return;
-    for_each_module_inst(m, inst)
-        check_access(m, inst);
+    for_each_module_inst(m, inst) {
+        CounterPlace place = accessed_counters(m, inst);
+        if (place.certainty == COUNTERS_CERTAIN && !is_same_place(place, requested_counters(m)))
+            fail(m, inst, "heap-counters-already-placed",
+                 "an earlier run placed this counter by --heap-counters=%s%s, and it cannot move; "
+                 "pass "
+                 "the same model, or start again from the compiler's output",
+                 counter_model_name(place.model),
+                 place.knows_slot ? arena_format(&m->scratch, ":%u", place.slot) : "");
+    }
 }

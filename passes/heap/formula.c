@@ -1,7 +1,5 @@
 /* Reads a stride back from the specialization constants that compute it. */
-#include "heap/formula.h"
-
-#include "heap/paths.h"
+#include "heap/steps.h"
 #include "support/text.h"
 
 /* Compilers nest two or three operations. The limit keeps the text short whatever comes. */

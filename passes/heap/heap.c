@@ -1,33 +1,21 @@
 /* The order of the steps, and the warnings about options that find nothing to do. */
 #include "heap/heap.h"
 
-#include "heap/aliasing.h"
-#include "heap/convert.h"
 #include "heap/counter_places.h"
 #include "heap/indexing.h"
 #include "heap/native.h"
-#include "heap/trusted_indices.h"
+#include "heap/steps.h"
 
 typedef Vec(View) ViewVec;
 
-static ViewVec find_views(Module *m)
+static ViewVec find_views(Module *m, bool with_counters)
 {
     ViewVec views = {0};
     View view;
     for_each_in(m->globals, inst)
-        if (find_view(m, inst, &view))
+        if (find_view(m, inst, &view) && (with_counters || view.heap != HEAP_COUNTER))
             vec_push(&m->scratch, views, view);
     return views;
-}
-
-/* The `binding` model is DXC's own counter array, left as it is. */
-static void drop_bound_counters(ViewVec *views)
-{
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < views->count; i++)
-        if (views->items[i].heap != HEAP_COUNTER)
-            views->items[kept++] = views->items[i];
-    views->count = kept;
 }
 
 /* Without names, a forgotten --counter-heap would leave a binding that nobody fills. */
@@ -57,8 +45,7 @@ void lower_descriptor_heaps(Module *m)
 {
     check_heap_bindings(m);
     bool was_native = has_native_heap(m);
-    ViewVec views = find_views(m);
-    if (!views.count && !was_native) {
+    if (!find_views(m, true).count && !was_native) {
         if (!had_emulated_heap(m))
             report_warning(m, NULL, "heap-not-found",
                            "--descriptor-heap finds no heap; if names were stripped, or the "
@@ -67,9 +54,9 @@ void lower_descriptor_heaps(Module *m)
         return;
     }
 
+    /* The `binding` model is DXC's own counter array, left as it is. */
     bool counters_stay_bound = m->settings.heap.counters == COUNTERS_BINDING;
-    if (counters_stay_bound)
-        drop_bound_counters(&views);
+    ViewVec views = find_views(m, !counters_stay_bound);
     if (views.count) {
         convert_views(m, views.items, views.count);
         if (!counters_stay_bound)
@@ -98,7 +85,7 @@ void complete_native_heaps(Module *m)
     allow_heap_aliasing(m);
     if (has_native_heap(m))
         finish_native_heaps(m, true);
-    if (has_heap_options(&m->settings.heap) && find_views(m).count)
+    if (has_heap_options(&m->settings.heap) && find_views(m, true).count)
         report_warning(m, NULL, "heap-left-emulated",
                        "the heap options apply to native heaps, and this module's stay emulated; "
                        "add --descriptor-heap to convert them");

@@ -14,40 +14,35 @@ uint32_t descriptor_indices_end(const Module *m, const Inst *chain)
     if (type == element || !(is_descriptor_type(m, element) || is_block_type(m, element))
         || !has_decoration(m, root_of(m, chain->id)->id, SpvDecorationBinding))
         return 0;
-    uint32_t end = first_index_at(chain);
-    for (; end < chain->count && is_array_type(m, type); end++)
-        type = element_type(m, type, 0);
-    return end;
+    uint32_t end = first_index_at(chain) + array_depth(m, type);
+    return end < chain->count ? end : chain->count;
 }
 
-/* The bound array in which the chain picks a descriptor by a computed index, or NULL. */
-static const Inst *indexed_binding(const Module *m, const Inst *chain)
+/* The kind of descriptor that the chain picks from a bound array by a computed index, if any. */
+static DescriptorKind indexed_kind(const Module *m, const Inst *chain)
 {
     for (uint32_t i = first_index_at(chain), end = descriptor_indices_end(m, chain); i < end; i++) {
         const Inst *root = root_of(m, chain->id);
         if (!is_global(arg_def(m, chain, i)) && is_bound_variable(m, root))
-            return root;
+            return bound_kind(m, root);
     }
-    return NULL;
-}
-
-static void declare_for(Module *m, const Inst *inst)
-{
-    add_capability(m, SpvCapabilityShaderNonUniform);
-    if (m->version < SPIRV_VERSION(1, 5))
-        add_extension(m, "SPV_EXT_descriptor_indexing");
-    const Inst *array = indexed_binding(m, inst);
-    if (array && indexing_capabilities(bound_kind(m, array)).non_uniform)
-        add_capability(m, indexing_capabilities(bound_kind(m, array)).non_uniform);
+    return DESCRIPTOR_NONE;
 }
 
 void declare_non_uniform_capabilities(Module *m)
 {
     if (!may_have_decoration(m, SpvDecorationNonUniform))
         return;
-    for_each_module_inst(m, inst)
-        if (is_marked(m, inst->id))
-            declare_for(m, inst);
+    for_each_module_inst(m, inst) {
+        if (!is_marked(m, inst->id))
+            continue;
+        add_capability(m, SpvCapabilityShaderNonUniform);
+        if (m->version < SPIRV_VERSION(1, 5))
+            add_extension(m, "SPV_EXT_descriptor_indexing");
+        uint32_t capability = indexing_capabilities(indexed_kind(m, inst)).non_uniform;
+        if (capability)
+            add_capability(m, capability);
+    }
 }
 
 static bool is_runtime_descriptor_array(const Module *m, const Inst *inst)

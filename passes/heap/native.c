@@ -1,12 +1,5 @@
 #include "heap/native.h"
 
-/* Id decorations are core in 1.2 and the StorageBuffer class in 1.3. Every device that has
- * descriptor heaps takes 1.3, and nothing from an earlier version means something else in it. */
-void require_heap_version(Module *m)
-{
-    require_version(m, 3);
-}
-
 static Id untyped_pointer_type(Module *m, SpvStorageClass storage)
 {
     return intern_global(m, SpvOpTypeUntypedPointerKHR, 0, WORDS(storage), 0);
@@ -27,11 +20,10 @@ Id heap_variable(Module *m, HeapKind heap)
     bool for_samplers = heap == HEAP_SAMPLER;
     uint32_t built_in = for_samplers ? SpvBuiltInSamplerHeapEXT : SpvBuiltInResourceHeapEXT;
     for_each_in(m->globals, inst)
-        if (inst->op == SpvOpUntypedVariableKHR
-            && decoration_value(m, inst->id, SpvDecorationBuiltIn, SpvBuiltInMax) == built_in)
+        if (inst->op == SpvOpUntypedVariableKHR && built_in_of(m, inst->id) == built_in)
             return inst->id;
 
-    require_heap_version(m);
+    require_version(m, HEAP_MINOR_VERSION);
     add_capability(m, SpvCapabilityDescriptorHeapEXT);
     add_extension(m, "SPV_EXT_descriptor_heap");
     add_extension(m, "SPV_KHR_untyped_pointers");

@@ -4,6 +4,10 @@
 
 #include "heap/paths.h"
 
+/* Id decorations are core in SPIR-V 1.2 and the StorageBuffer class in 1.3. Every device that has
+ * descriptor heaps takes 1.3, and nothing from an earlier version means something else in it. */
+enum { HEAP_MINOR_VERSION = 3 };
+
 /* The built-in variable of the resource or sampler heap, declared on first use with all that it
  * requires of the module. */
 Id heap_variable(Module *m, HeapKind heap);
@@ -15,11 +19,5 @@ Id buffer_descriptor_type(Module *m, SpvStorageClass storage);
 
 /* The device's size of a descriptor of this type, as a specialization constant. */
 Id descriptor_size(Module *m, Id type);
-
-/* Raises the module's SPIR-V version as far as heap layouts need. */
-void require_heap_version(Module *m);
-
-/* Gives the default stride to each heap array that has none, and applies the stride options. */
-void assign_heap_strides(Module *m);
 
 #endif

@@ -4,7 +4,7 @@ bool is_native_heap(const Module *m, const Inst *inst)
 {
     if (!is_variable(inst))
         return false;
-    uint32_t built_in = decoration_value(m, inst->id, SpvDecorationBuiltIn, SpvBuiltInMax);
+    uint32_t built_in = built_in_of(m, inst->id);
     return built_in == SpvBuiltInResourceHeapEXT || built_in == SpvBuiltInSamplerHeapEXT;
 }
 

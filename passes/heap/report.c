@@ -3,7 +3,7 @@
 #include "heap/heap.h"
 
 #include "heap/counter_places.h"
-#include "heap/formula.h"
+#include "heap/steps.h"
 #include "heap/vulkan_needs.h"
 #include "text/json.h"
 
@@ -69,7 +69,7 @@ static void add_descriptor(Report *report, Needs *needs, Id pointer, DescriptorK
     HeapPath path = trace_heap_pointer(m, pointer);
     if (!path.heap)
         return;
-    uint32_t built_in = decoration_value(m, path.heap->id, SpvDecorationBuiltIn, 0);
+    uint32_t built_in = built_in_of(m, path.heap->id);
     HeapKind heap = built_in == SpvBuiltInSamplerHeapEXT ? HEAP_SAMPLER : HEAP_RESOURCE;
     const char *stride = describe_stride(m, path.array);
     if (stride && !path.structured)

@@ -107,13 +107,6 @@ NativeView declare_native_view(Module *m, const View *view, Id heap)
     return native;
 }
 
-static Id marked(Module *m, Id id, bool non_uniform)
-{
-    if (non_uniform)
-        decorate(m, id, SpvDecorationNonUniform);
-    return id;
-}
-
 static Id build_descriptor_pointer(Builder *b, const NativeView *native, Id slot)
 {
     Module *m = b->m;
@@ -135,7 +128,8 @@ Id build_slot_access(Builder *b, const NativeView *native, Id index, bool non_un
     bool in_table = has_counter_model(m, view, COUNTERS_TABLE);
     Id descriptor =
         build_descriptor_pointer(b, native, in_table ? uint_constant(m, counter_slot) : slot);
-    marked(m, descriptor, non_uniform && !in_table);
+    if (non_uniform && !in_table)
+        decorate(m, descriptor, SpvDecorationNonUniform);
     if (!is_buffer_kind(view->kind))
         return descriptor;
 
@@ -144,5 +138,7 @@ Id build_slot_access(Builder *b, const NativeView *native, Id index, bool non_un
     set_decorations(m, buffer->id, native->qualifiers);
     if (in_table)
         return build_chain(b, buffer->id, WORDS(uint_constant(m, 0), slot));
-    return marked(m, buffer->id, non_uniform);
+    if (non_uniform)
+        decorate(m, buffer->id, SpvDecorationNonUniform);
+    return buffer->id;
 }

@@ -5,6 +5,7 @@
  *     %slots = OpTypeRuntimeArray %Image   =>   OpDecorateId %slots ArrayStrideIdEXT max(image,
  * buffer) */
 #include "heap/native.h"
+#include "heap/steps.h"
 
 typedef struct {
     Module *m;
@@ -156,22 +157,16 @@ static Id lay_out(Layout *layout, Id type, bool holds_slots)
     return result;
 }
 
-static InstVec heap_chains(Module *m)
-{
-    InstVec chains = {0};
-    for_each_module_inst(m, inst)
-        if (is_untyped_chain(inst) && trace_heap_pointer(m, inst->id).heap)
-            vec_push(&m->scratch, chains, inst);
-    return chains;
-}
-
 void assign_heap_strides(Module *m)
 {
     Layout layout = {.m = m};
-    InstVec chains = heap_chains(m);
-    for (uint32_t i = 0; i < chains.count; i++)
-        if (op_of(m, chain_target_type(m, chains.items[i])) == SpvOpTypeAccelerationStructureKHR)
-            layout.takes_scenes = true;
+    InstVec chains = {0};
+    for_each_module_inst(m, inst)
+        if (is_untyped_chain(inst) && trace_heap_pointer(m, inst->id).heap) {
+            vec_push(&m->scratch, chains, inst);
+            layout.takes_scenes |=
+                op_of(m, chain_target_type(m, inst)) == SpvOpTypeAccelerationStructureKHR;
+        }
 
     for (uint32_t i = 0; i < chains.count; i++) {
         Inst *chain = chains.items[i];
@@ -180,7 +175,7 @@ void assign_heap_strides(Module *m)
         if (laid_out == type)
             continue;
         require_editable(m, chain, BLOCKS_HEAP);
-        require_heap_version(m);
+        require_version(m, HEAP_MINOR_VERSION);
         set_arg(m, chain, AT_UntypedAccessChainKHR_BaseType, laid_out);
     }
 }

@@ -1,4 +1,5 @@
-/* With descriptor heaps, marks work the other way round: what is uniform is decorated.
+/* Under DescriptorHeapEXT a driver treats every resource access as non-uniform, bound ones too,
+ * unless it is decorated Uniform.
  *
  *     %p = OpUntypedAccessChainKHR %heap %i   =>   OpDecorate %p Uniform
  *     %t = OpLoad %p                               OpDecorate %t Uniform
@@ -6,9 +7,7 @@
  * Uniform is a claim about a value, so it goes only on what is the same in all invocations: the
  * descriptor's pointer, its handle, and members at constant offsets. A pointer to `buffer[id]`
  * is not uniform although its buffer is. */
-#include "heap/trusted_indices.h"
-
-#include "heap/paths.h"
+#include "heap/steps.h"
 
 /* Left in a module whose marks are removed, so that a later run does not trust their absence. */
 #define MARKS_REMOVED "spvmend: divergence marks removed"
@@ -54,7 +53,7 @@ static bool has_uniform_indices(const Trust *t, const Inst *chain, uint32_t base
     Id type = chain_base_type(m, chain);
     for (uint32_t i = base + 1; i < chain->count; i++) {
         Id index = arg(m, chain, i);
-        bool picks_block = is_array_type(m, type) && is_block_type(m, without_arrays(m, type));
+        bool picks_block = is_array_type(m, type) && is_block_or_array(m, type);
         if (among_descriptors || picks_block
                 ? uniformity_of(t->analysis, index) > UNIFORMITY_PROMISED
                 : !is_constant(m, index))
@@ -84,10 +83,7 @@ static Inst *split_buffer_chain(const Trust *t, Inst *chain)
     const Inst *variable = chain_base_def(m, chain);
     if (!variable || !is_bound_variable(m, variable) || leads_to_mark(t, chain->id))
         return NULL;
-    uint32_t depth = 0;
-    for (Id type = variable_type(m, variable); is_array_type(m, type);
-         type = element_type(m, type, 0))
-        depth++;
+    uint32_t depth = array_depth(m, variable_type(m, variable));
     if (depth == 0 || chain->count <= AT_AccessChain_Indexes + depth)
         return NULL;
     resolve_args(m, chain);

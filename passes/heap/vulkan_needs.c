@@ -2,8 +2,6 @@
  * kind of memory, the instructions decide. */
 #include "heap/vulkan_needs.h"
 
-#include "analysis/effects.h"
-
 typedef struct {
     Module *m;
     VulkanNeeds needs;

@@ -1,9 +1,6 @@
-#include "heap/vulkan_tables.h"
-
-#include "spirv/grammar.h"
-#include "support/runtime.h"
-
-#include <string.h>
+/* What Vulkan's appendix "Vulkan Environment for SPIR-V" asks for each capability and extension.
+ * A test holds these tables against vk.xml. */
+#include "heap/vulkan_needs.h"
 
 static const struct {
     SpvCapability capability;

@@ -51,31 +51,22 @@ static bool has_wrong_type(const Module *m, const Inst *inst)
                || storage_class(m, chain_base_def(m, inst)->type) != storage_class(m, inst->type));
 }
 
-static bool needs_mending(HandleTypes *types, const Inst *inst)
-{
-    const Module *m = types->m;
-    return moves_resource(types, inst) || has_wrong_type(m, inst) || interpolates_copy(m, inst)
-           || variable_offset_at(m, inst)
-           || (inst->op == SpvOpFunctionCall && has_illegal_argument(m, inst));
-}
-
-static void check_function(HandleTypes *types, const Function *fn)
-{
-    for (uint32_t i = 0; i < fn->params.count; i++)
-        if (holds_resources(types, fn->params.items[i]->type))
-            require_editable(types->m, fn->first ? fn->first->code.first : &fn->header,
-                             BLOCKS_LEGALIZATION);
-    for_each_inst_of(fn, inst)
-        if (needs_mending(types, inst))
-            require_editable(types->m, inst, BLOCKS_LEGALIZATION);
-}
-
 void check_frozen_functions(Module *m)
 {
     if (!m->has_unknown)
         return;
     HandleTypes types = survey_types(m);
-    for_each_function(m, fn)
-        if (fn->frozen)
-            check_function(&types, fn);
+    for_each_function(m, fn) {
+        if (!fn->frozen)
+            continue;
+        for (uint32_t i = 0; i < fn->params.count; i++)
+            if (holds_resources(&types, fn->params.items[i]->type))
+                require_editable(m, fn->first ? fn->first->code.first : &fn->header,
+                                 BLOCKS_LEGALIZATION);
+        for_each_inst_of(fn, inst)
+            if (moves_resource(&types, inst) || has_wrong_type(m, inst)
+                || interpolates_copy(m, inst) || variable_offset_at(m, inst)
+                || (inst->op == SpvOpFunctionCall && has_illegal_argument(m, inst)))
+                require_editable(m, inst, BLOCKS_LEGALIZATION);
+    }
 }

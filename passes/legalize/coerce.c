@@ -9,7 +9,7 @@ static Id lost(Builder *b, Id type)
 
 Id build_lost(Builder *b, Id pointer_type)
 {
-    return use_handle(b, lost(b, intern_global(b->m, OP_TYPE_HANDLE, 0, &pointer_type, 1, 0)));
+    return use_handle(b, lost(b, handle_type(b->m, pointer_type)));
 }
 
 static bool points_at_handles(const Module *m, Id value)
@@ -17,9 +17,9 @@ static bool points_at_handles(const Module *m, Id value)
     return is_pointer_type(m, type_of(m, value)) && holds_handle(m, type_of(m, value));
 }
 
-static bool stands_for_array(const Module *m, Id handle_type)
+static bool stands_for_array(const Module *m, Id type)
 {
-    return is_array_type(m, pointee_type(m, handle_target(m, handle_type)));
+    return is_array_type(m, pointee_type(m, handle_target(m, type)));
 }
 
 Id spill(Builder *b, Id value)

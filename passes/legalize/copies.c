@@ -26,8 +26,7 @@ bool copies_resource(Module *m, const Inst *inst)
 /* DXC copies a ConstantBuffer or TextureBuffer by storing its whole block. */
 static bool copies_block(const Module *m, const Inst *inst)
 {
-    return inst->op == SpvOpStore
-           && is_block_type(m, without_arrays(m, stored_value_def(m, inst)->type))
+    return inst->op == SpvOpStore && is_block_or_array(m, stored_value_def(m, inst)->type)
            && !has_decoration(m, root_of(m, accessed_pointer(m, inst))->id, SpvDecorationBinding);
 }
 

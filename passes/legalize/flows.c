@@ -2,11 +2,6 @@
  * it points at, and an array with its elements. Each member of a struct has a node of its own. */
 #include "legalize/sources.h"
 
-static Flow *add_node(Flows *f)
-{
-    return arena_new(&f->m->scratch, Flow);
-}
-
 static Flow *find_root(Flow *node)
 {
     for (; node->parent; node = node->parent)
@@ -20,7 +15,7 @@ Flow *flow_of(Flows *flows, Id id)
     uint32_t number = map_get(&flows->numbers, id);
     if (number)
         return find_root(flows->nodes.items[number - 1]);
-    vec_push(&flows->m->scratch, flows->nodes, add_node(flows));
+    vec_push(&flows->m->scratch, flows->nodes, arena_new(&flows->m->scratch, Flow));
     map_set(&flows->m->scratch, &flows->numbers, id, flows->nodes.count);
     return vec_last(flows->nodes);
 }
@@ -65,7 +60,7 @@ static Flow *part_of(Flows *f, Id whole, const Inst *inst, uint32_t first, uint3
             index = 0;
         if (op_of(m, type) == SpvOpTypeStruct && index < element_count(m, type)) {
             Flow **member = member_slot(f, node, index);
-            *member = *member ? *member : add_node(f);
+            *member = *member ? *member : arena_new(&f->m->scratch, Flow);
             node = find_root(*member);
         }
         type = element_type(m, type, index);

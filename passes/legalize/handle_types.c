@@ -103,7 +103,7 @@ static void note_twin(HandleTypes *types, Id held, Id declared)
 static void survey_twins(HandleTypes *types, const Inst *inst)
 {
     const Module *m = types->m;
-    if (is_access_chain(inst) && is_block_type(m, without_arrays(m, pointee_type(m, inst->type))))
+    if (is_access_chain(inst) && is_block_or_array(m, pointee_type(m, inst->type)))
         note_twin(types, chain_target_type(m, inst), pointee_type(m, inst->type));
     for (uint32_t i = 0;
          inst->op == SpvOpCompositeConstruct && holds_opaque(m, inst->type) && i < inst->count; i++)
@@ -155,11 +155,6 @@ bool is_unbound_copy(const HandleTypes *types, const Inst *variable)
     return is_bound_storage(variable_storage(variable))
            && !has_decoration(m, variable->id, SpvDecorationBinding)
            && has_unbound_copies(types, pointee_type(m, variable->type));
-}
-
-static Id handle_type(Module *m, Id pointer)
-{
-    return intern_global(m, OP_TYPE_HANDLE, 0, &pointer, 1, 0);
 }
 
 static Id lower_pointer(HandleTypes *types, Id type)

@@ -33,9 +33,14 @@ static inline bool holds_handle(const Module *m, Id type)
     return m->ids[type].flags & ID_HOLDS_HANDLE;
 }
 
-static inline Id handle_target(const Module *m, Id handle_type)
+static inline Id handle_type(Module *m, Id pointer_type)
 {
-    return only_operand(m, def(m, handle_type));
+    return intern_global(m, OP_TYPE_HANDLE, 0, &pointer_type, 1, 0);
+}
+
+static inline Id handle_target(const Module *m, Id type)
+{
+    return only_operand(m, def(m, type));
 }
 
 /* A pointer of the type whose every use is an error. */

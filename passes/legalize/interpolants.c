@@ -27,24 +27,21 @@ bool interpolates_copy(const Module *m, const Inst *inst)
 
 static InstVec find_interpolations(Module *m)
 {
+    bool may_interpolate = m->settings.no_gating || declares_capability(m, SpvCapabilityLinkage);
+    for (uint32_t i = 0; i < m->entry_points.count; i++)
+        may_interpolate |= m->entry_points.items[i].model == SpvExecutionModelFragment;
     InstVec found = {0};
+    if (!may_interpolate)
+        return found;
     for_each_editable_inst(m, inst)
         if (is_interpolation(m, inst))
             vec_push(&m->scratch, found, inst);
     return found;
 }
 
-static bool may_interpolate(const Module *m)
-{
-    for (uint32_t i = 0; i < m->entry_points.count; i++)
-        if (m->entry_points.items[i].model == SpvExecutionModelFragment)
-            return true;
-    return m->settings.no_gating || declares_capability(m, SpvCapabilityLinkage);
-}
-
 void detach_interpolants(Module *m)
 {
-    InstVec found = may_interpolate(m) ? find_interpolations(m) : (InstVec){0};
+    InstVec found = find_interpolations(m);
     for (uint32_t n = 0; n < found.count; n++) {
         Inst *inst = found.items[n];
         Builder b = builder_before(m, inst);
@@ -225,7 +222,7 @@ static Id interpolate(Trace *t, Id value, Words path)
 
 bool attach_interpolants(Module *m)
 {
-    InstVec found = may_interpolate(m) ? find_interpolations(m) : (InstVec){0};
+    InstVec found = find_interpolations(m);
     Writers writers = {.m = m};
     bool changed = false;
     for (uint32_t n = 0; n < found.count; n++) {

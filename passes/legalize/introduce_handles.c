@@ -168,10 +168,10 @@ void introduce_handles(Module *m)
             lower_signature(&l, fn);
     for_each_in(m->globals, inst)
         if (inst->op == SpvOpVariable && lower_variable(&l, inst)
-            && (l.carriers.types.copies_objects || map_get(&l.initializers, inst->id)))
+            && (l.carriers.types.copies_objects || map_get(&l.initializers, inst->id))) {
             vec_push(&m->scratch, l.statics, inst);
-    for (uint32_t i = 0; i < l.statics.count; i++)
-        l.has_static_objects |= holds_objects(m, pointee_type(m, l.statics.items[i]->type));
+            l.has_static_objects |= holds_objects(m, pointee_type(m, inst->type));
+        }
     for_each_editable_function(m, fn)
         lower_function(&l, fn);
 }

@@ -44,11 +44,6 @@ static void set_offset(Module *m, Inst *inst, uint32_t position, uint32_t bit, I
     set_arg(m, inst, position, offset);
 }
 
-static Id component_of(Builder *b, Id value, uint32_t i)
-{
-    return component_count(b->m, type_of(b->m, value)) > 1 ? build_extract(b, value, i) : value;
-}
-
 /* The offset in the coordinate's width, with zero for the layer of an array. */
 static Id fit_offset(Builder *b, Id offset, Id coordinate_type)
 {
@@ -162,7 +157,8 @@ static void switch_on_components(Writers *writers, Inst *sample, Id offset, uint
     Grid grid = {.type = type_of(m, offset), .count = component_count(m, type_of(m, offset))};
     uint32_t cases = 1;
     for (uint32_t i = 0; i < grid.count; i++) {
-        grid.axes[i] = find_axis(&b, writers, component_of(&b, offset, i));
+        grid.axes[i] =
+            find_axis(&b, writers, grid.count > 1 ? build_extract(&b, offset, i) : offset);
         cases *= grid.axes[i].values.count;
     }
     if (cases > *budget)

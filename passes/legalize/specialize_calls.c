@@ -163,11 +163,10 @@ static bool fix_call(Specializer *s, Inst *call, uint32_t features)
     Function *callee = called_function(m, call);
     if (!has_illegal_argument(m, call))
         return false;
-    if (callee->frozen)
-        require_editable(m, callee->first ? callee->first->code.first : &callee->header,
-                         BLOCKS_LEGALIZATION);
-    if (callee->first)
+    if (callee->first) {
+        require_editable(m, terminator(callee->first), BLOCKS_LEGALIZATION);
         specialize(s, call, callee, features);
+    }
     for (uint32_t i = 0; !callee->first && i < callee->params.count; i++)
         if (needs_specializing(m, def(m, call_argument(m, call, i)), callee->params.items[i]))
             copy_in_and_out(m, call, i, callee->params.items[i]->type);

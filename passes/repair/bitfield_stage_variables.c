@@ -29,48 +29,40 @@ static uint64_t member_key(const Module *m, const Inst *inst)
     return op_of(m, type) == SpvOpTypeStruct ? pair_key(type, member) : 0;
 }
 
-static void note_field(Mender *mender, const Inst *inst)
+static void note_field(Bitfields *known, const Inst *inst)
 {
-    Module *m = mender->m;
+    Module *m = known->m;
     const Inst *word = def(m, operand_named(m, inst, ROLE_Base));
     uint64_t key = member_key(m, word->op == SpvOpLoad ? accessed_pointer_def(m, word) : word);
     uint32_t offset = 0, width = 0;
     if (!key || !constant_index(m, operand_named(m, inst, ROLE_Offset), &offset)
         || !constant_index(m, operand_named(m, inst, ROLE_Count), &width) || offset >= WORD_BITS)
         return;
-    map_add_bits(&m->scratch, &mender->field_starts, key, 1u << offset);
-    map_add_bits(&m->scratch, &mender->field_bits, key, (uint32_t)(low_bits(width) << offset));
+    map_add_bits(&m->scratch, &known->field_starts, key, 1u << offset);
+    map_add_bits(&m->scratch, &known->field_bits, key, (uint32_t)(low_bits(width) << offset));
 }
 
-static void survey_fields(Mender *mender)
+static void survey_fields(Bitfields *known)
 {
-    Module *m = mender->m;
-    mender->knows_bitfields = true;
+    Module *m = known->m;
+    known->is_surveyed = true;
     for_each_module_inst(m, inst) {
         if (is_bit_field_operation(inst->op))
-            note_field(mender, inst);
+            note_field(known, inst);
         else if (is_access_chain(inst) && member_key(m, inst))
-            map_set(&m->scratch, &mender->accessed_members, member_key(m, inst), true);
+            map_set(&m->scratch, &known->accessed_members, member_key(m, inst), true);
     }
-}
-
-static uint32_t count_bits(uint32_t bits)
-{
-    uint32_t count = 0;
-    for (; bits; bits &= bits - 1)
-        count++;
-    return count;
 }
 
 typedef struct {
     uint32_t least, most;
 } FieldCount;
 
-static FieldCount fields_in(const Mender *mender, Id type, uint32_t member)
+static FieldCount fields_in(const Bitfields *known, Id type, uint32_t member)
 {
-    const Module *m = mender->m;
+    const Module *m = known->m;
     uint64_t key = pair_key(type, member);
-    uint32_t starts = map_get(&mender->field_starts, key), bits = map_get(&mender->field_bits, key);
+    uint32_t starts = map_get(&known->field_starts, key), bits = map_get(&known->field_bits, key);
     Id held = element_type(m, type, member);
     if (op_of(m, held) != SpvOpTypeInt)
         return (FieldCount){1, 1};
@@ -78,14 +70,14 @@ static FieldCount fields_in(const Mender *mender, Id type, uint32_t member)
     if (scalar_width(m, held) != WORD_BITS)
         return (FieldCount){1, MOST_FIELDS};
     if (!starts)
-        return (FieldCount){1, map_get(&mender->accessed_members, key) ? 1 : WORD_BITS};
+        return (FieldCount){1, map_get(&known->accessed_members, key) ? 1 : WORD_BITS};
     /* Each gap below a known field holds one more at least. */
     uint32_t gaps = count_bits(starts & ~1u & ~(bits << 1));
     return (FieldCount){count_bits(starts) + gaps, count_bits(starts) + count_bits(~bits)};
 }
 
 typedef struct {
-    Mender *mender;
+    Bitfields *known;
     Id type;
     const Id *field_types;
     uint32_t field_count;
@@ -94,8 +86,8 @@ typedef struct {
 /* Where a member may end if it starts at field `start`. */
 static Positions ends_of(const Deal *deal, uint32_t member, uint32_t start)
 {
-    FieldCount count = fields_in(deal->mender, deal->type, member);
-    Id held = element_type(deal->mender->m, deal->type, member);
+    FieldCount count = fields_in(deal->known, deal->type, member);
+    Id held = element_type(deal->known->m, deal->type, member);
     Positions ends = 0;
     for (uint32_t end = start + 1; end <= deal->field_count && end - start <= count.most
                                    && deal->field_types[end - 1] == held;
@@ -108,13 +100,13 @@ static Positions ends_of(const Deal *deal, uint32_t member, uint32_t start)
  * no such deal. */
 static const Positions *find_starts(const Deal *deal)
 {
-    Module *m = deal->mender->m;
+    Module *m = deal->known->m;
     uint32_t members = element_count(m, deal->type);
     if (op_of(m, deal->type) != SpvOpTypeStruct || deal->field_count <= members
         || deal->field_count > MOST_FIELDS)
         return NULL;
-    if (!deal->mender->knows_bitfields)
-        survey_fields(deal->mender);
+    if (!deal->known->is_surveyed)
+        survey_fields(deal->known);
     Positions *starts = arena_array(&m->scratch, Positions, members + 1);
     starts[0] = 1;
     for (uint32_t member = 0; member < members; member++)
@@ -131,7 +123,7 @@ static const Positions *find_starts(const Deal *deal)
 /* The one field at which a member starts. */
 static uint32_t start_of(const Deal *deal, const Positions *starts, uint32_t member, const Inst *at)
 {
-    Module *m = deal->mender->m;
+    Module *m = deal->known->m;
     uint32_t start = 0;
     while (!(starts[member] >> start & 1))
         start++;
@@ -144,13 +136,13 @@ static uint32_t start_of(const Deal *deal, const Positions *starts, uint32_t mem
     return start;
 }
 
-static bool mend_input(Mender *mender, Inst *construct)
+static bool mend_input(Bitfields *known, Inst *construct)
 {
-    Module *m = mender->m;
+    Module *m = known->m;
     Id *types = arena_array(&m->scratch, Id, construct->count);
     for (uint32_t i = 0; i < construct->count; i++)
         types[i] = type_of(m, arg(m, construct, i));
-    Deal deal = {mender, construct->type, types, construct->count};
+    Deal deal = {known, construct->type, types, construct->count};
     const Positions *starts = find_starts(&deal);
     if (!starts)
         return false;
@@ -173,14 +165,14 @@ static InstVec field_extracts(Module *m, const Inst *misfit)
 }
 
 /* Each variable gets the whole word that its field lies in. */
-static bool mend_output(Mender *mender, const Inst *misfit)
+static bool mend_output(Bitfields *known, const Inst *misfit)
 {
-    Module *m = mender->m;
+    Module *m = known->m;
     InstVec fields = field_extracts(m, misfit);
     Id *types = arena_array(&m->scratch, Id, fields.count);
     for (uint32_t i = 0; i < fields.count; i++)
         types[i] = fields.items[i]->type;
-    Deal deal = {mender, type_of(m, extracted_from(m, misfit)), types, fields.count};
+    Deal deal = {known, type_of(m, extracted_from(m, misfit)), types, fields.count};
     const Positions *starts = find_starts(&deal);
     for (uint32_t member = 0; starts && member < element_count(m, deal.type); member++)
         for (uint32_t i = start_of(&deal, starts, member, misfit); i < fields.count; i++)
@@ -189,9 +181,9 @@ static bool mend_output(Mender *mender, const Inst *misfit)
     return starts;
 }
 
-bool mend_bitfield_stage_variable(Mender *mender, Inst *inst)
+bool mend_bitfield_stage_variable(Bitfields *known, Inst *inst)
 {
     if (inst->op == SpvOpCompositeConstruct)
-        return mend_input(mender, inst);
-    return inst->op == SpvOpCompositeExtract && mend_output(mender, inst);
+        return mend_input(known, inst);
+    return inst->op == SpvOpCompositeExtract && mend_output(known, inst);
 }

@@ -1,19 +1,17 @@
 #include "repair/doubts.h"
 
-static const struct {
-    char code[32];
-} doubts[DOUBT_COUNT] = {
-    [DOUBT_STATIC_ARGUMENT] = {.code = "static-resource-argument"},
-    [DOUBT_STATIC_UNSET] = {.code = "static-value-lost"},
-    [DOUBT_COUNTER_UNNAMED] = {.code = "counter-names-stripped"},
-    [DOUBT_COHERENCE] = {.code = "coherence-assumed"},
-    [DOUBT_QUERY_IN_LOOP] = {.code = "ray-query-overwritten"},
-    [DOUBT_STALE_HEAP_INDEX] = {.code = "native-heap-index-stale"},
+static const char codes[DOUBT_COUNT][32] = {
+    [DOUBT_STATIC_ARGUMENT] = "static-resource-argument",
+    [DOUBT_STATIC_UNSET] = "static-value-lost",
+    [DOUBT_COUNTER_UNNAMED] = "counter-names-stripped",
+    [DOUBT_COHERENCE] = "coherence-assumed",
+    [DOUBT_QUERY_IN_LOOP] = "ray-query-overwritten",
+    [DOUBT_STALE_HEAP_INDEX] = "native-heap-index-stale",
 };
 
 const char *doubt_code(Doubt doubt)
 {
-    return doubts[doubt].code;
+    return codes[doubt];
 }
 
 void report_doubt(Module *m, const Inst *at, Doubt doubt, const char *format, ...)

@@ -19,6 +19,19 @@ Inst *source_call(const Module *m, const EntryPoint *entry)
     return found;
 }
 
+InstVec source_calls(Module *m, SpvExecutionModel stage)
+{
+    InstVec calls = {0};
+    for (uint32_t i = 0; i < m->entry_points.count; i++) {
+        const EntryPoint *entry = &m->entry_points.items[i];
+        Inst *call =
+            stage == entry->model || stage == SpvExecutionModelMax ? source_call(m, entry) : NULL;
+        if (call)
+            vec_push(&m->scratch, calls, call);
+    }
+    return calls;
+}
+
 FunctionVec reachable_functions(Module *m)
 {
     FunctionVec roots = root_functions(m);
@@ -57,7 +70,7 @@ Id wanted_type(const Module *m, const Inst *inst, uint32_t *at)
 
 bool carries_resource(const Module *m, Id type)
 {
-    return holds_opaque(m, type) || is_block_type(m, without_arrays(m, type));
+    return holds_opaque(m, type) || is_block_or_array(m, type);
 }
 
 /* DXC assigns an element of an array of buffers through a pointer that it loads from the array's

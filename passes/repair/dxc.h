@@ -9,6 +9,9 @@
  */
 Inst *source_call(const Module *m, const EntryPoint *entry);
 
+/* That call of each entry point of the stage that has one. SpvExecutionModelMax means any stage. */
+InstVec source_calls(Module *m, SpvExecutionModel stage);
+
 /* The functions with a body that can run, callees first, in scratch memory. */
 FunctionVec reachable_functions(Module *m);
 

@@ -6,19 +6,14 @@
 
 static bool mend_misfit(void *context, Inst *inst)
 {
-    static bool (*const mends[])(Mender *, Inst *) = {
-        mend_listed_buffer,     mend_missing_load,
-        mend_stored_bool,       mend_matrix_operation,
-        mend_single_element,    mend_truncated_row,
-        mend_per_vertex_access, mend_bitfield_stage_variable,
-        mend_interpolation,     mend_output_patch,
-    };
-    Mender *mender = context;
-    require_editable(mender->m, inst, BLOCKS_LEGALIZATION);
-    for (uint32_t i = 0; i < COUNT_OF(mends); i++)
-        if (mends[i](mender, inst))
-            return true;
-    return defer_misfit(mender, inst);
+    Bitfields *bitfields = context;
+    Module *m = bitfields->m;
+    require_editable(m, inst, BLOCKS_LEGALIZATION);
+    return mend_listed_buffer(m, inst) || mend_missing_load(m, inst) || mend_stored_bool(m, inst)
+           || mend_matrix_operation(m, inst) || mend_single_element(m, inst)
+           || mend_truncated_row(m, inst) || mend_per_vertex_access(m, inst)
+           || mend_bitfield_stage_variable(bitfields, inst) || mend_interpolation(m, inst)
+           || mend_output_patch(m, inst) || defer_misfit(m, inst);
 }
 
 void mend_and_check_types(Module *m)
@@ -29,7 +24,7 @@ void mend_and_check_types(Module *m)
     }
     retype_node_helpers(m);
     do
-        check_types_mending(m, mend_misfit, &(Mender){.m = m});
+        check_types_mending(m, mend_misfit, &(Bitfields){.m = m});
     while (retype_stage_bools(m));
 }
 

@@ -102,7 +102,7 @@ static void note_holder(Repair *r, Id scope, const Inst *inst)
                   || (inst->op == SpvOpVariable && !is_bound_variable(m, inst)
                       && (is_local_storage(variable_storage(inst))
                           || variable_storage(inst) == SpvStorageClassStorageBuffer));
-    if (is_own && is_block_type(m, without_arrays(m, buffers_held_by(m, inst))))
+    if (is_own && is_block_or_array(m, buffers_held_by(m, inst)))
         relate(&m->scratch, &r->holders, scope, inst->id);
 }
 

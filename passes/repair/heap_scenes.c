@@ -17,14 +17,6 @@ static bool is_heap_scene(const Module *m, const Inst *value)
            && heap_index_of(m, accessed_pointer_def(m, value));
 }
 
-static bool has_operand(const Module *m, const Inst *inst, Id id)
-{
-    for_each_id_arg(inst, i)
-        if (arg(m, inst, i) == id)
-            return !is_debug(inst);
-    return false;
-}
-
 /* Whether a path from the call uses the value before it is made anew. */
 static bool is_used_after(Module *m, const Inst *call, const Inst *value)
 {
@@ -33,8 +25,9 @@ static bool is_used_after(Module *m, const Inst *call, const Inst *value)
     vec_push(&m->scratch, starts, call->next);
     while (starts.count)
         for (const Inst *inst = vec_pop(starts); inst && inst != value; inst = inst->next) {
-            if (has_operand(m, inst, value->id))
-                return true;
+            for_each_id_arg(inst, i)
+                if (arg(m, inst, i) == value->id && !is_debug(inst))
+                    return true;
             for_each_successor(inst, i) {
                 Block *next = arg_block(m, inst, i);
                 if (!map_get(&seen, next->label.id))

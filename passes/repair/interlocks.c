@@ -46,14 +46,6 @@ static void lock_accesses(Module *m, const Function *fn)
     }
 }
 
-static bool has_ordered_buffers(const Module *m)
-{
-    for_each_in(m->globals, inst)
-        if (is_ordered_block(m, inst->id))
-            return true;
-    return false;
-}
-
 static bool locks(FunctionVec functions)
 {
     for (uint32_t n = 0; n < functions.count; n++)
@@ -79,8 +71,7 @@ static SpvExecutionMode interlock_mode(const Module *m, const EntryPoint *entry)
 {
     SpvExecutionMode mode = SpvExecutionModePixelInterlockOrderedEXT;
     for (uint32_t i = 0; i < entry->interface.count; i++) {
-        uint32_t built_in =
-            decoration_value(m, resolve(m, entry->interface.items[i]), SpvDecorationBuiltIn, 0);
+        uint32_t built_in = built_in_of(m, resolve(m, entry->interface.items[i]));
         if (built_in == SpvBuiltInSampleId)
             mode = SpvExecutionModeSampleInterlockOrderedEXT;
         else if (built_in == SpvBuiltInShadingRateKHR)
@@ -99,7 +90,9 @@ static void add_interlock_mode(Module *m, const EntryPoint *entry, Id function)
 
 void complete_interlocks(Module *m)
 {
-    bool has_buffers = has_ordered_buffers(m);
+    bool has_buffers = false;
+    for_each_in(m->globals, inst)
+        has_buffers |= is_ordered_block(m, inst->id);
     if (!has_buffers && !may_have(m, SpvOpBeginInvocationInterlockEXT))
         return;
     for (uint32_t i = 0; i < m->entry_points.count; i++) {

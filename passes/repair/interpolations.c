@@ -16,9 +16,8 @@ static Id interpolate_row(Builder *b, const Inst *inst, uint32_t row)
     return part->id;
 }
 
-bool mend_interpolation(Mender *mender, Inst *inst)
+bool mend_interpolation(Module *m, Inst *inst)
 {
-    Module *m = mender->m;
     if (!is_interpolation(m, inst) || inst->count <= INTERPOLANT
         || target_type(m, arg(m, inst, INTERPOLANT)) != inst->type)
         return false;

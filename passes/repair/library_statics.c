@@ -9,11 +9,6 @@
 #include "repair/liveness.h"
 #include "repair/steps.h"
 
-static bool is_exported(const Module *m, const Function *fn)
-{
-    return fn->first && has_linkage(m, fn->header.id);
-}
-
 static bool is_unset_static(const Inst *inst)
 {
     return is_variable_in(inst, SpvStorageClassPrivate) && inst->count == AT_Variable_Initializer;
@@ -176,7 +171,7 @@ void initialize_library_statics(Module *m)
 {
     FunctionVec exports = {0};
     for_each_function(m, fn)
-        if (is_exported(m, fn))
+        if (fn->first && has_linkage(m, fn->header.id))
             vec_push(&m->scratch, exports, fn);
     if (!exports.count)
         return;

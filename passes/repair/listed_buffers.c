@@ -14,7 +14,7 @@ static bool takes_handle(const Module *m, const Inst *inst)
            && op_of(m, inst->type) == SpvOpTypeInt;
 }
 
-static bool take_buffer(Module *m, Inst *inst)
+bool mend_listed_buffer(Module *m, Inst *inst)
 {
     bool is_rebuilt = inst->op == SpvOpCompositeConstruct && inst->count == 1
                       && op_of(m, inst->type) == SpvOpTypeStruct;
@@ -31,11 +31,6 @@ static bool take_buffer(Module *m, Inst *inst)
     return true;
 }
 
-bool mend_listed_buffer(Mender *mender, Inst *inst)
-{
-    return take_buffer(mender->m, inst);
-}
-
 /* A buffer that really is one integer is rebuilt without a fault in the types. */
 void repair_listed_buffers(Module *m)
 {
@@ -48,5 +43,5 @@ void repair_listed_buffers(Module *m)
     for_each_module_inst(m, inst)
         if (inst->op == SpvOpCompositeConstruct && is_block_type(m, inst->type) && inst->count == 1
             && takes_handle(m, def(m, leading_id(m, inst))))
-            take_buffer(m, inst);
+            mend_listed_buffer(m, inst);
 }

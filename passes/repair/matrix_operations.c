@@ -44,9 +44,8 @@ static bool mend_match(Module *m, Inst *match)
     return true;
 }
 
-bool mend_matrix_operation(Mender *mender, Inst *inst)
+bool mend_matrix_operation(Module *m, Inst *inst)
 {
-    Module *m = mender->m;
     if (inst->op == SpvOpGroupNonUniformPartitionEXT)
         return mend_match(m, inst);
     uint32_t rows = row_count(m, inst->type);

@@ -30,11 +30,6 @@ typedef struct {
     bool flips_y;
 } Mesh;
 
-static uint32_t built_in_of(const Module *m, Id variable)
-{
-    return decoration_value(m, variable, SpvDecorationBuiltIn, UINT32_MAX);
-}
-
 static void find_outputs(Mesh *mesh, const EntryPoint *entry)
 {
     Module *m = mesh->m;

@@ -21,9 +21,8 @@ static bool is_data(const Module *m, Id type)
            && !carries_resource(m, type);
 }
 
-bool defer_misfit(Mender *mender, Inst *inst)
+bool defer_misfit(Module *m, Inst *inst)
 {
-    Module *m = mender->m;
     uint32_t at = 0;
     Id wanted = wanted_type(m, inst, &at);
     if (is_data(m, wanted)) {

@@ -4,9 +4,8 @@
  *     OpCompositeExtract %row %pointer 1   =>   OpLoad %row (OpAccessChain %pointer 1) */
 #include "repair/steps.h"
 
-bool mend_missing_load(Mender *mender, Inst *inst)
+bool mend_missing_load(Module *m, Inst *inst)
 {
-    Module *m = mender->m;
     if (inst->op != SpvOpCompositeExtract)
         return false;
     uint32_t index = only_index(inst);

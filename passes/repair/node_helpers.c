@@ -166,15 +166,11 @@ void retype_node_helpers(Module *m)
     if (!declares_capability(m, SpvCapabilityShaderEnqueueAMDX))
         return;
     Retyper r = {.m = m};
-    bool is_raw = false;
-    for (uint32_t n = 0; n < m->entry_points.count; n++) {
-        const Inst *call = source_call(m, &m->entry_points.items[n]);
-        if (call)
-            retype_function(&r, called_function(m, call));
-        is_raw |= call != NULL;
-    }
+    InstVec calls = source_calls(m, SpvExecutionModelMax);
+    for (uint32_t n = 0; n < calls.count; n++)
+        retype_function(&r, called_function(m, calls.items[n]));
     if (r.copies.count)
         remove_dead_functions(m);
-    if (is_raw)
+    if (calls.count)
         check_records(m);
 }

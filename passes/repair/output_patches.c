@@ -89,18 +89,12 @@ static void copy_again(Module *m, const Copy *copy)
     }
 }
 
-static const Inst *hull_call(const Module *m, const EntryPoint *entry)
+bool mend_output_patch(Module *m, Inst *inst)
 {
-    return entry->model == SpvExecutionModelTessellationControl ? source_call(m, entry) : NULL;
-}
-
-bool mend_output_patch(Mender *mender, Inst *inst)
-{
-    Module *m = mender->m;
-    for (uint32_t i = 0; is_access_chain(inst) && i < m->entry_points.count; i++) {
-        const Inst *call = hull_call(m, &m->entry_points.items[i]);
+    InstVec calls = source_calls(m, SpvExecutionModelTessellationControl);
+    for (uint32_t i = 0; is_access_chain(inst) && i < calls.count; i++) {
         Copy copy = {0};
-        if (!call || call->block != inst->block || !find_copy(m, call, &copy))
+        if (calls.items[i]->block != inst->block || !find_copy(m, calls.items[i], &copy))
             continue;
         for (const Inst *part = copy.barrier; part != copy.end; part = part->next)
             if (part == inst) {
@@ -114,10 +108,10 @@ bool mend_output_patch(Mender *mender, Inst *inst)
 /* A struct that has only base classes is skipped whole, with no fault in the types. */
 void complete_output_patches(Module *m)
 {
-    for (uint32_t i = 0; i < m->entry_points.count; i++) {
-        const Inst *call = hull_call(m, &m->entry_points.items[i]);
+    InstVec calls = source_calls(m, SpvExecutionModelTessellationControl);
+    for (uint32_t i = 0; i < calls.count; i++) {
         Copy copy = {0};
-        if (call && find_copy(m, call, &copy)
+        if (find_copy(m, calls.items[i], &copy)
             && copy.copy_count
                    < (uint64_t)copy.members.count * element_count(m, target_type(m, copy.patch)))
             copy_again(m, &copy);

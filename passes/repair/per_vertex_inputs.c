@@ -135,9 +135,8 @@ static bool mend_extract(Module *m, Inst *extract)
     return true;
 }
 
-bool mend_per_vertex_access(Mender *mender, Inst *inst)
+bool mend_per_vertex_access(Module *m, Inst *inst)
 {
-    Module *m = mender->m;
     if (!has_any_decoration(m, SpvDecorationPerVertexKHR))
         return false;
     switch (inst->op) {

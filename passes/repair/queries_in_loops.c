@@ -170,15 +170,6 @@ static bool is_query(const Module *m, Id type)
     return op_of(m, type) == SpvOpTypeRayQueryKHR;
 }
 
-static const Inst *find_query_copy(Module *m)
-{
-    for_each_module_inst(m, inst)
-        if (inst->op == SpvOpLoad && holds_opaque(m, inst->type)
-            && any_leaf(m, inst->type, is_query))
-            return inst;
-    return NULL;
-}
-
 static Map find_copied_cells(Check *c)
 {
     Map copied = {0};
@@ -208,7 +199,11 @@ void check_queries_in_loops(Module *m)
 {
     if (!may_have(m, SpvOpTypeRayQueryKHR) || is_trusted(m, DOUBT_QUERY_IN_LOOP))
         return;
-    const Inst *copy = find_query_copy(m);
+    const Inst *copy = NULL;
+    for_each_module_inst(m, inst)
+        if (!copy && inst->op == SpvOpLoad && holds_opaque(m, inst->type)
+            && any_leaf(m, inst->type, is_query))
+            copy = inst;
     if (!copy)
         return;
     Check c = {.m = m, .graph = find_query_steps(m)};

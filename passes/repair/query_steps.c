@@ -1,5 +1,7 @@
 #include "repair/query_steps.h"
 
+#include "optimize/steps.h"
+
 enum { MOST_CELLS = 1 << 16, MOST_STEPS = 1 << 19, NO_LOOP = UINT32_MAX };
 
 /* One call of a function. */
@@ -295,14 +297,11 @@ static bool uses_queries(Walk *w, const Function *fn)
     return false;
 }
 
-/* The entry points and exported functions that use queries. */
+/* The functions that use queries, of those that can run without being called. */
 static FunctionVec find_roots(Walk *w)
 {
     Module *m = w->m;
-    FunctionVec roots = {0}, users = {0};
-    for_each_function(m, fn)
-        if (is_entry_point(m, fn) || has_linkage(m, fn->header.id))
-            vec_push(&m->scratch, roots, fn);
+    FunctionVec roots = root_functions(m), users = {0};
     FunctionVec reached = functions_reached_from(m, roots.items, roots.count);
 
     for (uint32_t n = 0; n < reached.count; n++)

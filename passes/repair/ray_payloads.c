@@ -9,20 +9,13 @@
  *           OpStore %payload %out */
 #include "repair/steps.h"
 
-static bool ends_hit(const Function *fn)
-{
-    for_each_inst_of(fn, inst)
-        if (ends_any_hit(inst->op))
-            return true;
-    return false;
-}
-
 static bool has_helper_that_ends_hit(Module *m, Function *source)
 {
     FunctionVec reached = functions_reached_from(m, &source, 1);
     for (uint32_t n = 0; n < reached.count; n++)
-        if (reached.items[n] != source && ends_hit(reached.items[n]))
-            return true;
+        for_each_inst_of(reached.items[n], inst)
+            if (reached.items[n] != source && ends_any_hit(inst->op))
+                return true;
     return false;
 }
 
@@ -51,10 +44,10 @@ static void pass_payload(Module *m, Inst *call)
 
 void pass_ray_payloads(Module *m)
 {
-    for (uint32_t i = 0; i < m->entry_points.count; i++) {
-        const EntryPoint *entry = &m->entry_points.items[i];
-        Inst *call = entry->model == SpvExecutionModelAnyHitKHR ? source_call(m, entry) : NULL;
-        if (call && called_function(m, call)->params.count
+    InstVec calls = source_calls(m, SpvExecutionModelAnyHitKHR);
+    for (uint32_t i = 0; i < calls.count; i++) {
+        Inst *call = calls.items[i];
+        if (called_function(m, call)->params.count
             && has_helper_that_ends_hit(m, called_function(m, call)))
             pass_payload(m, call);
     }

@@ -4,9 +4,8 @@
  *     OpAll %bool %scalar   =>   %scalar */
 #include "repair/steps.h"
 
-bool mend_single_element(Mender *mender, Inst *inst)
+bool mend_single_element(Module *m, Inst *inst)
 {
-    Module *m = mender->m;
     bool is_determinant = operation_of(m, inst) == GLSL(Determinant);
     bool is_whole = inst->op == SpvOpCompositeExtract && !index_path(inst).count;
     if (!is_determinant && !is_whole && inst->op != SpvOpAll && inst->op != SpvOpAny)

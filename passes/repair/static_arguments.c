@@ -62,16 +62,11 @@ static const Inst *origin_of(const Module *m, Id id)
     return value && value->op == SpvOpLoad ? root_of(m, accessed_pointer(m, value)) : NULL;
 }
 
-static void note_passing(Survey *s, const Inst *parameter, uint32_t how)
-{
-    map_add_bits(&s->m->scratch, &s->passing, parameter->id, how);
-}
-
 static void survey_argument(Survey *s, Inst *call, const Inst *parameter, const Inst *argument)
 {
     Module *m = s->m;
     if (!is_temporary(s, argument)) {
-        note_passing(s, parameter, BY_REFERENCE);
+        map_add_bits(&m->scratch, &s->passing, parameter->id, BY_REFERENCE);
         return;
     }
     const Inst *origin = origin_of(m, map_get(&s->values, argument->id));
@@ -83,7 +78,7 @@ static void survey_argument(Survey *s, Inst *call, const Inst *parameter, const 
                  ((StaticArgument){call, parameter, argument->id, origin->id}));
     /* Without names, a local that is only copied and passed looks like a temporary. */
     else if (is_local_storage(variable_storage(origin)) && name_of(m, argument->id))
-        note_passing(s, parameter, BY_VALUE);
+        map_add_bits(&m->scratch, &s->passing, parameter->id, BY_VALUE);
 }
 
 static void count_uses(Survey *s, const Inst *inst)

@@ -5,29 +5,29 @@
 #include "repair/doubts.h"
 #include "repair/dxc.h"
 
-/* What the repairs of ill-typed instructions know about the module. Starts zeroed but for `m`. */
+/* What the code shows of the bitfields in structs. It starts zeroed but for `m`. */
 typedef struct {
     Module *m;
-    bool knows_bitfields;
+    bool is_surveyed;
     Map field_starts, field_bits; /* by struct and member, the bits that accesses show */
     Map accessed_members;
-} Mender;
+} Bitfields;
 
 /* Each of these is given an instruction whose types do not fit, and returns whether it changed or
  * replaced it. Its operands may be as ill-typed as it is. */
-bool mend_bitfield_stage_variable(Mender *mender, Inst *inst);
-bool mend_interpolation(Mender *mender, Inst *inst);
-bool mend_listed_buffer(Mender *mender, Inst *inst);
-bool mend_matrix_operation(Mender *mender, Inst *inst);
-bool mend_missing_load(Mender *mender, Inst *inst);
-bool mend_output_patch(Mender *mender, Inst *inst);
-bool mend_per_vertex_access(Mender *mender, Inst *inst);
-bool mend_single_element(Mender *mender, Inst *inst);
-bool mend_stored_bool(Mender *mender, Inst *inst);
-bool mend_truncated_row(Mender *mender, Inst *inst);
+bool mend_bitfield_stage_variable(Bitfields *known, Inst *inst);
+bool mend_interpolation(Module *m, Inst *inst);
+bool mend_listed_buffer(Module *m, Inst *inst);
+bool mend_matrix_operation(Module *m, Inst *inst);
+bool mend_missing_load(Module *m, Inst *inst);
+bool mend_output_patch(Module *m, Inst *inst);
+bool mend_per_vertex_access(Module *m, Inst *inst);
+bool mend_single_element(Module *m, Inst *inst);
+bool mend_stored_bool(Module *m, Inst *inst);
+bool mend_truncated_row(Module *m, Inst *inst);
 
 /* The last resort, for what none of those knows. */
-bool defer_misfit(Mender *mender, Inst *inst);
+bool defer_misfit(Module *m, Inst *inst);
 
 /* Returns whether it changed any. Their accesses are then ill typed, for mend_stored_bool. */
 bool retype_stage_bools(Module *m);

@@ -40,17 +40,17 @@ static bool retype_chain(Module *m, Inst *chain)
     return true;
 }
 
-bool mend_stored_bool(Mender *mender, Inst *inst)
+bool mend_stored_bool(Module *m, Inst *inst)
 {
-    Module *m = mender->m;
     bool changed = false;
+    uint32_t at = 0;
+    Id wanted = wanted_type(m, inst, &at);
     switch (inst->op) {
     case SpvOpAccessChain:
         return retype_chain(m, inst);
     case SpvOpLoad:
         return convert_result(m, inst, target_type(m, accessed_pointer(m, inst)));
-    case SpvOpStore:
-        return convert_operand(m, inst, AT_Store_Object, target_type(m, accessed_pointer(m, inst)));
+
     case SpvOpCompositeExtract:
         return convert_result(
             m, inst, type_at_path(m, type_of(m, extracted_from(m, inst)), index_path(inst)));
@@ -59,13 +59,12 @@ bool mend_stored_bool(Mender *mender, Inst *inst)
             return false;
         rewrite_inst(m, inst, SpvOpCopyObject, WORDS(only_operand(m, inst)));
         return true;
-    case SpvOpReturnValue:
-        return convert_operand(m, inst, AT_ReturnValue_Value, inst->block->function->header.type);
+
     case SpvOpCompositeConstruct:
         for (uint32_t i = 0; inst->count == element_count(m, inst->type) && i < inst->count; i++)
             changed |= convert_operand(m, inst, i, element_type(m, inst->type, i));
         return changed;
     default:
-        return false;
+        return wanted && convert_operand(m, inst, at, wanted);
     }
 }

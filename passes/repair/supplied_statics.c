@@ -49,9 +49,8 @@ static void remove_zeroing(Module *m, const Inst *call)
 
 void keep_supplied_statics(Module *m)
 {
-    for (uint32_t i = 0; may_have(m, SpvOpConstantNull) && i < m->entry_points.count; i++) {
-        const Inst *call = source_call(m, &m->entry_points.items[i]);
-        if (call)
-            remove_zeroing(m, call);
-    }
+    InstVec calls =
+        may_have(m, SpvOpConstantNull) ? source_calls(m, SpvExecutionModelMax) : (InstVec){0};
+    for (uint32_t i = 0; i < calls.count; i++)
+        remove_zeroing(m, calls.items[i]);
 }

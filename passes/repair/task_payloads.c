@@ -58,24 +58,17 @@ static Map repair_dispatches(Module *m)
     return dispatched;
 }
 
-/* A mesh shader's wrapper reads its payload whole. That load gets a variable of its own. */
-static void separate_given_payload(Module *m, const Inst *variable)
+static void make_groupshared(Module *m, Inst *variable)
 {
-    for (uint32_t i = 0; i < m->entry_points.count; i++) {
-        const EntryPoint *entry = &m->entry_points.items[i];
-        const Inst *call = entry->model == SpvExecutionModelMeshEXT ? source_call(m, entry) : NULL;
-        for (Inst *inst = call ? call->prev : NULL; inst; inst = inst->prev)
+    /* A mesh shader's wrapper reads its payload whole. That load gets a variable of its own. */
+    InstVec calls = source_calls(m, SpvExecutionModelMeshEXT);
+    for (uint32_t i = 0; i < calls.count; i++)
+        for (Inst *inst = calls.items[i]->prev; inst; inst = inst->prev)
             if (inst->op == SpvOpLoad && accessed_pointer(m, inst) == variable->id)
                 set_arg(
                     m, inst, AT_Load_Pointer,
                     add_global(m, SpvOpVariable, variable->type, WORDS(variable_storage(variable)))
                         ->id);
-    }
-}
-
-static void make_groupshared(Module *m, Inst *variable)
-{
-    separate_given_payload(m, variable);
     set_type(m, variable, pointer_type(m, SpvStorageClassWorkgroup, target_type(m, variable->id)));
     rewrite_inst(m, variable, SpvOpVariable, WORDS(SpvStorageClassWorkgroup));
 }

@@ -11,9 +11,8 @@ static bool is_truncation(const Module *m, Id whole, Id part)
            && component_count(m, part) < component_count(m, whole);
 }
 
-bool mend_truncated_row(Mender *mender, Inst *inst)
+bool mend_truncated_row(Module *m, Inst *inst)
 {
-    Module *m = mender->m;
     if (is_access_chain(inst)
         && is_truncation(m, chain_target_type(m, inst), target_type(m, inst->id))) {
         set_type(m, inst,

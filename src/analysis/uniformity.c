@@ -209,7 +209,7 @@ bool takes_uniform_indices(const Module *m, Id pointer)
     Id type = target_type(m, pointer);
     return storage == SpvStorageClassPushConstant || storage == SpvStorageClassUniformConstant
            || (memory_kind(storage) == MEMORY_DEVICE && is_array_type(m, type)
-               && is_block_type(m, without_arrays(m, type)));
+               && is_block_or_array(m, type));
 }
 
 /* The operand after the last of a step's indices that must be uniform. */
@@ -218,13 +218,11 @@ static uint32_t uniform_indices_end(const Module *m, const Inst *step)
     Id base = arg(m, step, source_arg(step));
     if (!first_index_at(step) || !takes_uniform_indices(m, base))
         return 0;
-    if (!is_access_chain(step) || !is_block_type(m, without_arrays(m, target_type(m, base)))
+    if (!is_access_chain(step) || !is_block_or_array(m, target_type(m, base))
         || storage_class(m, type_of(m, base)) == SpvStorageClassPushConstant)
         return step->count;
-    uint32_t end = AT_AccessChain_Indexes;
-    for (Id type = target_type(m, base); end < step->count && is_array_type(m, type); end++)
-        type = element_type(m, type, 0);
-    return end;
+    uint32_t end = AT_AccessChain_Indexes + array_depth(m, target_type(m, base));
+    return end < step->count ? end : step->count;
 }
 
 bool relies_on_uniform_index(const Module *m, Id pointer)

@@ -12,14 +12,6 @@ static uint64_t extended(uint64_t bits, uint32_t width)
     return (uint64_t)as_signed(bits, width);
 }
 
-static uint64_t count_bits(uint64_t bits)
-{
-    uint64_t count = 0;
-    for (; bits; bits &= bits - 1)
-        count++;
-    return count;
-}
-
 static uint64_t reverse_bits(uint64_t bits, uint32_t width)
 {
     uint64_t reversed = 0;

@@ -81,6 +81,12 @@ uint32_t decoration_value(const Module *m, Id id, SpvDecoration kind, uint32_t a
 uint32_t member_decoration_value(const Module *m, Id id, uint32_t member, SpvDecoration kind,
                                  uint32_t absent);
 
+/* SpvBuiltInMax if it is none. */
+static inline uint32_t built_in_of(const Module *m, Id id)
+{
+    return decoration_value(m, id, SpvDecorationBuiltIn, SpvBuiltInMax);
+}
+
 /* Each call copies the set, so give a large struct its decorations with intern_decorations.
  * Types and constants other than structs are shared: intern a decorated one instead. */
 void decorate(Module *m, Id id, SpvDecoration kind);

@@ -142,6 +142,11 @@ Id type_at_path(const Module *m, Id type, IndexPath path)
     return type;
 }
 
+uint32_t array_depth(const Module *m, Id type)
+{
+    return is_array_type(m, type) ? 1 + array_depth(m, element_type(m, type, 0)) : 0;
+}
+
 Id without_arrays(const Module *m, Id type)
 {
     while (is_array_type(m, type))

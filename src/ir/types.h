@@ -114,7 +114,15 @@ Id indexed_type(const Module *m, Id type, const Id *indices, uint32_t count);
 /* The same for the literal indices of an extract or an insert. */
 Id type_at_path(const Module *m, Id type, IndexPath path);
 
+/* What lies within all the levels of an array, and how many levels there are. */
 Id without_arrays(const Module *m, Id type);
+uint32_t array_depth(const Module *m, Id type);
+
+/* A block, or an array of blocks. */
+static inline bool is_block_or_array(const Module *m, Id type)
+{
+    return is_block_type(m, without_arrays(m, type));
+}
 
 /* The search behind involves_id_sized_vector. */
 bool names_id_sized_vector(const Module *m, const Inst *inst);
@@ -150,6 +158,14 @@ static inline uint32_t scalar_width(const Module *m, Id type)
 static inline uint64_t low_bits(uint64_t count)
 {
     return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
+}
+
+static inline uint32_t count_bits(uint64_t bits)
+{
+    uint32_t count = 0;
+    for (; bits; bits &= bits - 1)
+        count++;
+    return count;
 }
 
 /* The same id, or two of legalization's handle types, which all become one integer type. */
