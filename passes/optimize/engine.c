@@ -61,8 +61,10 @@ static void run_rounds(Engine *e, Function *fn, uint32_t features)
         runtime_poll(m->runtime);
         if (features & FEATURE_PROMOTE && last.changed && has_variables(fn))
             TIMED_IN(m, fn, "promote", last.again |= promote_variables(e, fn, features));
-        if (!last.again)
+        if (!last.again) {
+            arena_rewind(&m->scratch, mark);
             break;
+        }
         last = run_round(e, fn, features);
         bool reshaped = false;
         if (features & FEATURE_UNROLL && round < MOST_ROUNDS - 1)
