@@ -44,19 +44,26 @@ def constant(op: str) -> str:
     return op if op.startswith("OP_") else f"SpvOp{op}"
 
 
+def value_of(members: dict[str, set[str]], field: str, op: str) -> str:
+    """What follows `field` in the heading that lists the opcode, or nothing."""
+    found = [h.split(" ", 1)[1] for h in members if h.startswith(f"{field} ") and op in members[h]]
+    if len(found) > 1:
+        raise SystemExit(f"{SOURCE}: {op} is listed under {field} twice")
+    return "".join(found)
+
+
 def write_opcode_tables(classes: dict[str, str], output: Path) -> None:
     members = resolve(classes)
-    properties = [heading for heading in members if not heading.startswith("effects ")]
+    properties = [heading for heading in members if " " not in heading]
     size = (len(properties) + 7) // 8
     rows = []
     for op in sorted(set().union(*members.values())):
-        effects = [h[8:] for h in members if h.startswith("effects ") and op in members[h]]
-        if len(effects) > 1:
-            raise SystemExit(f"{SOURCE}: the effects of {op} are listed twice")
+        effects = value_of(members, "effects", op)
         bits = sum(1 << n for n, name in enumerate(properties) if op in members[name])
-        absent = f"EFFECT_ALL & ~({effects[0]})" if effects else "0"
+        absent = f"EFFECT_ALL & ~({effects})" if effects else "0"
         listed = ", ".join(map(str, bits.to_bytes(size, "little")))
-        rows.append(f"[{constant(op)}] = {{{absent}, {{{listed}}}}},\n")
+        signature = value_of(members, "signature", op)
+        rows.append(f'[{constant(op)}] = {{{absent}, "{signature}", {{{listed}}}}},\n')
     (output / "opcode_rows.inc").write_text("".join(rows))
     (output / "opcode_properties.inc").write_text(
         "".join(f"OPCODE_PROPERTY({name}, {n})\n" for n, name in enumerate(properties))

@@ -3,8 +3,8 @@
 
 static bool is_known(const Module *m, const Inst *value, const Map *known)
 {
-    bool is_table = value->op == SpvOpVariable && variable_initializer(m, value)
-                    && is_local_memory(m, value->id);
+    bool is_table =
+        value->op == SpvOpVariable && initializer_of(m, value) && is_local_memory(m, value->id);
     return map_get(known, value->id) || is_table || is_constant(m, value->id);
 }
 

@@ -173,7 +173,7 @@ static void survey_declaration(const Survey *s, StageVariable *variable)
         note_reach(variable, &variable->root);
         note_any_use(s, &variable->root, inst);
     }
-    if (!variable_initializer(s->m, inst) || !variable->root.port_count)
+    if (!initializer_of(s->m, inst) || !variable->root.port_count)
         return;
     note_reach(variable, &variable->root);
     for_each_port_in(s->interface, &variable->root, port)

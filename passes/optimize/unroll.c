@@ -125,8 +125,7 @@ static void unroll(Unrolling *u, const SideTable *escaping)
 static bool is_local_array(const Module *m, Id pointer)
 {
     const Inst *root = root_of(m, pointer);
-    return is_local_memory(m, pointer)
-           && !(root->op == SpvOpVariable && variable_initializer(m, root));
+    return is_local_memory(m, pointer) && !(root->op == SpvOpVariable && initializer_of(m, root));
 }
 
 static bool indexes_local_array(const Module *m, BlockVec blocks)

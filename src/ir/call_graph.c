@@ -95,10 +95,9 @@ Words variables_used_by(Module *m, const EntryPoint *entry)
     Words found = {0};
     SideTable *seen = open_table(m);
     for (uint32_t n = 0; n < functions.count; n++)
-        for_each_block(functions.items[n], block)
-            for_each_inst(block, inst)
-                if (!is_debug(inst))
-                    collect_variables(m, inst, seen, &found);
+        for_each_inst_of(functions.items[n], inst)
+            if (!is_debug(inst))
+                collect_variables(m, inst, seen, &found);
 
     /* An initializer may name another variable. */
     for (uint32_t n = 0; n < found.count; n++)

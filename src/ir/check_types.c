@@ -133,12 +133,6 @@ static bool type_fits(const Module *m, const Inst *inst)
     case SpvOpTypeArray:
         return is_data_type(m, arg(m, inst, 0)) && is_integer(m, arg(m, inst, 1))
                && (!constant_index(m, arg(m, inst, 1), &length) || length);
-    case SpvOpTypeRuntimeArray:
-    case SpvOpTypeVectorIdEXT:
-    case SpvOpTypeCooperativeMatrixKHR:
-    case SpvOpTypeCooperativeMatrixNV:
-    case SpvOpTypeNodePayloadArrayAMDX:
-        return is_data_type(m, arg(m, inst, 0));
     case SpvOpTypePointer:
         return is_type(m, arg(m, inst, 1));
     case SpvOpTypeStruct:
@@ -148,7 +142,7 @@ static bool type_fits(const Module *m, const Inst *inst)
                 return false;
         return true;
     default:
-        return true;
+        return !has_one_element_type(inst->op) || is_data_type(m, element_type(m, inst->id, 0));
     }
 }
 
@@ -256,15 +250,15 @@ static bool variable_fits(Check *c, const Inst *inst)
     bool is_typed = inst->op == SpvOpVariable;
     if (op_of(m, inst->type) != (is_typed ? SpvOpTypePointer : SpvOpTypeUntypedPointerKHR))
         return false;
-    if (!is_typed && inst->count < 2)
+    if (!is_typed && !variable_type(m, inst))
         return true;
-    Id pointee = is_typed ? pointee_type(m, inst->type) : arg(m, inst, 1);
-    return is_type(m, pointee) && args_are(c, inst, is_typed ? 1 : 2, 1, pointee);
+    Id pointee = variable_type(m, inst);
+    return is_type(m, pointee) && args_are(c, inst, initializer_at(inst), 1, pointee);
 }
 
 static bool call_fits(Check *c, const Inst *call)
 {
-    const Function *callee = function_of(c->m, arg(c->m, call, 0));
+    const Function *callee = called_function(c->m, call);
     for (uint32_t i = 1; i < call->count; i++)
         if (!arg_is(c, call, i, callee->params.items[i - 1]->type))
             return false;
@@ -312,10 +306,6 @@ static bool inst_fits(Check *c, const Inst *inst)
         return is_scalar_type(m, type) && inst->count == (scalar_width(m, type) + 31) / 32;
     case SpvOpSpecConstantOp:
         return spec_operation_fits(c, inst);
-    case SpvOpConstantComposite:
-    case SpvOpSpecConstantComposite:
-    case SpvOpCompositeConstruct:
-        return parts_fit(c, inst);
     case SpvOpConstantCompositeReplicateEXT:
     case SpvOpSpecConstantCompositeReplicateEXT:
     case SpvOpCompositeConstructReplicateEXT:
@@ -338,24 +328,27 @@ static bool inst_fits(Check *c, const Inst *inst)
     case SpvOpSelect:
         return select_fits(c, inst);
     case SpvOpPhi:
-        return args_are(c, inst, 0, 2, type);
+        return args_are(c, inst, 0, PHI_ENTRY_WORDS, type);
     case SpvOpVariable:
     case SpvOpUntypedVariableKHR:
         return variable_fits(c, inst);
     case SpvOpLoad:
-        return is_data_type(m, type) && points_to(c, arg(m, inst, 0), type);
+        return is_data_type(m, type) && points_to(c, accessed_pointer(m, inst), type);
     case SpvOpStore:
-        return arg_is(c, inst, 1, 0) && points_to(c, arg(m, inst, 0), arg_type(m, inst, 1));
+        return arg_is(c, inst, AT_Store_Object, 0)
+               && points_to(c, accessed_pointer(m, inst), arg_type(m, inst, AT_Store_Object));
     case SpvOpFunctionCall:
         return call_fits(c, inst);
     case SpvOpSwitch:
-        return is_value(m, arg(m, inst, 0)) && is_integer(m, arg(m, inst, 0));
+        return is_value(m, branch_condition(m, inst)) && is_integer(m, branch_condition(m, inst));
     case SpvOpReturn:
         return op_of(m, type_of(m, c->function)) == SpvOpTypeVoid;
     case SpvOpReturnValue:
         return arg_is(c, inst, 0, type_of(m, c->function));
     default:
-        if (first_index_at(inst))
+        if (lists_elements(inst->op))
+            return parts_fit(c, inst);
+        if (is_chain_op(inst->op))
             return chain_fits(c, inst);
         return inst->type || type_fits(m, inst);
     }
@@ -378,7 +371,7 @@ static void check_inst(Check *c, Inst *inst)
 
 static bool header_fits(Check *c, const Function *fn)
 {
-    const Inst *type = arg_def(c->m, &fn->header, 1);
+    const Inst *type = function_type_def(c->m, fn);
     if (type->count != fn->params.count + 1)
         return false;
     for (uint32_t i = 0; i < fn->params.count; i++)
@@ -399,9 +392,8 @@ static void check_instructions(Check *c)
         if (!header_fits(c, fn))
             malformed(m, "function %s does not have the parameters and result of its type",
                       display_name(m, fn->header.id));
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                check_inst(c, inst);
+        for_each_inst_of(fn, inst)
+            check_inst(c, inst);
     }
 }
 

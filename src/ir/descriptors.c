@@ -1,6 +1,7 @@
 #include "ir/descriptors.h"
 
 #include "ir/decorations.h"
+#include "ir/roles.h"
 #include "ir/types.h"
 
 #include <stdlib.h>
@@ -32,8 +33,9 @@ DescriptorKind descriptor_kind(const Module *m, Id type)
         return is_texels ? DESCRIPTOR_UNIFORM_TEXEL_BUFFER : DESCRIPTOR_COMBINED_IMAGE_SAMPLER;
     }
     case SpvOpTypeBufferEXT:
-        return def(m, type)->args[0] == SpvStorageClassUniform ? DESCRIPTOR_UNIFORM_BUFFER
-                                                               : DESCRIPTOR_STORAGE_BUFFER;
+        return def(m, type)->args[AT_TypePointer_StorageClass] == SpvStorageClassUniform
+                   ? DESCRIPTOR_UNIFORM_BUFFER
+                   : DESCRIPTOR_STORAGE_BUFFER;
     case SpvOpTypeAccelerationStructureKHR:
         return DESCRIPTOR_ACCELERATION_STRUCTURE;
     case SpvOpTypeTensorARM:
@@ -51,7 +53,7 @@ bool is_bound_variable(const Module *m, const Inst *inst)
 DescriptorKind bound_kind(const Module *m, const Inst *variable)
 {
     Id element = without_arrays(m, variable_type(m, variable));
-    switch (variable->args[0]) {
+    switch (variable_storage(variable)) {
     case SpvStorageClassUniform:
         return has_decoration(m, element, SpvDecorationBufferBlock) ? DESCRIPTOR_STORAGE_BUFFER
                                                                     : DESCRIPTOR_UNIFORM_BUFFER;

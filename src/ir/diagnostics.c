@@ -24,7 +24,8 @@ static void locate(Module *m, Location location, Diagnostic *diagnostic)
     const Line *line = &m->lines.items[location.line];
     const Inst *record = def(m, line->source);
     bool has_record = record && is_debug_record(record, DEBUG_SOURCE);
-    diagnostic->file = string_text(m, has_record ? arg(m, record, 2) : line->file);
+    diagnostic->file =
+        string_text(m, has_record ? arg(m, record, AT_DebugSource_File) : line->file);
     diagnostic->line = line_number(m, location);
     diagnostic->column = line->source ? line->first_column : line->column;
     if (!diagnostic->file)

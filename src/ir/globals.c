@@ -7,17 +7,6 @@
 static bool type_holds_opaque(const Module *m, const Inst *type)
 {
     switch (type->op) {
-    case SpvOpTypeVoid:
-    case SpvOpTypeBool:
-    case SpvOpTypeInt:
-    case SpvOpTypeFloat:
-    case SpvOpTypeVector:
-    case SpvOpTypeMatrix:
-    case SpvOpTypeVectorIdEXT:
-    case SpvOpTypeCooperativeMatrixKHR:
-    case SpvOpTypeCooperativeMatrixNV:
-    case OP_TYPE_HANDLE:
-        return false;
     case SpvOpTypePointer:
     case SpvOpTypeUntypedPointerKHR:
         return type->args[AT_TypePointer_StorageClass] != SpvStorageClassPhysicalStorageBuffer
@@ -30,7 +19,7 @@ static bool type_holds_opaque(const Module *m, const Inst *type)
                 return true;
         return false;
     default:
-        return true;
+        return !is_plain_type_op(type->op);
     }
 }
 
@@ -141,16 +130,8 @@ static Sharing sharing_of(const Module *m, const Inst *inst)
                        || is_debug_record(inst, DEBUG_OPERATION)
                    ? FOUND_BY_LOOKUP
                    : NOT_SHARED;
-    case SpvOpConstantTrue:
-    case SpvOpConstantFalse:
-    case SpvOpConstant:
-    case SpvOpConstantComposite:
-    case SpvOpConstantCompositeReplicateEXT:
-    case SpvOpConstantNull:
-    case SpvOpUndef:
-        break;
     default:
-        if (!declares_type(inst))
+        if (!declares_type(inst) && !is_known_constant_op(inst->op) && inst->op != SpvOpUndef)
             return NOT_SHARED;
     }
     return m->ids[inst->id].flags & (ID_PINNED | ID_FORWARD_POINTER) ? FOUND_BY_LOOKUP : MERGED;
@@ -201,7 +182,8 @@ void reintern_globals(Module *m)
         resolve_type(m, &fn->header);
         for (uint32_t i = 0; i < fn->params.count; i++)
             resolve_type(m, fn->params.items[i]);
-        for_each_inst_of(fn, inst) resolve_type(m, inst);
+        for_each_inst_of(fn, inst)
+            resolve_type(m, inst);
     }
     for_each_in(m->trailer, inst)
         resolve_type(m, inst);

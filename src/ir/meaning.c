@@ -1,4 +1,6 @@
-/* The table of what each enumerant allows. A test checks that it covers the grammar. */
+/* The table of what each enumerant allows. A test checks that it covers the grammar. The
+ * exception is most of what Intel and Altera have added to configure the hardware that a kernel
+ * becomes, which has no row and so allows nothing. */
 #include "ir/meaning.h"
 
 #define ALL_BUT(rewrites) (REWRITES_ALL & ~(rewrites))
@@ -137,70 +139,6 @@ static const Row decoration_kinds[] = {
     {SpvDecorationCounterBuffer, ALL},
     {SpvDecorationUserSemantic, ALL},
     {SpvDecorationUserTypeGOOGLE, ALL},
-
-    /* They configure the hardware that a kernel becomes, or its calling convention. */
-    {SpvDecorationSIMTCallINTEL, NOTHING},
-    {SpvDecorationReferencedIndirectlyINTEL, NOTHING},
-    {SpvDecorationClobberINTEL, NOTHING},
-    {SpvDecorationSideEffectsINTEL, NOTHING},
-    {SpvDecorationVectorComputeVariableINTEL, NOTHING},
-    {SpvDecorationFuncParamIOKindINTEL, NOTHING},
-    {SpvDecorationVectorComputeFunctionINTEL, NOTHING},
-    {SpvDecorationStackCallINTEL, NOTHING},
-    {SpvDecorationGlobalVariableOffsetINTEL, NOTHING},
-    {SpvDecorationFunctionRoundingModeINTEL, NOTHING},
-    {SpvDecorationFunctionDenormModeINTEL, NOTHING},
-    {SpvDecorationRegisterALTERA, NOTHING},
-    {SpvDecorationMemoryALTERA, NOTHING},
-    {SpvDecorationNumbanksALTERA, NOTHING},
-    {SpvDecorationBankwidthALTERA, NOTHING},
-    {SpvDecorationMaxPrivateCopiesALTERA, NOTHING},
-    {SpvDecorationSinglepumpALTERA, NOTHING},
-    {SpvDecorationDoublepumpALTERA, NOTHING},
-    {SpvDecorationMaxReplicatesALTERA, NOTHING},
-    {SpvDecorationSimpleDualPortALTERA, NOTHING},
-    {SpvDecorationMergeALTERA, NOTHING},
-    {SpvDecorationBankBitsALTERA, NOTHING},
-    {SpvDecorationForcePow2DepthALTERA, NOTHING},
-    {SpvDecorationStridesizeALTERA, NOTHING},
-    {SpvDecorationWordsizeALTERA, NOTHING},
-    {SpvDecorationTrueDualPortALTERA, NOTHING},
-    {SpvDecorationBurstCoalesceALTERA, NOTHING},
-    {SpvDecorationCacheSizeALTERA, NOTHING},
-    {SpvDecorationDontStaticallyCoalesceALTERA, NOTHING},
-    {SpvDecorationPrefetchALTERA, NOTHING},
-    {SpvDecorationStallEnableALTERA, NOTHING},
-    {SpvDecorationFuseLoopsInFunctionALTERA, NOTHING},
-    {SpvDecorationMathOpDSPModeALTERA, NOTHING},
-    {SpvDecorationAliasScopeINTEL, NOTHING},
-    {SpvDecorationNoAliasINTEL, NOTHING},
-    {SpvDecorationInitiationIntervalALTERA, NOTHING},
-    {SpvDecorationMaxConcurrencyALTERA, NOTHING},
-    {SpvDecorationPipelineEnableALTERA, NOTHING},
-    {SpvDecorationBufferLocationALTERA, NOTHING},
-    {SpvDecorationIOPipeStorageALTERA, NOTHING},
-    {SpvDecorationFunctionFloatingPointModeINTEL, NOTHING},
-    {SpvDecorationSingleElementVectorINTEL, NOTHING},
-    {SpvDecorationVectorComputeCallableFunctionINTEL, NOTHING},
-    {SpvDecorationMediaBlockIOINTEL, NOTHING},
-    {SpvDecorationStallFreeALTERA, NOTHING},
-    {SpvDecorationLatencyControlLabelALTERA, NOTHING},
-    {SpvDecorationLatencyControlConstraintALTERA, NOTHING},
-    {SpvDecorationConduitKernelArgumentALTERA, NOTHING},
-    {SpvDecorationRegisterMapKernelArgumentALTERA, NOTHING},
-    {SpvDecorationMMHostInterfaceAddressWidthALTERA, NOTHING},
-    {SpvDecorationMMHostInterfaceDataWidthALTERA, NOTHING},
-    {SpvDecorationMMHostInterfaceLatencyALTERA, NOTHING},
-    {SpvDecorationMMHostInterfaceReadWriteModeALTERA, NOTHING},
-    {SpvDecorationMMHostInterfaceMaxBurstALTERA, NOTHING},
-    {SpvDecorationMMHostInterfaceWaitRequestALTERA, NOTHING},
-    {SpvDecorationStableKernelArgumentALTERA, NOTHING},
-    {SpvDecorationHostAccessINTEL, NOTHING},
-    {SpvDecorationInitModeALTERA, NOTHING},
-    {SpvDecorationImplementInRegisterMapALTERA, NOTHING},
-    {SpvDecorationConditionalINTEL, NOTHING},
-    {SpvDecorationCacheControlLoadINTEL, NOTHING},
-    {SpvDecorationCacheControlStoreINTEL, NOTHING},
 };
 
 static const Row parameter_attributes[] = {
@@ -237,8 +175,6 @@ static const Row memory_operands[] = {
     {SpvMemoryAccessMakePointerAvailableMask, REWRITE_PROMOTE},
     {SpvMemoryAccessMakePointerVisibleMask, REWRITE_PROMOTE},
     {SpvMemoryAccessVolatileMask, NOTHING},
-    {SpvMemoryAccessAliasScopeINTELMaskMask, NOTHING},
-    {SpvMemoryAccessNoAliasINTELMaskMask, NOTHING},
 };
 
 static const Row image_operands[] = {
@@ -264,18 +200,6 @@ static const Row image_operands[] = {
 };
 
 static const Row loop_controls[] = {
-    /* They configure the pipeline that the loop becomes. */
-    {SpvLoopControlInitiationIntervalALTERAMask, NOTHING},
-    {SpvLoopControlMaxConcurrencyALTERAMask, NOTHING},
-    {SpvLoopControlDependencyArrayALTERAMask, NOTHING},
-    {SpvLoopControlPipelineEnableALTERAMask, NOTHING},
-    {SpvLoopControlLoopCoalesceALTERAMask, NOTHING},
-    {SpvLoopControlMaxInterleavingALTERAMask, NOTHING},
-    {SpvLoopControlSpeculatedIterationsALTERAMask, NOTHING},
-    {SpvLoopControlNoFusionALTERAMask, NOTHING},
-    {SpvLoopControlLoopCountALTERAMask, NOTHING},
-    {SpvLoopControlMaxReinvocationDelayALTERAMask, NOTHING},
-
     /* A pass that changes the iterations drops these: see forget_iteration_counts. */
     {SpvLoopControlUnrollMask, ALL},
     {SpvLoopControlDontUnrollMask, ALL},

@@ -6,47 +6,6 @@
 #include "ir/operands.h"
 #include "ir/types.h"
 
-int base_arg(const Inst *pointer)
-{
-    switch (pointer->op) {
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-    case SpvOpPtrAccessChain:
-    case SpvOpInBoundsPtrAccessChain:
-    case SpvOpCopyObject:
-    case SpvOpImageTexelPointer:
-        return AT_AccessChain_Base;
-    case SpvOpUntypedAccessChainKHR:
-    case SpvOpUntypedInBoundsAccessChainKHR:
-    case SpvOpUntypedPtrAccessChainKHR:
-    case SpvOpUntypedInBoundsPtrAccessChainKHR:
-    case SpvOpUntypedImageTexelPointerEXT:
-        return AT_UntypedAccessChainKHR_Base;
-    default:
-        return -1;
-    }
-}
-
-uint32_t first_index_at(const Inst *inst)
-{
-    switch (inst->op) {
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-        return AT_AccessChain_Indexes;
-    case SpvOpPtrAccessChain:
-    case SpvOpInBoundsPtrAccessChain:
-        return AT_PtrAccessChain_Indexes;
-    case SpvOpUntypedAccessChainKHR:
-    case SpvOpUntypedInBoundsAccessChainKHR:
-        return AT_UntypedAccessChainKHR_Indexes;
-    case SpvOpUntypedPtrAccessChainKHR:
-    case SpvOpUntypedInBoundsPtrAccessChainKHR:
-        return AT_UntypedPtrAccessChainKHR_Indexes;
-    default:
-        return 0;
-    }
-}
-
 Id chain_base_type(const Module *m, const Inst *chain)
 {
     return base_arg(chain) == AT_AccessChain_Base

@@ -5,12 +5,21 @@
 #include "ir/edit.h"
 
 /* The operand that a chain, copy or texel pointer is derived from, or -1. */
-int base_arg(const Inst *pointer);
+static inline int base_arg(const Inst *pointer)
+{
+    if (derives_typed_pointer(pointer->op))
+        return AT_AccessChain_Base;
+    return derives_untyped_pointer(pointer->op) ? AT_UntypedAccessChainKHR_Base : -1;
+}
 
 /* For an access chain of any kind: the position of its first index into the base type, that type,
  * and what the indices select in it. The position is 0 for any other instruction, and a type is 0
  * if the chain does not fit its base. */
-uint32_t first_index_at(const Inst *inst);
+static inline uint32_t first_index_at(const Inst *inst)
+{
+    return is_chain_op(inst->op) ? (uint32_t)base_arg(inst) + 1 + steps_pointer(inst->op) : 0;
+}
+
 Id chain_base_type(const Module *m, const Inst *chain);
 Id chain_target_type(const Module *m, const Inst *chain);
 

@@ -134,12 +134,6 @@ static inline uint32_t variable_storage(const Inst *variable)
     return variable->args[AT_Variable_StorageClass];
 }
 
-/* 0 if there is none. */
-static inline Id variable_initializer(const Module *m, const Inst *variable)
-{
-    return operand_named(m, variable, ROLE_Initializer);
-}
-
 /* Which instruction of its set an OpExtInst is. */
 static inline uint32_t extended_number(const Inst *inst)
 {

@@ -31,7 +31,7 @@ static inline void close_table(Module *m, const SideTable *table)
 
 void clear_table(SideTable *table);
 
-/* Empties a table that is never closed, and makes it first if `*table` is NULL. */
+/* Empties a table that lasts as long as the module, and makes it first if `*table` is NULL. */
 SideTable *renew_table(Module *m, SideTable **table);
 
 void extend_table(SideTable *table, uint32_t key);

@@ -21,21 +21,24 @@ static void append(Module *m, Text *text, const char *more)
 
 static void gather_debug_source(Module *m, const Inst *source, Text *text)
 {
-    if (source->count > 3)
-        append(m, text, string_text(m, arg(m, source, 3)));
+    if (source->count > AT_DebugSource_Text)
+        append(m, text, string_text(m, arg(m, source, AT_DebugSource_Text)));
     for (const Inst *next = source->next; next && is_debug_record(next, DEBUG_SOURCE_CONTINUED);
          next = next->next)
-        append(m, text, next->count > 2 ? string_text(m, arg(m, next, 2)) : NULL);
+        if (next->count > AT_DebugSourceContinued_Text)
+            append(m, text, string_text(m, arg(m, next, AT_DebugSourceContinued_Text)));
 }
 
 static void gather_op_source(Module *m, Id file, Text *text)
 {
     const Inst *inst = m->sources.first;
-    while (inst && !(inst->op == SpvOpSource && inst->count > 3 && arg(m, inst, 2) == file))
+    while (inst
+           && !(inst->op == SpvOpSource && inst->count > AT_Source_Source
+                && arg(m, inst, AT_Source_File) == file))
         inst = inst->next;
     if (!inst)
         return;
-    append(m, text, arg_text(inst, 3));
+    append(m, text, arg_text(inst, AT_Source_Source));
     for (inst = inst->next; inst && inst->op == SpvOpSourceContinued; inst = inst->next)
         append(m, text, arg_text(inst, 0));
 }

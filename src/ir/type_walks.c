@@ -48,7 +48,7 @@ static bool compare(Comparison *c, Id a, Id b)
     if (match != TYPES_BY_PARTS)
         return match == TYPES_MATCH;
     if (op_of(m, a) != SpvOpTypeStruct)
-        return compare(c, arg(m, def(m, a), 0), arg(m, def(m, b), 0));
+        return compare(c, element_type(m, a, 0), element_type(m, b, 0));
     if (map_get(&c->matching, pair_key(a, b)))
         return true;
     for (uint32_t i = 0; i < element_count(m, a); i++)

@@ -83,7 +83,7 @@ Id variable_type(const Module *m, const Inst *variable)
 {
     if (variable->op == SpvOpVariable)
         return pointee_type(m, variable->type);
-    return variable->count > 1 ? arg(m, variable, 1) : 0;
+    return operand_named(m, variable, ROLE_DataType);
 }
 
 uint32_t element_count(const Module *m, Id type)
@@ -93,11 +93,11 @@ uint32_t element_count(const Module *m, Id type)
     switch (op_of(m, type)) {
     case SpvOpTypeVector:
     case SpvOpTypeMatrix:
-        return inst->args[1];
+        return inst->args[AT_TypeVector_ComponentCount];
     case SpvOpTypeStruct:
         return inst->count;
     case SpvOpTypeArray:
-        return constant_index(m, arg(m, inst, 1), &length) ? length : 0;
+        return constant_index(m, arg(m, inst, AT_TypeArray_Length), &length) ? length : 0;
     default:
         return 0;
     }
@@ -106,21 +106,9 @@ uint32_t element_count(const Module *m, Id type)
 Id element_type(const Module *m, Id type, uint32_t index)
 {
     const Inst *inst = def(m, type);
-    switch (op_of(m, type)) {
-    case SpvOpTypeStruct:
+    if (op_of(m, type) == SpvOpTypeStruct)
         return index < inst->count ? arg(m, inst, index) : 0;
-    case SpvOpTypeVector:
-    case SpvOpTypeMatrix:
-    case SpvOpTypeArray:
-    case SpvOpTypeRuntimeArray:
-    case SpvOpTypeVectorIdEXT:
-    case SpvOpTypeCooperativeMatrixKHR:
-    case SpvOpTypeCooperativeMatrixNV:
-    case SpvOpTypeNodePayloadArrayAMDX:
-        return arg(m, inst, 0);
-    default:
-        return 0;
-    }
+    return has_one_element_type(op_of(m, type)) ? arg(m, inst, AT_TypeArray_ElementType) : 0;
 }
 
 Id indexed_type(const Module *m, Id type, const Id *indices, uint32_t count)
@@ -150,7 +138,7 @@ uint32_t array_depth(const Module *m, Id type)
 Id without_arrays(const Module *m, Id type)
 {
     while (is_array_type(m, type))
-        type = arg(m, def(m, type), 0);
+        type = arg(m, def(m, type), AT_TypeArray_ElementType);
     return type;
 }
 

@@ -228,11 +228,9 @@ static void patch_records(Module *m)
     for_each_in(m->globals, inst)
         if (is_debug(inst))
             patch_record(m, inst);
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                if (is_debug(inst))
-                    patch_record(m, inst);
+    for_each_module_inst(m, inst)
+        if (is_debug(inst))
+            patch_record(m, inst);
 }
 
 static void choose_numbers(Writer *w)

@@ -27,10 +27,8 @@ void prepare_markers(Writer *w)
         return;
     w->void_type = void_type(m);
     w->line_constants = arena_zeroed(&m->scratch, m->lines.count * sizeof *w->line_constants);
-    for_each_function(m, fn)
-        for_each_block(fn, block)
-            for_each_inst(block, inst)
-                prepare_location(w, inst->location);
+    for_each_module_inst(m, inst)
+        prepare_location(w, inst->location);
 }
 
 static void write_debug_marker(Writer *w, uint32_t number, const Id *ids, uint32_t count)

@@ -34,7 +34,8 @@ enum {
 /* The row of an opcode that opcodes.txt does not list is all zeros. */
 typedef struct {
     uint8_t absent_effects;
-    uint8_t properties[15];
+    char signature[6];
+    uint8_t properties[17];
 } OpcodeRow;
 
 extern const OpcodeRow opcode_rows[GLSL(Count)];
@@ -42,7 +43,7 @@ extern const OpcodeRow opcode_rows[GLSL(Count)];
 /* What the operation does whatever its operands are. effects_of adds what they bring. */
 static inline uint32_t operation_effects(uint32_t op)
 {
-    return EFFECT_ALL ^ opcode_rows[op].absent_effects;
+    return op < GLSL(Count) ? EFFECT_ALL ^ opcode_rows[op].absent_effects : EFFECT_ALL;
 }
 
 #define OPCODE_PROPERTY(name, bit)                                                                 \

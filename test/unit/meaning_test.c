@@ -11,8 +11,12 @@ static const OperandKind kinds[] = {
 
 static void expect_row(OperandKind kind, uint32_t value)
 {
-    ck_assert_msg(!find_enumerant(kind, value) || has_meaning(kind, value),
-                  "src/ir/meaning.c has no row for %s", enumerant_name(kind, value));
+    if (!find_enumerant(kind, value) || has_meaning(kind, value))
+        return;
+    const char *name = enumerant_name(kind, value);
+    ck_assert_msg(strstr(name, "INTEL") || strstr(name, "ALTERA"),
+                  "src/ir/meaning.c has no row for %s", name);
+    ck_assert_uint_eq(blocked_by(kind, value), REWRITES_ALL);
 }
 
 START_TEST(every_enumerant_of_the_grammar_has_a_row)
