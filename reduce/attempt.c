@@ -21,7 +21,11 @@ static void ignore(void *user, const Diagnostic *diagnostic)
 static void find_sites(Sandbox *box, const Plan *plan)
 {
     Attempt *a = &box->attempt;
-    *a = (Attempt){.m = &box->module, .arena = &box->arena, .only_function = plan->only_function};
+    *a = (Attempt){.m = &box->module,
+                   .arena = &box->arena,
+                   .only_function = plan->only_function,
+                   .keeps_names = plan->keeps_names,
+                   .keeps_interface = plan->keeps_interface};
     if (plan->edit->traits & EDIT_LISTING) {
         box->listing = read_listing(a->arena, plan->module);
         a->listing = &box->listing;
@@ -33,13 +37,13 @@ static void find_sites(Sandbox *box, const Plan *plan)
     plan->edit->find(a);
 }
 
-static Words edit_sites(Attempt *a, const Plan *plan, uint32_t first, uint32_t count)
+static Words edit_sites(Attempt *a, const Plan *plan, Words sites)
 {
     bool sweeps = !a->listing && !plan->keeps_orphans && !plan->only_function;
     const bool *was_live = sweeps ? find_live_ids(a, true) : NULL;
     const bool *was_set = a->listing ? NULL : find_set_variables(a);
-    for (uint32_t i = first; i < first + count; i++)
-        plan->edit->apply(a, a->sites.items[i]);
+    for (uint32_t i = 0; i < sites.count; i++)
+        plan->edit->apply(a, a->sites.items[sites.items[i]]);
     if (plan->edit->finish)
         plan->edit->finish(a);
     if (a->listing)
@@ -53,9 +57,8 @@ static Words edit_sites(Attempt *a, const Plan *plan, uint32_t first, uint32_t c
     return write_module(a->m, a->arena);
 }
 
-/* With a `count` of 0 it only finds the sites. */
-static void run_in(Sandbox *box, const Runtime *host, const Plan *plan, uint32_t first,
-                   uint32_t count)
+/* Without `sites`, it only finds them. */
+static void run_in(Sandbox *box, const Runtime *host, const Plan *plan, Words sites)
 {
     box->runtime =
         (Runtime){.allocate = host->allocate, .release = host->release, .report = ignore};
@@ -66,8 +69,8 @@ static void run_in(Sandbox *box, const Runtime *host, const Plan *plan, uint32_t
     }
     module_init(&box->module, &box->runtime, &(Settings){0});
     find_sites(box, plan);
-    if (count && first + count <= box->attempt.sites.count)
-        box->result = edit_sites(&box->attempt, plan, first, count);
+    if (sites.count && vec_last(sites) < box->attempt.sites.count)
+        box->result = edit_sites(&box->attempt, plan, sites);
 }
 
 static void close_sandbox(Sandbox *box)
@@ -76,18 +79,21 @@ static void close_sandbox(Sandbox *box)
     arena_destroy(&box->arena);
 }
 
-uint32_t count_sites(Arena *arena, const Plan *plan)
+Keys list_sites(Arena *arena, const Plan *plan)
 {
     Sandbox box = {0};
-    run_in(&box, arena->runtime, plan, 0, 0);
+    run_in(&box, arena->runtime, plan, (Words){0});
+    Keys keys = {0};
+    for (uint32_t i = 0; i < box.attempt.sites.count; i++)
+        vec_push(arena, keys, box.attempt.sites.items[i].key);
     close_sandbox(&box);
-    return box.attempt.sites.count;
+    return keys;
 }
 
-Words apply_edit(Arena *arena, const Plan *plan, uint32_t first, uint32_t count)
+Words apply_edit(Arena *arena, const Plan *plan, Words sites)
 {
     Sandbox box = {0};
-    run_in(&box, arena->runtime, plan, first, count);
+    run_in(&box, arena->runtime, plan, sites);
     Words result = {0};
     if (box.result.count)
         append_words(arena, &result, box.result.items, box.result.count);

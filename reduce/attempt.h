@@ -10,11 +10,14 @@ typedef struct {
     Words module;
     Id only_function;
     bool keeps_orphans; /* the globals that only the sites used */
+    bool keeps_names, keeps_interface;
 } Plan;
 
-uint32_t count_sites(Arena *arena, const Plan *plan);
+/* A key for each site, by which it can be known again after other sites have gone. */
+Keys list_sites(Arena *arena, const Plan *plan);
 
-/* The module with `count` sites edited, in `arena`. It has no words if the edit failed. */
-Words apply_edit(Arena *arena, const Plan *plan, uint32_t first, uint32_t count);
+/* The module with those sites edited, which are given by their rising indices. It lives in `arena`,
+ * and has no words if the edit failed. */
+Words apply_edit(Arena *arena, const Plan *plan, Words sites);
 
 #endif

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define INPUT "{input}"
+#define ANY_INPUT "{input" /* also {input1}, {input2} and so on */
 #define OUTPUT "{output}"
 
 static bool is_plain_character(char character)
@@ -59,11 +60,14 @@ static bool is_shell_text(const char *word)
 static Command make_shell_command(Arena *arena, const Options *options)
 {
     Strings words = options->command;
-    if (mentions(words, INPUT) || mentions(words, OUTPUT) || options->symptoms.invalid_output)
-        runtime_fail(arena->runtime, FAILURE_INPUT, "conflicting-arguments",
-                     "'%s' is not a file, so it would run as shell text, which cannot take " INPUT
-                     ", " OUTPUT " or --invalid-output; give the command as separate words",
-                     words.items[0]);
+    if (mentions(words, ANY_INPUT) || mentions(words, OUTPUT) || judges_output(&options->symptoms)
+        || options->inputs.count > 1)
+        runtime_fail(
+            arena->runtime, FAILURE_INPUT, "conflicting-arguments",
+            "'%s' is not a file, so it would run as shell text, which cannot take " INPUT
+            ", " OUTPUT
+            " or several modules, or have its output judged; give the command as separate words",
+            words.items[0]);
     const char *text = words.items[0];
     for (uint32_t i = 1; i < words.count; i++)
         text = arena_format(arena, "%s %s", text, shell_quoted(arena, words.items[i]));
@@ -76,13 +80,14 @@ Command make_command(Arena *arena, const Options *options)
         return make_shell_command(arena, options);
 
     Command command = {.words = options->command};
-    if (!mentions(command.words, INPUT))
+    if (!mentions(command.words, ANY_INPUT))
         vec_push(arena, command.words, INPUT);
-    if (options->symptoms.invalid_output && !mentions(command.words, OUTPUT)) {
+    if (judges_output(&options->symptoms) && !mentions(command.words, OUTPUT)) {
         for (uint32_t i = 0; i < command.words.count; i++)
             if (strcmp(command.words.items[i], "-o") == 0)
                 runtime_fail(arena->runtime, FAILURE_INPUT, "conflicting-arguments",
-                             "--invalid-output must know where the command writes; use -o " OUTPUT);
+                             "the command's output can be judged only if we choose its place; use "
+                             "-o " OUTPUT);
         vec_push(arena, command.words, "-o");
         vec_push(arena, command.words, OUTPUT);
     }
@@ -148,17 +153,30 @@ Command anchored_command(Arena *arena, Command command)
     return result;
 }
 
-const char **command_arguments(Arena *arena, Command command, const char *input, const char *output)
+static const char *with_paths(Arena *arena, const char *word, Strings inputs, const char *output)
 {
-    const char **arguments = arena_array(arena, const char *, command.words.count + 1);
-    for (uint32_t i = 0; i < command.words.count; i++)
-        arguments[i] =
-            replaced(arena, replaced(arena, command.words.items[i], OUTPUT, output), INPUT, input);
-    return arguments;
+    word = replaced(arena, replaced(arena, word, OUTPUT, output), INPUT, inputs.items[0]);
+    for (uint32_t i = 0; i < inputs.count; i++)
+        word = replaced(arena, word, arena_format(arena, ANY_INPUT "%u}", i + 1), inputs.items[i]);
+    return word;
 }
 
-const char *command_text(Arena *arena, Command command, const char *input, const char *output)
+const char **command_arguments(Arena *arena, Command command, Strings inputs, const char *output)
 {
+    Strings arguments = {0};
+    for (uint32_t i = 0; i < command.words.count; i++) {
+        const char *word = command.words.items[i];
+        vec_push(arena, arguments, with_paths(arena, word, inputs, output));
+        for (uint32_t k = 1; k < inputs.count && strcmp(word, INPUT) == 0; k++)
+            vec_push(arena, arguments, inputs.items[k]);
+    }
+    vec_push(arena, arguments, NULL);
+    return arguments.items;
+}
+
+const char *command_text(Arena *arena, Command command, Strings inputs, const char *output)
+{
+    const char *input = inputs.items[0];
     if (command.shell_text && strchr(command.shell_text, '$') && os_shell_quote == '\'')
         return arena_format(
             arena, "sh -c %s sh %s",
@@ -167,7 +185,7 @@ const char *command_text(Arena *arena, Command command, const char *input, const
     if (command.shell_text)
         return arena_format(arena, "%s %s", command.shell_text, shell_quoted(arena, input));
 
-    const char **arguments = command_arguments(arena, command, input, output);
+    const char **arguments = command_arguments(arena, command, inputs, output);
     const char *text = shell_quoted(arena, arguments[0]);
     for (uint32_t i = 1; arguments[i]; i++)
         text = arena_format(arena, "%s %s", text, shell_quoted(arena, arguments[i]));
@@ -178,30 +196,36 @@ const char *command_text(Arena *arena, Command command, const char *input, const
 static uint32_t flag_length(Strings words, uint32_t at)
 {
     const char *word = words.items[at];
-    if (word[0] != '-' || !word[1] || strcmp(word, "-o") == 0)
-        return 0;
     const char *next = at + 1 < words.count ? words.items[at + 1] : "-";
-    return next[0] != '-' && !strstr(next, INPUT) ? 2 : 1;
-}
-
-uint32_t count_flags(Command command)
-{
-    const char *program = command.shell_text ? "" : os_base_name(command.words.items[0]);
-    if (os_compare_names(program, "spvmend") != 0 && os_compare_names(program, "spvmend.exe") != 0)
+    if (word[0] != '-' || !word[1] || strcmp(word, "-o") == 0 || strstr(word, ANY_INPUT)
+        || strstr(word, OUTPUT) || (next[0] != '-' && strstr(next, OUTPUT)))
         return 0;
-    uint32_t count = 0;
-    for (uint32_t i = 1; i < command.words.count; i++)
-        count += flag_length(command.words, i) != 0;
-    return count;
+    return next[0] != '-' && !strstr(next, ANY_INPUT) ? 2 : 1;
 }
 
-Command without_flags(Arena *arena, Command command, uint32_t first, uint32_t count)
+bool runs_spvmend(Strings words)
+{
+    const char *program = words.count ? os_base_name(words.items[0]) : "";
+    return os_compare_names(program, "spvmend") == 0
+           || os_compare_names(program, "spvmend.exe") == 0;
+}
+
+Strings removable_flags(Arena *arena, Command command)
+{
+    Strings flags = {0};
+    for (uint32_t i = 1; i < command.words.count; i++)
+        if (flag_length(command.words, i))
+            vec_push(arena, flags, command.words.items[i]);
+    return flags;
+}
+
+Command without_flags(Arena *arena, Command command, Words chosen)
 {
     Command result = {0};
     uint32_t flag = 0;
     for (uint32_t i = 0; i < command.words.count; i++) {
         uint32_t length = i ? flag_length(command.words, i) : 0;
-        if (length && flag >= first && flag < first + count)
+        if (length && contains_word(chosen.items, chosen.count, flag))
             i += length - 1;
         else
             vec_push(arena, result.words, command.words.items[i]);

@@ -16,15 +16,17 @@ Command anchored_command(Arena *arena, Command command);
 const char *absolute_path(Arena *arena, const char *path);
 
 /* Ends with NULL. */
-const char **command_arguments(Arena *arena, Command command, const char *input,
-                               const char *output);
+const char **command_arguments(Arena *arena, Command command, Strings inputs, const char *output);
 
 /* As a user would type it. */
-const char *command_text(Arena *arena, Command command, const char *input, const char *output);
+const char *command_text(Arena *arena, Command command, Strings inputs, const char *output);
 const char *shell_quoted(Arena *arena, const char *word);
 
-/* Only spvmend's flags count: we cannot know what another program would do without one. */
-uint32_t count_flags(Command command);
-Command without_flags(Arena *arena, Command command, uint32_t first, uint32_t count);
+/* Whether the program is ours, whose flags we know. */
+bool runs_spvmend(Strings words);
+
+/* The flags that name none of our files. `chosen` has indices into that list, in rising order. */
+Strings removable_flags(Arena *arena, Command command);
+Command without_flags(Arena *arena, Command command, Words chosen);
 
 #endif

@@ -3,9 +3,10 @@
 #include "console/console.h"
 #include "os/os.h"
 
-#include <errno.h>
-
 enum { OUTPUT_SHOWN = 4000 }; /* bytes from each end of a long output */
+
+/* Seconds between lines of progress in a log. The gap doubles, as a long run needs fewer. */
+enum { FIRST_GAP = 2, LONGEST_GAP = 64 };
 
 static void clear_progress(void)
 {
@@ -13,11 +14,19 @@ static void clear_progress(void)
         (void)fputs("\r\033[K", stderr);
 }
 
-void show_progress(Words best, uint32_t runs, const char *subject)
+void show_progress(unsigned bytes, unsigned runs, const char *subject)
 {
-    if (console_is_interactive())
-        (void)fprintf(stderr, "\r\033[K%u bytes after %u test runs; trying %s", bytes_in(best),
-                      (unsigned)runs, subject);
+    static double last_line, gap = FIRST_GAP;
+    bool is_live = console_is_interactive();
+    if (last_line <= 0)
+        last_line = os_seconds();
+    if (!is_live && os_seconds() < last_line + gap)
+        return;
+    last_line = os_seconds();
+    gap = gap < LONGEST_GAP ? 2 * gap : gap;
+    clear_progress();
+    (void)fprintf(stderr, "%u bytes after %u test runs; trying %s%s", bytes, runs, subject,
+                  is_live ? "" : "\n");
 }
 
 static void report(void *user, const Diagnostic *diagnostic)
@@ -65,22 +74,4 @@ void show_test_output(Arena *arena, const char *text)
                  text + length - OUTPUT_SHOWN);
     else if (length)
         say_line(arena, "%.*s", (int)length, text);
-}
-
-bool is_stream(const char *path)
-{
-    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0
-           || os_kind_of(path) == OS_DEVICE;
-}
-
-void fail_to_write(Arena *arena, const char *path)
-{
-    runtime_fail(arena->runtime, FAILURE_INPUT, "cannot-write", "cannot write '%s': %s", path,
-                 strerror(errno));
-}
-
-void write_words(Arena *arena, const char *path, Words module)
-{
-    if (!os_write_file(path, module.items, bytes_in(module)))
-        fail_to_write(arena, path);
 }

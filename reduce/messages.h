@@ -12,18 +12,7 @@ void say(Severity severity, const char *code, const char *format, ...) PRINTF_LI
 void say_line(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 void show_test_output(Arena *arena, const char *text);
 
-/* Only on a terminal, on a line that the next message overwrites. */
-void show_progress(Words best, uint32_t runs, const char *subject);
-
-/* Whether the path is standard output, a pipe or a device, and so takes only one module. */
-bool is_stream(const char *path);
-
-void write_words(Arena *arena, const char *path, Words module);
-_Noreturn void fail_to_write(Arena *arena, const char *path);
-
-static inline unsigned bytes_in(Words module)
-{
-    return module.count * (unsigned)sizeof *module.items;
-}
+/* On a terminal, a line that the next message overwrites. Elsewhere, a line now and then. */
+void show_progress(unsigned bytes, unsigned runs, const char *subject);
 
 #endif

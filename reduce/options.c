@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "command.h"
 #include "console/console.h"
 #include "spvmend.h"
 
@@ -37,8 +38,15 @@ static const Option symptom_options[] = {
 };
 
 static const Option reducing_options[] = {
-    {"-o", "keep the best result so far here", TAKES("OUTPUT", set_once), INTO(output)},
-    {"--anonymize", "also replace text and numbers, and list the text that stays", SETS(anonymize)},
+    {"-o", "keep the best result so far here; one for each input", TAKES("OUTPUT", add_text),
+     INTO(outputs)},
+    {"--anonymize", "replace constants too, as text always is", SETS(anonymize)},
+    {"--keep-names", "keep names and other text, for a readable result that stays private",
+     SETS(keeps_names)},
+    {"--keep-interface",
+     "keep entry points, bindings, locations and block layouts, so that candidates run in your "
+     "application",
+     SETS(keeps_interface)},
     {"--jobs", "run N tests at once, each in a folder of its own", TAKES("N", set_count),
      INTO(jobs), .number = MOST_JOBS},
     {"--timeout", "end a test after this long (default: 10, or ten times the first run)",
@@ -74,6 +82,7 @@ static void list_flags(OptionVisitor *visit, void *user)
 
 static const char usage[] =
     "Usage: spvmend-reduce INPUT -o OUTPUT [OPTION...] [--] TEST [ARGUMENT...]\n"
+    "       spvmend-reduce INPUT... -o OUTPUT -o OUTPUT... [OPTION...] -- TEST [ARGUMENT...]\n"
     "\n"
     "Shrinks a SPIR-V module for as long as it stays interesting to a test. OUTPUT always holds\n"
     "the best result so far. Each candidate's path replaces {input} in the arguments, or else\n"
@@ -88,7 +97,7 @@ static const char usage[] =
 static void check_options(Arena *arena, const Options *options)
 {
     const Symptoms *symptoms = &options->symptoms;
-    if (!options->output)
+    if (!options->outputs.count)
         refuse(arena, "missing-output", "-o required: name the output with -o FILE; see --help");
     if (!options->command.count)
         refuse(arena, "missing-test", "give an input, and then a test after --; see --help");
@@ -98,6 +107,10 @@ static void check_options(Arena *arena, const Options *options)
     if (options->anonymize && options->target_function)
         refuse(arena, "conflicting-arguments",
                "--anonymize changes the whole module, which --target-function forbids");
+    if (options->anonymize && options->keeps_names)
+        refuse(arena, "conflicting-arguments", "--anonymize contradicts --keep-names");
+    if (options->target_function && options->inputs.count > 1)
+        refuse(arena, "conflicting-arguments", "--target-function goes with only one input");
     if (options->fail_on_validation_error && options->skip_validation)
         refuse(arena, "conflicting-arguments",
                "--fail-on-validation-error contradicts --skip-validation");
@@ -107,6 +120,33 @@ static void check_options(Arena *arena, const Options *options)
                symptoms->invalid_output ? "--invalid-output" : "--fail-on-validation-error");
 }
 
+/* Each -o has an input. Several are told from the test only by the -- between them. */
+static void split_operands(Arena *arena, Strings operands, int argc, char **argv, Options *options)
+{
+    uint32_t inputs = options->outputs.count ? options->outputs.count : 1;
+    int dashes = 1;
+    while (dashes < argc && strcmp(argv[dashes], "--") != 0)
+        dashes++;
+    if (inputs > 1 && (dashes == argc || operands.count != inputs + (uint32_t)(argc - dashes - 1)))
+        refuse(arena, "conflicting-arguments",
+               "-o is given %u times, so there must be %u inputs before --; if one is the test's, "
+               "put -- before the test",
+               inputs, inputs);
+    if (inputs > MOST_MODULES)
+        refuse(arena, "conflicting-arguments", "at most %d modules can be reduced together",
+               MOST_MODULES);
+    for (uint32_t i = 0; i < operands.count; i++) {
+        Strings *list = i < inputs ? &options->inputs : &options->command;
+        vec_push(arena, *list, operands.items[i]);
+    }
+}
+
+const char *input_title(Arena *arena, const Options *options, uint32_t index)
+{
+    return options->inputs.count == 1 ? "the input"
+                                      : arena_format(arena, "'%s'", options->inputs.items[index]);
+}
+
 bool parse_options(Arena *arena, int argc, char **argv, Options *options)
 {
     *options = (Options){.jobs = 1, .step_limit = UINT32_MAX};
@@ -114,9 +154,9 @@ bool parse_options(Arena *arena, int argc, char **argv, Options *options)
     Parser parser = {arena, list_flags, options, &operands,
                      .hint = "if it is the test's, put -- before the test"};
     parse_arguments(&parser, (const char *const *)argv + 1, argc ? (size_t)argc - 1 : 0);
-    options->input = operands.count ? operands.items[0] : NULL;
-    for (uint32_t i = 1; i < operands.count; i++)
-        vec_push(arena, options->command, operands.items[i]);
+    split_operands(arena, operands, argc, argv, options);
+    /* Nobody knows what another program would do without a flag. */
+    options->reduces_flags = runs_spvmend(options->command);
 
     if (options->wants_help)
         print_help(usage, list_flags);

@@ -1,271 +1,197 @@
-#include "search.h"
-
+#include "candidates.h"
 #include "messages.h"
 
-typedef enum { UNTESTED, BEING_TESTED, DULL, INTERESTING, TAKEN } Verdict;
-
-/* The next run of sites to try. Runs go from the end, where users are, towards definitions, and
- * are counted from there because a success shortens the list. */
-typedef struct {
-    uint32_t total, length, passed;
-} Cursor;
-
-typedef struct {
-    Case subject;
-    uint64_t key;
-    Fault fault;
-    const Edit *broken_by; /* for --fail-on-validation-error */
-    Cursor cursor;
-} Candidate;
-
-static uint64_t mix(uint64_t hash, uint32_t word)
+void forget_verdicts(Search *search)
 {
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15u;
-    return hash ^ hash >> 32;
+    arena_destroy(&search->knowledge.arena);
+    search->knowledge = (Knowledge){.arena = search->knowledge.arena};
+    search->has_forgotten = true;
 }
 
-static uint64_t key_of(Case subject)
+void close_search(Search *search)
 {
-    uint64_t hash = subject.module.count;
-    for (uint32_t i = 0; i < subject.module.count; i++)
-        hash = mix(hash, subject.module.items[i]);
-    for (uint32_t i = 0; i < subject.command.words.count; i++)
-        for (const char *at = subject.command.words.items[i]; *at; at++)
-            hash = mix(hash, (unsigned char)*at | i << 8);
-    return hash | 1;
+    arena_destroy(&search->knowledge.arena);
+    arena_destroy(&search->visit);
+    arena_destroy(&search->batch);
 }
 
-void adopt_case(Search *search, Case found, Fault fault)
+bool check_progress(Search *search)
 {
-    Arena fresh = {.runtime = search->arena->runtime};
-    Case copy = {.command.shell_text = found.command.shell_text};
-    append_words(&fresh, &copy.module, found.module.items, found.module.count);
-    for (uint32_t i = 0; i < found.command.words.count; i++)
-        vec_push(&fresh, copy.command.words, found.command.words.items[i]);
-    arena_destroy(&search->best_arena);
-    search->best_arena = fresh;
-    search->best = copy;
-    if (search->best_fault > NO_FAULT && fault == NO_FAULT) {
-        /* Only now does it show which stricter rules the module meets. */
-        search->standard = standard_for(search->judge->tools, &search->batch,
-                                        &search->options->validator, copy.module);
-        search->faults = (Map){0};
-    }
-    search->best_fault = fault;
-    map_set(search->arena, &search->verdicts, key_of(copy), TAKEN);
-
-    if (!is_stream(search->options->output))
-        write_words(search->arena, search->options->output, copy.module);
-}
-
-bool judge_once(Search *search, Case subject)
-{
-    uint64_t key = key_of(subject);
-    if (key == key_of(search->best))
+    History *history = search->history;
+    bool was_flaky = history->referee->is_flaky;
+    bool holds = confirm_best_case(history);
+    if (holds && was_flaky == history->referee->is_flaky)
         return true;
-    Trial trial = {.subject = subject};
-    run_trials(search->judge, &search->batch, &trial, 1);
-    map_set(search->arena, &search->verdicts, key, trial.shortfall ? DULL : INTERESTING);
-    return !trial.shortfall;
+    /* Candidates may have failed for want of the fault, or of luck, and not for what they lost. */
+    forget_verdicts(search);
+    follow_best_case(search->gate, &search->batch, best_case(history), true);
+    return false;
 }
 
-static Plan plan_for(const Search *search, const Edit *edit)
+static Record *record_of(Knowledge *knowledge, const Move *move, uint32_t module)
 {
-    return (Plan){edit, search->best.module, search->options->target_function,
-                  search->keeps_orphans};
-}
-
-/* Here and below, a NULL edit stands for removing the command's flags. */
-static uint32_t sites_left(Search *search, const Edit *edit)
-{
-    Plan plan = plan_for(search, edit);
-    return edit ? count_sites(&search->batch, &plan) : count_flags(search->best.command);
-}
-
-/* Moves on to shorter runs when those of one length are used up. False at the end. */
-static bool settle(Search *search, Cursor *cursor)
-{
-    if (cursor->passed < cursor->total)
-        return true;
-    uint32_t length = cursor->length < cursor->total ? cursor->length : cursor->total;
-    if (length <= 1)
-        return false;
-    *cursor = (Cursor){cursor->total, (length + 1) / 2, 0};
-    bool is_too_fine = cursor->total / cursor->length > search->most_pieces;
-    search->stopped_short |= is_too_fine;
-    return !is_too_fine;
-}
-
-static Fault fault_in(Search *search, const Candidate *candidate)
-{
-    if (!search->validates)
-        return NO_FAULT;
-    Fault fault = map_get(&search->faults, candidate->key);
-    if (!fault) {
-        fault = fault_of(breach_of(search->judge->tools, &search->batch, &search->standard,
-                                   candidate->subject.module));
-        map_set(search->arena, &search->faults, candidate->key, fault);
+    Key key = extend_key((uintptr_t)move, module);
+    if (!map_get(&knowledge->record_numbers, key)) {
+        vec_push(&knowledge->arena, knowledge->records, (Record){0});
+        map_set(&knowledge->arena, &knowledge->record_numbers, key, knowledge->records.count);
     }
-    return fault;
+    return &knowledge->records.items[map_get(&knowledge->record_numbers, key) - 1];
 }
 
-/* The validator names only the first fault, so removing that one may bring out another. A guess
- * is more likely to have made the new fault than to have found it. */
-static bool is_admissible(const Search *search, const Edit *edit, Fault fault)
+static Keys find_site_keys(Search *search, const Edit *edit, uint32_t module)
 {
-    return fault == NO_FAULT || fault == search->best_fault
-           || (search->best_fault != NO_FAULT && edit->risk != RISK_GUESS);
-}
-
-/* Returns whether the cursor's run gives a case that is worth a verdict. */
-static bool make_candidate(Search *search, const Edit *edit, Cursor cursor, Candidate *candidate)
-{
-    uint32_t end = cursor.total - cursor.passed;
-    uint32_t count = cursor.length < end ? cursor.length : end;
-    *candidate = (Candidate){search->best, .fault = search->best_fault, .cursor = cursor};
-    Case *subject = &candidate->subject;
+    Arena *arena = &search->visit;
     if (edit) {
-        Plan plan = plan_for(search, edit);
-        subject->module = apply_edit(&search->batch, &plan, end - count, count);
-        bool shrinks = subject->module.count < search->best.module.count;
-        if (!subject->module.count || !(shrinks || edit->traits & EDIT_ONE_WAY))
-            return false;
-    } else {
-        subject->command = without_flags(&search->batch, subject->command, end - count, count);
+        Plan plan = plan_for(search, edit, module);
+        return list_sites(arena, &plan);
     }
-
-    candidate->key = key_of(*subject);
-    Verdict verdict = (Verdict)map_get(&search->verdicts, candidate->key);
-    if (verdict == TAKEN || verdict == BEING_TESTED)
-        return false;
-    if (!edit)
-        return true;
-    candidate->fault = fault_in(search, candidate);
-    if (is_admissible(search, edit, candidate->fault))
-        return true;
-    if (search->options->fail_on_validation_error && edit->risk == RISK_NONE)
-        candidate->broken_by = edit;
-    return candidate->broken_by != NULL;
+    Keys keys = {0};
+    Strings flags = removable_flags(arena, best_case(search->history)->command);
+    for (uint32_t i = 0; i < flags.count; i++)
+        vec_push(arena, keys, key_of_text(flags.items[i]));
+    return keys;
 }
 
-/* Advances the cursor past one candidate for each job, or to the end. */
-static uint32_t fill_batch(Search *search, const Edit *edit, Cursor *cursor, Candidate *batch)
+static Visit begin_visit(Search *search, const Move *move, uint32_t module, bool resumes)
 {
-    uint32_t count = 0;
-    while (count < search->options->jobs && !os_interrupted() && settle(search, cursor)) {
-        ArenaMark mark = arena_mark(&search->batch);
-        Candidate *candidate = &batch[count];
-        if (make_candidate(search, edit, *cursor, candidate)) {
-            count++;
-            if (!candidate->broken_by && !map_get(&search->verdicts, candidate->key))
-                map_set(search->arena, &search->verdicts, candidate->key, BEING_TESTED);
-        } else {
-            arena_rewind(&search->batch, mark);
-        }
-        cursor->passed += cursor->length;
+    Visit visit = {.search = search, .move = move, .module = module};
+    arena_destroy(&search->visit);
+    visit.sheet = open_sheet(&search->visit, record_of(&search->knowledge, move, module),
+                             find_site_keys(search, move->edit, module), resumes);
+    if (visit.sheet.sites.count) {
+        visit.survey = survey_module(&search->visit, best_case(search->history)->modules[module]);
+        review_needs(&search->knowledge.needs[module], &visit.survey);
     }
-    return count;
+    return visit;
 }
 
-static void test_batch(Search *search, const Candidate *batch, uint32_t count)
+static void end_visit(const Visit *visit)
 {
-    Trial *trials = arena_array(&search->batch, Trial, count);
-    uint64_t *keys = arena_array(&search->batch, uint64_t, count);
-    uint32_t due = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (map_get(&search->verdicts, batch[i].key) != BEING_TESTED)
-            continue;
-        map_set(search->arena, &search->verdicts, batch[i].key, UNTESTED);
-        if (i < search->options->step_limit - search->steps) {
-            trials[due].subject = batch[i].subject;
-            keys[due++] = batch[i].key;
-        }
-    }
-    run_trials(search->judge, &search->batch, trials, due);
-    for (uint32_t i = 0; i < due; i++)
-        map_set(search->arena, &search->verdicts, keys[i],
-                trials[i].shortfall ? DULL : INTERESTING);
+    Knowledge *knowledge = &visit->search->knowledge;
+    close_sheet(&knowledge->arena, &visit->sheet, record_of(knowledge, visit->move, visit->module));
 }
 
-static _Noreturn void fail_on_invalid(Search *search, const Edit *edit, Words module)
+static bool is_listed(const Trial *trials, uint32_t count, Key key)
 {
+    while (count && key_of_case(trials[count - 1].subject) != key)
+        count--;
+    return count != 0;
+}
+
+/* Runs `first` along with the candidates that would follow it if each failed. */
+static void run_ahead(const Visit *visit, const Candidate *first)
+{
+    Search *search = visit->search;
+    Knowledge *knowledge = &search->knowledge;
     Arena *arena = &search->batch;
-    const char *output = search->options->output;
-    const char *path = arena_format(arena, "%s.invalid", is_stream(output) ? "reduced" : output);
-    write_words(arena, path, module);
-    runtime_fail(arena->runtime, FAILURE_INTERNAL, "invalid-candidate",
-                 "removing %s made the module invalid: %s; it is in '%s'. Leave out "
-                 "--fail-on-validation-error to skip such candidates",
-                 edit->name, breach_of(search->judge->tools, arena, &search->standard, module),
-                 path);
+    uint32_t steps_left = search->options->step_limit - search->steps;
+    uint32_t most = search->options->jobs < steps_left ? search->options->jobs : steps_left;
+    Trial *trials = arena_array(arena, Trial, most);
+    Visit rehearsal = *visit;
+    rehearsal.is_rehearsal = true;
+    rehearsal.sheet = copy_sheet(arena, &visit->sheet);
+
+    uint32_t count = 0;
+    Candidate next = *first;
+    do {
+        Key key = key_of_case(&next.subject);
+        if (!map_get(&knowledge->judged, key) && !map_get(&knowledge->early_runs, key)
+            && !is_listed(trials, count, key))
+            trials[count++].subject = arena_copy(arena, &next.subject, sizeof(Case));
+        record_verdict(&rehearsal.sheet, &next.bet, false);
+    } while (count < most && next_candidate(&rehearsal, &next));
+
+    run_trials(search->history->referee->judge, arena, trials, count);
+    for (uint32_t i = 0; i < count; i++)
+        map_set(&knowledge->arena, &knowledge->early_runs, key_of_case(trials[i].subject),
+                1 + !trials[i].shortfall);
 }
 
-/* Returns the first interesting candidate, or NULL. */
-static const Candidate *take_verdicts(Search *search, const Candidate *batch, uint32_t count)
+/* A case that has had its verdict failed, or was adopted and left behind. */
+static bool take_verdict(const Visit *visit, const Candidate *candidate)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        search->is_at_step_limit = search->steps == search->options->step_limit;
-        if (search->is_at_step_limit)
-            break;
-        if (batch[i].broken_by)
-            fail_on_invalid(search, batch[i].broken_by, batch[i].subject.module);
-        Verdict verdict = (Verdict)map_get(&search->verdicts, batch[i].key);
-        map_set(search->arena, &search->verdicts, batch[i].key, TAKEN);
-        search->steps += verdict != TAKEN;
-        if (verdict == INTERESTING)
-            return &batch[i];
-    }
-    return NULL;
+    Search *search = visit->search;
+    Knowledge *knowledge = &search->knowledge;
+    Key key = key_of_case(&candidate->subject);
+    if (map_get(&knowledge->judged, key))
+        return false;
+    search->is_at_step_limit = search->steps == search->options->step_limit;
+    if (search->is_at_step_limit)
+        return false;
+    if (!map_get(&knowledge->early_runs, key))
+        run_ahead(visit, candidate);
+    search->steps++;
+    map_set(&knowledge->arena, &knowledge->judged, key, true);
+    return shows_fault(search->history->referee, &candidate->subject,
+                       (Tally){1, map_get(&knowledge->early_runs, key) - 1});
 }
 
-static bool search_sites(Search *search, const Edit *edit)
+static void learn_from_failure(const Visit *visit, const Candidate *candidate)
 {
-    uint32_t total = must_stop(search) ? 0 : sites_left(search, edit);
-    Cursor cursor = {total, total, 0};
+    Knowledge *knowledge = &visit->search->knowledge;
+    if (!candidate->setting)
+        return;
+    map_set(&knowledge->arena, &knowledge->failed_settings, candidate->setting, true);
+    if (visit->move->manner == DELETES)
+        note_need(&knowledge->arena, &knowledge->needs[visit->module], &candidate->change);
+}
+
+static bool is_due(Search *search, const Edit *edit, uint32_t module)
+{
+    /* A module may come to meet Vulkan's rules as it shrinks, and they protect its decorations. */
+    bool waits = edit->traits & EDIT_CHECKED_LATE && search->shares
+                 && may_get_stricter(search->gate, module);
+    search->has_put_off |= waits;
+    return !waits && can_check(search->gate, edit, module);
+}
+
+static void adopt_candidate(Visit *visit, const Candidate *candidate)
+{
+    Search *search = visit->search;
+    const Edit *edit = visit->move->edit;
+    /* A site that outlasts an edit which need not shrink could be edited for ever. */
+    for (uint32_t i = 0; edit && edit->traits & EDIT_ONE_WAY && i < candidate->bet.sites.count; i++)
+        settle_site(&visit->sheet, candidate->bet.sites.items[i]);
+    end_visit(visit);
+    adopt_case(search->history, &candidate->subject);
+    follow_best_case(search->gate, &search->batch, best_case(search->history), false);
+    *visit = begin_visit(search, visit->move, visit->module, true);
+}
+
+bool search_move(Search *search, const Move *move, uint32_t module)
+{
+    if (must_stop(search) || (move->edit && !is_due(search, move->edit, module)))
+        return false;
+    History *history = search->history;
     bool improved = false;
-    for (bool has_more = total > 0; has_more && !must_stop(search);) {
-        show_progress(search->best.module, search->judge->runs, edit ? edit->name : "flags");
-        bool had_stopped_short = search->stopped_short;
-        Candidate *batch = arena_array(&search->batch, Candidate, search->options->jobs);
-        uint32_t count = fill_batch(search, edit, &cursor, batch);
-        test_batch(search, batch, count);
-        const Candidate *found = take_verdicts(search, batch, count);
-        has_more = found || count == search->options->jobs;
-        if (found) {
-            adopt_case(search, found->subject, found->fault);
-            cursor = found->cursor;
-            cursor.total = sites_left(search, edit);
-            if (cursor.total >= found->cursor.total)
-                cursor.passed += cursor.length;
-            search->stopped_short = had_stopped_short; /* One job would not have looked ahead. */
+    Visit visit = begin_visit(search, move, module, false);
+    for (Candidate candidate; !must_stop(search); arena_destroy(&search->batch)) {
+        show_progress(bytes_in_case(best_case(history)), history->referee->judge->runs,
+                      move->edit ? move->edit->name : "flags");
+        if (!next_candidate(&visit, &candidate))
+            break;
+        uint32_t steps = search->steps;
+        bool passed = take_verdict(&visit, &candidate);
+        record_verdict(&visit.sheet, &candidate.bet, passed);
+        if (passed) {
             improved = true;
+            adopt_candidate(&visit, &candidate);
+        } else if (!must_stop(search)) {
+            learn_from_failure(&visit, &candidate);
+            if (search->steps != steps && doubts_best_case(history) && !check_progress(search))
+                return true;
         }
-        arena_destroy(&search->batch);
     }
+    end_visit(&visit);
     return improved;
 }
 
-bool search_edit(Search *search, const Edit *edit)
+bool changes_nothing(Search *search, const Edit *edit, uint32_t module)
 {
-    const Options *options = search->options;
-    bool may_guess = search->validates || options->skip_validation || edit->traits & EDIT_DESPERATE;
-    if ((edit->risk == RISK_GUESS && !may_guess)
-        || (edit->traits & EDIT_CHECKED_LATE && search->best_fault != NO_FAULT)
-        || (options->target_function && !(edit->traits & EDIT_LOCAL)))
-        return false;
-    return search_sites(search, edit);
-}
-
-bool search_flags(Search *search)
-{
-    return search_sites(search, NULL);
-}
-
-bool changes_nothing(Search *search, const Edit *edit)
-{
-    Plan plan = plan_for(search, edit);
-    Case edited = {apply_edit(&search->batch, &plan, 0, 1), search->best.command};
-    bool is_same = key_of(edited) == key_of(search->best);
+    Plan plan = plan_for(search, edit, module);
+    Words edited = apply_edit(&search->batch, &plan, (Words){&(uint32_t){0}, 1, 1});
+    bool is_same = key_of_words(edited.items, edited.count)
+                   == key_of_words(plan.module.items, plan.module.count);
     arena_destroy(&search->batch);
     return is_same;
 }

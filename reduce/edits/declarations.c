@@ -26,31 +26,34 @@ static bool is_debug_statement(const Listing *listing, const Statement *s)
     }
 }
 
+static bool is_debug_but_no_name(const Listing *listing, const Statement *s)
+{
+    return is_debug_statement(listing, s) && s->op != SpvOpName && s->op != SpvOpMemberName;
+}
+
 static void find_debug(Attempt *a)
 {
-    find_statements(a, is_debug_statement);
+    find_statements(a, a->keeps_names ? is_debug_but_no_name : is_debug_statement);
 }
 
 const Edit remove_debug_edit = {"debug information", find_debug,  drop_site, NULL,
                                 RISK_SLIGHT,         EDIT_LISTING};
 
-static bool is_no_name(const Listing *listing, const Statement *s)
-{
-    return is_debug_statement(listing, s) && s->op != SpvOpName;
-}
+enum { LAYER_NAMES, LAYER_REST };
 
 /* Two sites, as debug information is seldom needed in part, but a few names often are. */
 static void find_debug_layers(Attempt *a)
 {
-    add_site(a, NULL, SpvOpName);
-    add_site(a, NULL, 0);
+    for (uint32_t layer = a->keeps_names ? LAYER_REST : LAYER_NAMES; layer <= LAYER_REST; layer++)
+        vec_push(a->arena, a->sites, (Site){.index = layer, .key = extend_key(1, layer)});
 }
 
 static void drop_debug_layer(Attempt *a, Site site)
 {
     for (uint32_t i = 0; i < a->listing->statements.count; i++) {
         Statement *s = &a->listing->statements.items[i];
-        s->is_dropped |= site.index ? s->op == site.index : is_no_name(a->listing, s);
+        uint32_t layer = is_debug_but_no_name(a->listing, s) ? LAYER_REST : LAYER_NAMES;
+        s->is_dropped |= layer == site.index && is_debug_statement(a->listing, s);
     }
 }
 

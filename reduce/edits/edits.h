@@ -8,11 +8,14 @@
 #define SPVMEND_REDUCE_EDITS_H
 
 #include "ir/cfg_edit.h"
+#include "keys.h"
 #include "listing.h"
+#include "text/options.h"
 
 typedef struct {
     Inst *inst; /* NULL in a listing */
     uint32_t index;
+    Key key; /* by which it is known again after other sites have gone */
 } Site;
 
 /* One try at a smaller module. */
@@ -21,6 +24,7 @@ typedef struct {
     Listing *listing; /* NULL for an edit of the IR */
     Arena *arena;
     Id only_function; /* 0 for all */
+    bool keeps_names, keeps_interface;
     Vec(Site) sites;
 
     Map chosen;   /* see choose_part */
@@ -86,17 +90,17 @@ extern const Edit rewrite_module_edit, cut_functions_edit, cut_constructs_edit,
     cut_instructions_edit, cut_values_edit;
 
 /* secrets.c */
-extern const Edit replace_text_edit, blank_text_edit, round_floats_edit, zero_numbers_edit,
-    round_numbers_edit;
+extern const Edit replace_text_edit, blank_text_edit, blank_words_edit;
 
-/* The strings that --anonymize would still like to replace, each as `OpName "text"`. */
-typedef Vec(const char *) Secrets;
-Secrets secrets_in(Arena *arena, const Listing *listing);
+/* numbers.c */
+extern const Edit round_floats_edit, zero_numbers_edit, round_numbers_edit;
 
-static inline void add_site(Attempt *a, Inst *inst, uint32_t index)
-{
-    vec_push(a->arena, a->sites, (Site){inst, index});
-}
+/* What may still give the input away, each as `OpName "text"` or `OpConstant 1234.5`. */
+void list_secret_texts(const Listing *listing, Strings *found);
+void list_unusual_numbers(const Listing *listing, Strings *found);
+
+/* The site's key comes from its instruction, or in a listing from the statement at `index`. */
+void add_site(Attempt *a, Inst *inst, uint32_t index);
 
 static inline Statement *statement_at(const Attempt *a, Site site)
 {

@@ -50,6 +50,17 @@ static inline uint32_t word_of(const Statement *s, uint32_t i)
     return i < s->count ? s->words[i] : 0;
 }
 
+/* Where the statement's operand of that role is, which is past its end if it has none. */
+static inline uint32_t operand_word(const Statement *s, Role role)
+{
+    return 1u + (s->type != 0) + (s->id != 0) + operand_at(s->op, role);
+}
+
+static inline uint32_t operand_of(const Statement *s, Role role)
+{
+    return word_of(s, operand_word(s, role));
+}
+
 static inline const char *text_of(const Statement *s, uint32_t i)
 {
     return (const char *)&s->words[i];

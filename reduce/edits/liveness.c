@@ -3,6 +3,7 @@
 #include "analysis/effects.h"
 #include "edits.h"
 #include "ir/decorations.h"
+#include "ports.h"
 
 typedef struct {
     Attempt *attempt;
@@ -52,6 +53,16 @@ static bool stands_alone(const Module *m, const Inst *inst, bool all_code)
     return all_code || effects_of(m, inst) & EFFECT_WRITES;
 }
 
+static bool is_port(const Module *m, const Inst *inst)
+{
+    if (!is_variable(inst))
+        return false;
+    uint32_t storage = variable_storage(inst);
+    if (storage == SpvStorageClassInput)
+        return !has_decoration(m, inst->id, SpvDecorationBuiltIn);
+    return is_outer_storage(storage);
+}
+
 static void mark_roots(Marker *marker, bool all_code)
 {
     Module *m = marker->attempt->m;
@@ -60,7 +71,8 @@ static void mark_roots(Marker *marker, bool all_code)
         for_each_in(*fixed[i], inst)
             mark_inst(marker, inst);
     for_each_in(m->globals, inst)
-        if (stands_alone(m, inst, all_code))
+        if (stands_alone(m, inst, all_code)
+            || (marker->attempt->keeps_interface && is_port(m, inst)))
             mark_inst(marker, inst);
 
     for_each_function(m, fn) {

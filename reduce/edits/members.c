@@ -49,7 +49,7 @@ static void walk_path(Attempt *a, Inst *inst, uint32_t (*visit)(Attempt *, Id, u
 
 static uint32_t note_selected(Attempt *a, Id type, uint32_t member)
 {
-    choose_part(a, (Site){def(a->m, type), member});
+    choose_part(a, (Site){.inst = def(a->m, type), .index = member});
     return member;
 }
 

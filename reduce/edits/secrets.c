@@ -1,6 +1,8 @@
-/* The edits of --anonymize: whatever text and numbers must stay become ones that say nothing. */
+/* Whatever text must stay becomes text that says nothing. */
 #include "edits.h"
 #include "support/text.h"
+
+#include <ctype.h>
 
 #define BLANKS " \n"
 #define OWN_SET "NonSemantic.x"
@@ -34,24 +36,33 @@ static uint32_t next_secret(const Listing *listing, const Statement *s, uint32_t
 
 static const char *describe(Arena *arena, const Statement *s, const char *text)
 {
-    size_t line = strcspn(text, "\n"), more = strlen(text + line);
-    const char *first = arena_format(arena, "%s \"%.*s\"", opcode_name(s->op), (int)line, text);
-    return more ? arena_format(arena, "%s and %u more bytes", first, (unsigned)more) : first;
+    enum { MOST_SHOWN = 200 };
+    char shown[MOST_SHOWN + 1];
+    size_t length = 0;
+    /* One space stands for each run of blanks, so that scattered words fit on a line. */
+    for (text += strspn(text, BLANKS); *text && length < MOST_SHOWN;) {
+        size_t blanks = strspn(text, BLANKS);
+        if (text[blanks])
+            shown[length++] = (char)(blanks ? ' ' : *text);
+        text += blanks ? blanks : 1;
+    }
+    const char *first = arena_format(arena, "%s \"%.*s\"", opcode_name(s->op), (int)length, shown);
+    return *text ? arena_format(arena, "%s and %u more bytes", first, (unsigned)strlen(text))
+                 : first;
 }
 
-Secrets secrets_in(Arena *arena, const Listing *listing)
+void list_secret_texts(const Listing *listing, Strings *found)
 {
-    Secrets found = {0};
+    Arena *arena = listing->arena;
     for (uint32_t i = 0; i < listing->statements.count; i++) {
         const Statement *s = &listing->statements.items[i];
         for (uint32_t at = next_secret(listing, s, 1); at; at = next_secret(listing, s, at + 1))
-            vec_push(arena, found, describe(arena, s, text_of(s, at)));
+            vec_push(arena, *found, describe(arena, s, text_of(s, at)));
         if (!find_opcode(s->op) && s->count > 1)
-            vec_push(arena, found,
+            vec_push(arena, *found,
                      arena_format(arena, "any text in an unknown instruction, opcode %u",
                                   s->words[0] & SpvOpCodeMask));
     }
-    return found;
 }
 
 static bool has_secret(const Listing *listing, const Statement *s)
@@ -70,7 +81,9 @@ static void use_stand_in(Attempt *a, Site site)
     bool is_only_entry = s->op == SpvOpEntryPoint && site.index && s[-1].op != SpvOpEntryPoint
                          && site.index + 1 < a->listing->statements.count
                          && s[1].op != SpvOpEntryPoint;
-    const char *text = is_only_entry ? "main" : arena_format(a->arena, "x%u", site.index);
+    /* Entry points need different names, and their functions' ids stay different. */
+    uint32_t number = s->op == SpvOpEntryPoint ? operand_of(s, ROLE_EntryPoint) : site.index;
+    const char *text = is_only_entry ? "main" : arena_format(a->arena, "x%u", number);
     if (s->op == SpvOpExtInstImport)
         text = OWN_SET;
     set_text(a->listing, s, next_secret(a->listing, s, 1), text);
@@ -94,68 +107,62 @@ static void use_blanks(Attempt *a, Site site)
 const Edit blank_text_edit = {"text", find_secrets, use_blanks,
                               NULL,   RISK_SLIGHT,  EDIT_LISTING | EDIT_ONE_WAY};
 
-/* The bits of 1 in the type of a numeric constant, or 0 for any other statement. */
-static uint64_t one_for(const Listing *listing, const Statement *s)
+static bool is_word_character(char character)
 {
-    const Statement *type = definition_of(listing, s->type);
-    if ((s->op != SpvOpConstant && s->op != SpvOpSpecConstant) || !type || s->count < 4)
-        return 0;
-    if (type->op != SpvOpTypeFloat)
-        return 1;
-    switch (word_of(type, 2)) {
-    case 16:
-        return 0x3c00;
-    case 32:
-        return 0x3f800000;
-    case 64:
-        return 0x3ff0000000000000;
-    default:
-        return 1;
+    return isalnum((unsigned char)character) || character == '_' || character & 0x80;
+}
+
+/* A word is a run of letters and digits, or a run of other marks. */
+static size_t word_length(const char *text)
+{
+    size_t length = 0;
+    while (!strchr(BLANKS, text[length])
+           && is_word_character(text[length]) == is_word_character(*text))
+        length++;
+    return length;
+}
+
+/* Words are numbered through the whole module. `visit` may change one in place. */
+static void walk_words(Attempt *a, void (*visit)(Attempt *, uint32_t, char *, size_t))
+{
+    uint32_t number = 0;
+    for (uint32_t i = 0; i < a->listing->statements.count; i++) {
+        Statement *s = &a->listing->statements.items[i];
+        uint32_t at = next_secret(a->listing, s, 1);
+        if (!at || s->op == SpvOpExtInstImport)
+            continue;
+        char *text = arena_text(a->arena, text_of(s, at), strlen(text_of(s, at)));
+        for (char *word = text; *(word += strspn(word, BLANKS));) {
+            size_t length = word_length(word);
+            visit(a, number++, word, length);
+            word += length;
+        }
+        set_text(a->listing, s, at, text);
     }
 }
 
-static bool is_telling_number(const Listing *listing, const Statement *s)
+static void add_word(Attempt *a, uint32_t number, char *word, size_t length)
 {
-    uint64_t one = one_for(listing, s), bits = pair_key(word_of(s, 4), word_of(s, 3));
-    return one && bits && bits != one;
+    Key key = key_of_text(arena_text(a->arena, word, length));
+    vec_push(a->arena, a->sites, (Site){.index = number, .key = key});
 }
 
-static bool is_telling_float(const Listing *listing, const Statement *s)
+static void find_words(Attempt *a)
 {
-    return is_telling_number(listing, s) && definition_of(listing, s->type)->op == SpvOpTypeFloat;
+    walk_words(a, add_word);
 }
 
-static void find_numbers(Attempt *a)
+static void blank_if_chosen(Attempt *a, uint32_t number, char *word, size_t length)
 {
-    find_statements(a, is_telling_number);
+    if (is_chosen(a, 0, number))
+        memset(word, ' ', length);
 }
 
-static void find_floats(Attempt *a)
+static void blank_words(Attempt *a)
 {
-    find_statements(a, is_telling_float);
+    walk_words(a, blank_if_chosen);
 }
 
-static void set_number(Attempt *a, Statement *s, uint64_t bits)
-{
-    const uint32_t words[] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
-    splice_statement(a->listing, s, 3, s->count - 3, words, s->count > 4 ? 2 : 1);
-}
-
-static void use_zero(Attempt *a, Site site)
-{
-    set_number(a, statement_at(a, site), 0);
-}
-
-static void use_one(Attempt *a, Site site)
-{
-    Statement *s = statement_at(a, site);
-    set_number(a, s, one_for(a->listing, s));
-}
-
-/* Any float is as valid as another, but an integer may be a length, a member or a scope. */
-const Edit round_floats_edit = {"numbers", find_floats, use_one,
-                                NULL,      RISK_NONE,   EDIT_LISTING | EDIT_ONE_WAY};
-const Edit zero_numbers_edit = {"numbers", find_numbers, use_zero,
-                                NULL,      RISK_GUESS,   EDIT_LISTING | EDIT_ONE_WAY};
-const Edit round_numbers_edit = {"numbers", find_numbers, use_one,
-                                 NULL,      RISK_GUESS,   EDIT_LISTING | EDIT_ONE_WAY};
+/* For a text of which the test needs only a part. */
+const Edit blank_words_edit = {"words",     find_words,  choose_part,
+                               blank_words, RISK_SLIGHT, EDIT_LISTING | EDIT_ONE_WAY};

@@ -1,6 +1,21 @@
 /* The walks and deletions that many edits share. */
 #include "edits.h"
 
+void add_site(Attempt *a, Inst *inst, uint32_t index)
+{
+    Site site = {inst, index, extend_key(1, index)};
+    if (inst && inst->id) {
+        site.key = extend_key(site.key, inst->id);
+    } else if (inst) {
+        site.key =
+            extend_key(extend_key(site.key, inst->op), key_of_words(inst->args, inst->count));
+    } else if (a->listing && index < a->listing->statements.count) {
+        const Statement *s = statement_at(a, site);
+        site.key = key_of_words(s->words, s->count);
+    }
+    vec_push(a->arena, a->sites, site);
+}
+
 void find_instructions(Attempt *a, bool (*matches)(Attempt *a, const Inst *inst))
 {
     for_each_function(a->m, fn) {

@@ -56,8 +56,10 @@ static void find_lines(Attempt *a)
     for (uint32_t i = 0; i < a->listing->statements.count; i++) {
         const Statement *s = &a->listing->statements.items[i];
         uint32_t at = lines_at(a->listing, s);
-        for (const char *line = at ? text_of(s, at) : ""; *line; line = next_line(line))
-            add_site(a, NULL, a->sites.count);
+        for (const char *line = at ? text_of(s, at) : ""; *line; line = next_line(line)) {
+            Key key = key_of_text(arena_text(a->arena, line, strcspn(line, "\n")));
+            vec_push(a->arena, a->sites, (Site){.index = a->sites.count, .key = key});
+        }
     }
 }
 

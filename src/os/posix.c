@@ -81,16 +81,29 @@ static void note_interrupt(int number)
     (void)setitimer(ITIMER_REAL, &alarms, NULL);
 }
 
+/* A signal that nohup or a shell told us to ignore stays ignored, and a profiler keeps its own. */
+static void catch_interrupt(int number)
+{
+    struct sigaction before;
+    if (sigaction(number, NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+        handle(number, note_interrupt);
+}
+
+/* These are all the signals that end a process from outside. */
 void os_catch_interrupts(void)
 {
     mask_alarms(SIG_UNBLOCK);
-    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        /* A signal that nohup or a shell told us to ignore stays ignored. */
-        struct sigaction before;
-        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            handle(numbers[i], note_interrupt);
-    }
+    const int numbers[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGUSR1,
+                           SIGUSR2, SIGALRM, SIGXCPU, SIGPROF, SIGVTALRM};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        catch_interrupt(numbers[i]);
+#ifdef __linux__
+    catch_interrupt(SIGIO);
+    catch_interrupt(SIGPWR);
+    catch_interrupt(SIGSTKFLT);
+    for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
+        catch_interrupt(number);
+#endif
 }
 
 bool os_interrupted(void)

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import time
 from pathlib import Path
 
 import corpus
@@ -39,6 +40,17 @@ def holds(*patterns: str) -> str:
     """Shell text that succeeds if the disassembly of "$1" matches every pattern."""
     checks = (f'printf "%s\\n" "$text" | grep -Eq {shlex.quote(p)}' for p in patterns)
     return " && ".join(['text=$(spirv-dis --no-header "$1")', *checks])
+
+
+SMALL = FRONT + TYPES + main_with("%a = OpIAdd %uint %one %two\n%b = OpIMul %uint %a %a")
+HAS_PRODUCT = holds("OpIMul")
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
 
 
 class TestCase(kit.TestCase):
@@ -81,3 +93,14 @@ class TestCase(kit.TestCase):
 
     def assert_count(self, text: str, pattern: str, count: int) -> None:
         self.assertEqual(len(re.findall(pattern, text)), count, f"{pattern} in\n{text}")
+
+
+class SmallCase(TestCase):
+    def setUp(self):
+        super().setUp()
+        self.module = self.assembled(SMALL)
+
+    def assert_reduced(self):
+        text = kit.disassemble(self.output)
+        self.assertIn("OpIMul", text)
+        self.assertNotIn("OpIAdd", text)

@@ -118,7 +118,7 @@ class Removal(reducing.TestCase):
         lines = "".join(f"// line {n} of the licence\n" for n in range(200))
         module = self.compiled(f"#version 460\nvoid main() {{ int n = 1; }}\n{lines}", "-gVS")
         self.assertNotIn("licence", self.keeping(module, "DebugDeclare"))
-        self.assert_count(self.keeping(module, "DebugDeclare", "line 77 "), "licence", 1)
+        self.assert_count(self.keeping(module, "DebugDeclare", "77 of the licence"), "licence", 1)
 
     def test_only_the_target_function(self):
         functions = "".join(
@@ -128,7 +128,7 @@ class Removal(reducing.TestCase):
             for n in (70, 80)
         )
         module = self.assembled(FRONT + 'OpName %70 "kept"' + TYPES + main_with("") + functions)
-        self.keeping(module, "OpIMul", flags=("--target-function=80",))
+        self.keeping(module, "OpIMul", flags=("--target-function=80", "--keep-names"))
         before, after = kit.instructions(module), kit.instructions(self.output)
         self.assertEqual(after, before[:-4] + before[-2:])
 
@@ -223,16 +223,41 @@ class Anonymizing(reducing.TestCase):
         self.assertIn("no text of the input is left", self.messages)
 
     def test_text_that_the_test_needs_is_listed(self):
-        self.keeping(self.secret_module(), '"dragon_count"', flags=("--anonymize",))
+        self.keeping(self.secret_module(), '"dragon_count"')
         self.assertIn("[text-remains]", self.messages)
         self.assertEqual(re.findall(r'^  Op\w+ "(.*)"', self.messages, re.M), ["dragon_count"])
         self.assertEqual(self.output.read_bytes().count(b"ragon"), 1)
+
+    def test_text_goes_by_default_and_odd_numbers_are_listed(self):
+        patterns = ["OpMemberName", "OpModuleProcessed", "DebugLine", "DebugSource %[0-9]+ %[0-9]+"]
+        self.keeping(self.secret_module(), *patterns, "= OpConstant %float 1234.5", "%uint 987654")
+        self.assertNotRegex(self.output.read_bytes(), b"ragon|secret|glslang|vulkan")
+        self.assertIn("[numbers-remain]", self.messages)
+        listed = re.findall(r"^  OpConstant (\S+)", self.messages, re.M)
+        self.assertCountEqual(listed, ["1234.5", "987654"])
+
+    def test_a_text_that_is_needed_in_part_loses_the_other_words(self):
+        self.keeping(self.secret_module(), "DebugLine", "DebugPrintf", '%u"', "version")
+        self.assertNotRegex(self.output.read_bytes(), b"ragon|secret")
+        self.assertRegex(self.messages, r'OpString "version\b')
+
+    def test_text_goes_around_a_target_function_too(self):
+        source = FRONT + 'OpName %main "dragon"' + TYPES + main_with("")
+        module = self.assembled(source.replace("%main", "%1"))
+        self.keeping(module, "OpReturn", flags=("--target-function=1",))
+        self.assertNotIn(b"dragon", self.output.read_bytes())
+
+    def test_names_stay_on_request(self):
+        text = self.keeping(self.secret_module(), "OpFMul %float %[0-9]", flags=("--keep-names",))
+        self.assertIn('"dragon_scale"', text)
+        self.assertNotRegex(text, "dragon_count|secret")
+        self.assertNotIn("Anonymous", self.messages)
 
     def test_semantics_and_escape_codes(self):
         names = 'OpName %main "\x1b[31mred"\nOpDecorateString %v UserSemantic "DRAGON"'
         variable = "%pointer = OpTypePointer Private %uint\n%v = OpVariable %pointer Private\n"
         module = self.assembled(FRONT + names + TYPES + variable + main_with(""))
-        text = self.keeping(module, "UserSemantic", "31mred", flags=("--anonymize",))
+        text = self.keeping(module, "UserSemantic", "31mred")
         self.assertNotIn("DRAGON", text)
         self.assertIn("31mred", self.messages)
         self.assertNotIn("\x1b", self.messages)

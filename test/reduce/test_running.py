@@ -6,39 +6,25 @@ import re
 import signal
 import struct
 import subprocess
-import time
-from collections import Counter
 
 import reducing
-from reducing import FRONT, TYPES, built, holds, main_with
+from reducing import HAS_PRODUCT, SMALL, SmallCase, built, holds, wait_until
 
 import kit
 
-SMALL = FRONT + TYPES + main_with("%a = OpIAdd %uint %one %two\n%b = OpIMul %uint %a %a")
-HAS_PRODUCT = holds("OpIMul")
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
+MISFORMS = {
+    "CRLF": (b"#!/bin/sh\r\ntrue\r\n", ["./t.sh"]),
+    "CRLF after env": (b"#!/usr/bin/env sh\r\ntrue\r\n", ["./t.sh"]),
+    "CRLF given to a shell": (b"true\r\n", ["sh", "t.sh"]),
+    "CRLF in shell text": (b"#!/bin/sh\r\ntrue\r\n", ["./t.sh --quick"]),
+    "BOM": (b"\xef\xbb\xbf#!/bin/bash\n[[ 1 ]]\n", ["./t.sh"]),
+    "UTF-16": ("#!/bin/sh\ntrue\n".encode("utf-16"), ["./t.sh"]),
+}
 
 
 def is_running(process_id: str) -> bool:
     state = kit.run("ps", "-o", "stat=", "-p", process_id).stdout.strip()
     return bool(state) and not state.startswith("Z")
-
-
-class SmallCase(reducing.TestCase):
-    def setUp(self):
-        super().setUp()
-        self.module = self.assembled(SMALL)
-
-    def assert_reduced(self):
-        text = kit.disassemble(self.output)
-        self.assertIn("OpIMul", text)
-        self.assertNotIn("OpIAdd", text)
 
 
 class CommandLine(SmallCase):
@@ -91,6 +77,8 @@ class CommandLine(SmallCase):
             ("missing-test",),
             ("conflicting-arguments", "--hangs", "--crashes", "true"),
             ("conflicting-arguments", "--invalid-output", "--", "spirv-opt", "-o", "fixed.spv"),
+            ("conflicting-arguments", "--anonymize", "--keep-names", "true"),
+            ("conflicting-arguments", "spirv-opt", "-o", "fixed.spv"),
             ("cannot-run-test", "./absent.sh"),
         ],
         name=" ".join,
@@ -156,17 +144,26 @@ class Advice(SmallCase):
         messages = self.refusal("not-interesting", self.module, "--", test)
         self.assertRegex(messages, r"(?s)status 3.*said\nshouted")
 
-    def test_a_flaky_test(self):
-        test = self.script(f'[ "$(wc -l <{self.calls})" != 2 ] && {HAS_PRODUCT}')
-        self.assertIn("[flaky-test]", self.reduce(self.module, "--", test))
-
     def test_a_test_that_anything_passes(self):
         self.assertIn("[test-too-lenient]", self.reduce(self.module, "--", "spirv-val"))
         self.assertNotIn("warning", self.reduce(self.module, "--", self.script(HAS_PRODUCT)))
 
-    def test_progress_only_on_a_terminal(self):
+    @kit.for_each(MISFORMS)
+    def test_a_script_from_a_windows_editor(self, cause):
+        text, command = MISFORMS[cause]
+        self.write("t.sh", text).chmod(0o755)
+        said = self.refusal("cannot-run-test", self.module, "--", *command)
+        self.assertRegex(said, f"the script '.*t.sh'.*{cause.split()[0]}")
+
+    def test_a_log_gets_a_line_of_progress_now_and_then(self):
+        test = self.script(f'[ "$(wc -l <{self.calls})" = 5 ] && sleep 2.1\n{HAS_PRODUCT}')
+        lines = re.findall(
+            r"(?m)^\d+ bytes after \d+ test runs", self.reduce(self.module, "--", test)
+        )
+        self.assertIn(len(lines), range(1, 7))
+
+    def test_a_terminal_shows_progress_at_once(self):
         test = self.script(HAS_PRODUCT)
-        self.assertNotIn("trying", self.reduce(self.module, "--", test))
         screen, terminal = pty.openpty()
         environment = {**os.environ, "TERM": "xterm"}
         self.attempt(self.module, "--step-limit=1", "--", test, stderr=terminal, env=environment)
@@ -180,7 +177,7 @@ class Search(reducing.TestCase):
     TEST = holds("OpControlBarrier", "OpLoopMerge", "OpShiftLeftLogical|OpIMul")
 
     @kit.for_each(["--step-limit=20", "--anonymize"])
-    def test_jobs_change_nothing_and_repeat_nothing(self, flag):
+    def test_jobs_change_nothing_and_repeat_little(self, flag):
         self.script(f'cp "$1" fixed.spv && set fixed.spv && {self.TEST}')
         results = []
         for jobs in (1, 4):
@@ -188,8 +185,7 @@ class Search(reducing.TestCase):
             self.reduce(self.MODULE, flag, f"--jobs={jobs}", "--", "./test.sh")
             results.append(self.output.read_bytes())
             calls = self.checksums()
-            repeated = {checksum for checksum, count in Counter(calls).items() if count > 1}
-            self.assertLessEqual(repeated, {calls[0], calls[-1]})
+            self.assertLess(len(calls) - len(set(calls)), 10)
         self.assertEqual(results[0], results[1])
 
     def test_the_step_limit_and_going_on(self):
