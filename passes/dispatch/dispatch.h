@@ -1,7 +1,7 @@
 /* Runs one instruction in one of several versions, chosen at run time.
  *
- *     %r = OpImageFetch %image ...   =>   switch (%selector) { case 0: %r0 = ...; default: %r1 =
- * ... } %r = OpPhi %r0 %r1 */
+ *     %r = OpImageFetch ...   =>   switch (%selector) { case 0: %r0 = ...; default: %r1 = ... }
+ *                                  %r = OpPhi %r0 %r1 */
 #ifndef SPVMEND_DISPATCH_H
 #define SPVMEND_DISPATCH_H
 

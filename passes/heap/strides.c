@@ -2,8 +2,8 @@
  * then only arrays of slots change: in a struct that the shader lays out itself, the offsets of
  * the members depend on the strides.
  *
- *     %slots = OpTypeRuntimeArray %Image   =>   OpDecorateId %slots ArrayStrideIdEXT max(image,
- * buffer) */
+ *     %slots = OpTypeRuntimeArray %Image
+ *     =>   OpDecorateId %slots ArrayStrideIdEXT max(image, buffer) */
 #include "heap/native.h"
 #include "heap/steps.h"
 

@@ -1,8 +1,7 @@
 /* Renumbers descriptor sets and bindings.
  *
- *     OpDecorate %a DescriptorSet 0    ->    OpDecorate %a DescriptorSet 3 --switch-descriptorset
- *     OpDecorate %b Binding 1          ->    OpDecorate %b Binding 2          if %a has binding 1
- * too */
+ *     OpDecorate %a DescriptorSet 0    =>    OpDecorate %a DescriptorSet 3 --switch-descriptorset
+ *     OpDecorate %b Binding 1          =>    OpDecorate %b Binding 2          if %a has 1 too */
 #include "interface/sharing.h"
 #include "ir/listing.h"
 

@@ -1,7 +1,7 @@
 /* Turns the image at a binding into a combined image sampler, which takes the place of the sampler
  * at the same binding. The sampler's variable stays, for dead-code removal to find.
  *
- *     %i = OpLoad %image %texture            ->    %c = OpLoad %sampled_image %texture
+ *     %i = OpLoad %image %texture            =>    %c = OpLoad %sampled_image %texture
  *     %s = OpLoad %sampler %linear
  *     %c = OpSampledImage %sampled_image %i %s */
 #include "analysis/uses.h"

@@ -5,7 +5,7 @@
  * that is named, and all members of a value that is stored, passed or merged. The optimizer touches
  * only structs that nothing outside can see, and there keeps only what is read.
  *
- *     %S = OpTypeStruct %unread %float        ->    %S = OpTypeStruct %float
+ *     %S = OpTypeStruct %unread %float        =>    %S = OpTypeStruct %float
  *     %x = OpCompositeExtract %float %s 1           %x = OpCompositeExtract %float %s 0 */
 #include "interface/members.h"
 

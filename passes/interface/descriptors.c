@@ -1,6 +1,6 @@
 /* Takes apart the arrays and structs of resources that are bound as one variable.
  *
- *     %maps = OpVariable %two_images  Binding 4    ->    %maps_0 = OpVariable %image  Binding 4
+ *     %maps = OpVariable %two_images  Binding 4    =>    %maps_0 = OpVariable %image  Binding 4
  *                                                        %maps_1 = OpVariable %image  Binding 5 */
 #include "interface/sharing.h"
 #include "interface/split.h"

@@ -3,7 +3,7 @@
  * Pointers and images cannot be merged by a phi, so the switch goes around each instruction that
  * finally consumes the element, and every case repeats the steps from the array to it.
  *
- *     %p = OpAccessChain %ptr %maps %i    ->    OpSwitch %i %use_0 1 %use_1
+ *     %p = OpAccessChain %ptr %maps %i    =>    OpSwitch %i %use_0 1 %use_1
  *     %t = OpLoad %image %p                     %use_0: %p0 = OpAccessChain %ptr %maps %0 ...
  *     %v = OpImageFetch %vec4 %t %xy            %v = OpPhi %vec4 %v0 %use_0 %v1 %use_1 */
 #include "analysis/uses.h"

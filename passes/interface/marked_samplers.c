@@ -1,5 +1,7 @@
 /* Combines each texture and sampler that the source marks with [[vk::combinedImageSampler]]. The
- * marks reach us as names, and the two of a pair share a binding. */
+ * marks reach us as names, and the two of a pair share a binding.
+ *
+ *     %c = OpSampledImage %type %texture %sampler   =>   %c = OpLoad %type %both */
 #include "interface/common.h"
 
 #include <stdlib.h>

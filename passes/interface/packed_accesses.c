@@ -1,7 +1,7 @@
 /* Makes the code agree with a struct whose members have moved, and may have new types. Pointers
  * take the new types. Values keep the old ones, so their users need no change.
  *
- *     %p = OpAccessChain %to_Old %block %1    ->    %p = OpAccessChain %to_New %block %1
+ *     %p = OpAccessChain %to_Old %block %1    =>    %p = OpAccessChain %to_New %block %1
  *     %v = OpLoad %Old %p                           %w = OpLoad %New %p
  *                                                   %v = OpCopyLogical %Old %w */
 #include "interface/packing.h"

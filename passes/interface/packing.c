@@ -1,7 +1,7 @@
 /* Lays a struct out by a rule: its offsets, its matrix strides, and the arrays and structs in it.
  *
- *     OpMemberDecorate %Camera 1 Offset 64     ->    OpMemberDecorate %Camera 1 Offset 16
- *     OpMemberDecorate %Camera 2 Offset 256    ->    OpMemberDecorate %Camera 2 Offset 80
+ *     OpMemberDecorate %Camera 1 Offset 64     =>    OpMemberDecorate %Camera 1 Offset 16
+ *     OpMemberDecorate %Camera 2 Offset 256    =>    OpMemberDecorate %Camera 2 Offset 80
  *
  * The named struct changes in place. Other blocks may share the types in it, so those are replaced
  * with copies, and follow_packing makes the code agree. */

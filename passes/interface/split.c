@@ -4,7 +4,7 @@
  * remembered, as a view, until further indices reach a leaf. A value loaded through it is a view
  * too, so that extracting one member loads one leaf, and no struct of resources is ever built.
  *
- *     %s = OpLoad %Pair %pair                 ->    %t = OpLoad %image %pair_texture
+ *     %s = OpLoad %Pair %pair                 =>    %t = OpLoad %image %pair_texture
  *     %t = OpCompositeExtract %image %s 0 */
 #include "interface/split.h"
 

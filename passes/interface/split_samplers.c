@@ -1,7 +1,7 @@
 /* Replaces each variable and parameter that is a combined image sampler, or an array of them, with
  * one for the image and one for the sampler. Each copy of one becomes a copy of each half.
  *
- *     %c = OpLoad %sampled_image %map    ->    %i = OpLoad %image %map_image
+ *     %c = OpLoad %sampled_image %map    =>    %i = OpLoad %image %map_image
  *                                              %s = OpLoad %sampler %map_sampler
  *                                              %c = OpSampledImage %sampled_image %i %s */
 #include "analysis/uses.h"

@@ -1,7 +1,7 @@
 /* The Input and Output variables of entry points: unlisting unused ones, splitting arrays and
  * matrices, and shortening vertex inputs whose last elements are not read.
  *
- *     %in = OpVariable %two_vec4  Location 3    ->    %in_0 = OpVariable %vec4  Location 3
+ *     %in = OpVariable %two_vec4  Location 3    =>    %in_0 = OpVariable %vec4  Location 3
  *                                                     %in_1 = OpVariable %vec4  Location 4 */
 #include "ir/stage_variables.h"
 #include "interface/split.h"

@@ -1,7 +1,7 @@
 /* Makes the pointers into explicitly laid out memory untyped, as SPV_KHR_untyped_pointers has them.
  * What a pointer's type said moves into the instructions that use it.
  *
- *     %p = OpAccessChain %ptr %block %1  ->  %p = OpUntypedAccessChainKHR %ptr %Block %block %1 */
+ *     %p = OpAccessChain %ptr %block %1  =>  %p = OpUntypedAccessChainKHR %ptr %Block %block %1 */
 #include "analysis/uses.h"
 #include "interface/common.h"
 

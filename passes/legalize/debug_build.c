@@ -13,22 +13,17 @@ FunctionVec hold_calls(Module *m)
 {
     FunctionVec held = {0};
     for_each_editable_function(m, fn)
-        if (!(fn->header.args[0] & SpvFunctionControlDontInlineMask)) {
-            fn->header.args[0] |= SpvFunctionControlDontInlineMask;
+        if (!(function_control(fn) & SpvFunctionControlDontInlineMask)) {
+            set_dont_inline(m, fn, true);
             vec_push(&m->scratch, held, fn);
         }
     return held;
 }
 
-static void release_call(Function *fn)
-{
-    fn->header.args[0] &= ~(uint32_t)SpvFunctionControlDontInlineMask;
-}
-
-void release_calls(FunctionVec *held)
+void release_calls(Module *m, FunctionVec *held)
 {
     while (held->count)
-        release_call(vec_pop(*held));
+        set_dont_inline(m, vec_pop(*held), false);
 }
 
 static bool any_inst(Module *m, const Function *fn, bool (*test)(Module *m, const Inst *inst))
@@ -63,7 +58,7 @@ static bool is_handle_use(Module *m, const Inst *inst)
 /* The variable behind the one operand of a capture or a use, which is a pointer or was loaded. */
 static const Inst *variable_behind(const Module *m, const Inst *inst)
 {
-    const Inst *operand = arg_def(m, inst, 0);
+    const Inst *operand = def(m, leading_id(m, inst));
     return root_of(m, operand->op == SpvOpLoad ? accessed_pointer(m, operand) : operand->id);
 }
 
@@ -112,13 +107,13 @@ void shape_for_debugging(Engine *e, FunctionVec *held, uint32_t features)
     bool has_indices = !m->settings.heap.native && any_inst_in_module(m, captures_from_array);
     for (uint32_t i = 0; has_indices && i < held->count; i++)
         if (passes_handles(m, held->items[i]))
-            release_call(held->items[i]);
+            set_dont_inline(m, held->items[i], false);
 
     e->choose_features = restrain;
     optimize_functions(e, features & ~(uint32_t)FEATURE_PRIVATE_TO_LOCAL);
     if (!needs_optimization(m, has_indices))
         return;
-    release_calls(held);
+    release_calls(m, held);
     e->choose_features = NULL;
     optimize_functions(e, features);
 }

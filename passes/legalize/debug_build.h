@@ -7,7 +7,7 @@
 /* Marks as DontInline each function that is not, and returns those. Whatever step must inline a
  * function lifts the mark, as it does for the source's own `noinline`. */
 FunctionVec hold_calls(Module *m);
-void release_calls(FunctionVec *held);
+void release_calls(Module *m, FunctionVec *held);
 
 /* Takes the place of the engine's first run, once handles are introduced. It leaves the engine
  * restrained for all later runs, unless the module has no legal form without optimization. */

@@ -1,6 +1,9 @@
 /* Texel offsets and some other operands must be constants, and interpolants inputs. Where folding
  * has not got there, this unrolls the loops and inlines the functions that are in the way, hint or
- * no hint. */
+ * no hint.
+ *
+ *     for (i = 0; i < 2; i++) Sample(..., Offset %i)   =>   Sample(..., ConstOffset %0)
+ *                                                           Sample(..., ConstOffset %1) */
 #include "legalize/legalize.h"
 #include "legalize/writers.h"
 #include "optimize/loop.h"

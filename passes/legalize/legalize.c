@@ -113,7 +113,7 @@ void legalize(Engine *e, uint32_t features)
     else
         optimize_functions(e, shaping);
     TIMED(m, "settle operands", settle_operands(e, shaping));
-    release_calls(&held);
+    release_calls(m, &held);
     TIMED(m, "rebuild resources", rebuild_resources(e, shaping));
     if (!m->runtime->error_count) {
         for_each_function(m, fn)

@@ -2,8 +2,7 @@
  * layout than its parameter said, and a resource may have another format than the variable that
  * held it.
  *
- *     %p = OpAccessChain %Function_uint %buffer %i   =>   %p = OpAccessChain %StorageBuffer_uint
- * ...
+ *     %p = OpAccessChain %Function_uint %b %i   =>   %p = OpAccessChain %StorageBuffer_uint %b %i
  *
  * The engine's own rewrites bring these about, so this runs within its sweep. A result may get
  * another type, and its users then follow in their turn. */

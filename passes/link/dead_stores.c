@@ -1,6 +1,6 @@
 /* Removes the stores to outputs that nothing reads, so that the engine removes what fed them.
  *
- *     out0 = f(); out1 = vec2(g(), h());   |   use(in1.x)   ->   out1 = vec2(g(), undefined); */
+ *     out0 = f(); out1 = vec2(g(), h());   |   use(in1.x)   =>   out1 = vec2(g(), undefined); */
 #include "link/boundary.h"
 #include "optimize/steps.h"
 

@@ -1,6 +1,6 @@
 /* Gives stage variables smaller types. Every component that stays keeps its place.
  *
- *     out vec4 a;   |   in vec4 a; use(a.xy)   ->   out vec2 a;   |   in vec2 a; */
+ *     out vec4 a;   |   in vec4 a; use(a.xy)   =>   out vec2 a;   |   in vec2 a; */
 #include "link/boundary.h"
 
 /* The variable's pointer type, with `type` in place of its root part. */

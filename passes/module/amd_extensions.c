@@ -1,7 +1,7 @@
 /* --amd-ext-to-khr. Spells SPV_AMD_shader_trinary_minmax, SPV_AMD_gcn_shader and
  * SPV_AMD_shader_ballot with instructions that any vendor has.
  *
- *     %m = OpExtInst %float %amd FMin3AMD %x %y %z    ->    %t = OpExtInst %float %glsl FMin %x %y
+ *     %m = OpExtInst %float %amd FMin3AMD %x %y %z    =>    %t = OpExtInst %float %glsl FMin %x %y
  *                                                           %m = OpExtInst %float %glsl FMin %t %z
  */
 #include "module/module.h"

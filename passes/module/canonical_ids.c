@@ -4,7 +4,7 @@
  * A value in a function hashes only its opcode and type, and equal ones count upwards from there.
  * Hashing more, such as names, operands or neighbours, leaves fewer matches between modules.
  *
- *     %7 = OpTypeFloat 32    ->    %613 = OpTypeFloat 32    and the same in every other module */
+ *     %7 = OpTypeFloat 32    =>    %613 = OpTypeFloat 32    and the same in every other module */
 #include "module/module.h"
 #include "module/walk.h"
 

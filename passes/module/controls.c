@@ -1,7 +1,7 @@
 /* Small changes to how a driver treats functions and control flow: maximal reconvergence,
  * DontInline, and OpUnreachable in a loop, which some drivers mishandle.
  *
- *     %body: OpUnreachable    ->    %body: OpBranch %loop_merge */
+ *     %body: OpUnreachable    =>    %body: OpBranch %loop_merge */
 #include "module/module.h"
 #include "module/stages.h"
 #include "optimize/engine.h"

@@ -1,7 +1,7 @@
 /* Merges the equal declarations that the IR keeps apart. It already shares equal constants,
  * decorations and types other than structs and arrays.
  *
- *     %A = OpTypeStruct %float    ->    %A = OpTypeStruct %float
+ *     %A = OpTypeStruct %float    =>    %A = OpTypeStruct %float
  *     %B = OpTypeStruct %float */
 #include "module/module.h"
 #include "module/walk.h"

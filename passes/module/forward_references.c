@@ -1,8 +1,7 @@
 /* --fix-opextinst-opcodes. The writer orders debug records and picks their opcode whatever the
  * flags, which leaves the instructions of other sets.
  *
- *     %a = OpExtInst %void %set 1 %later    ->    %a = OpExtInstWithForwardRefsKHR %void %set 1
- * %later */
+ *     OpExtInst %set 1 %later    =>    OpExtInstWithForwardRefsKHR %set 1 %later */
 #include "module/module.h"
 
 void fix_extended_opcodes(Module *m)

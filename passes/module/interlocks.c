@@ -5,7 +5,7 @@
  * The one section that replaces them lies on the entry point's spine: the blocks outside every
  * construct, which each invocation runs once and in order.
  *
- *     %then: Begin, OpImageWrite, End    ->    Begin
+ *     %then: Begin, OpImageWrite, End    =>    Begin
  *     %else: Begin, OpImageWrite, End          %then: OpImageWrite    %else: OpImageWrite
  *                                              End */
 #include "module/module.h"

@@ -2,8 +2,7 @@
  * memory coherent unasked. The Vulkan model says both on each access.
  *
  *     OpDecorate %buffer Coherent
- *     %v = OpLoad %uint %p    ->    %v = OpLoad %uint %p MakePointerVisible|NonPrivatePointer
- * %scope */
+ *     OpLoad %p    =>    OpLoad %p MakePointerVisible|NonPrivatePointer %QueueFamily */
 #include "module/module.h"
 #include "module/qualifiers.h"
 #include "module/semantics.h"

@@ -2,7 +2,7 @@
  * --convert-relaxed-to-half does the marked ones in 16 bits.
  *
  *     OpDecorate %s RelaxedPrecision
- *     %s = OpFAdd %f32 %a %b    ->    %h = OpFAdd %f16 %half_a %half_b
+ *     %s = OpFAdd %f32 %a %b    =>    %h = OpFAdd %f16 %half_a %half_b
  *                                     %s = OpFConvert %f32 %h */
 #include "fold/fold.h"
 #include "module/module.h"

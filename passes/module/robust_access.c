@@ -2,7 +2,7 @@
  * starts from, and refuses an access that nothing bounds. Indices are signed, whatever their type
  * says.
  *
- *     %p = OpAccessChain %ptr %four %i    ->    %j = OpExtInst %uint %glsl SClamp %i %0 %3
+ *     %p = OpAccessChain %ptr %four %i    =>    %j = OpExtInst %uint %glsl SClamp %i %0 %3
  *                                               %p = OpAccessChain %ptr %four %j */
 #include "module/index_bounds.h"
 #include "module/module.h"

@@ -1,7 +1,7 @@
 /* Turns specialization constants into constants: those with a default, and those that are
  * computed from constants alone.
  *
- *     %n = OpSpecConstant %uint 4                ->    %n = OpConstant %uint 4
+ *     %n = OpSpecConstant %uint 4                =>    %n = OpConstant %uint 4
  *     %m = OpSpecConstantOp %uint IMul %n %n           %m = OpConstant %uint 16 */
 #include "fold/fold.h"
 #include "module/module.h"

@@ -1,7 +1,7 @@
 /* --set-spec-const-default-value "ID:VALUE ...". A value is read as its constant's type.
  *
  *     OpDecorate %n SpecId 1
- *     %n = OpSpecConstant %uint 4    ->    %n = OpSpecConstant %uint 100    with "1:100" */
+ *     %n = OpSpecConstant %uint 4    =>    %n = OpSpecConstant %uint 100    with "1:100" */
 #include "ir/listing.h"
 #include "module/module.h"
 

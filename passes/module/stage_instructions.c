@@ -1,6 +1,6 @@
 /* Instructions that only some stages can run: one pass reports them, the other replaces them.
  *
- *     %d = OpDPdx %float %x    in a vertex shader    ->    an error, or the constant 0xdeadbeef */
+ *     %d = OpDPdx %float %x    in a vertex shader    =>    an error, or the constant 0xdeadbeef */
 #include "module/module.h"
 #include "module/stages.h"
 #include "module/walk.h"

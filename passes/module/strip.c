@@ -6,7 +6,7 @@
  *
  *     OpName %x "x"
  *     OpLine %file 12 3
- *     %x = OpFAdd %float %a %b    ->    %x = OpFAdd %float %a %b */
+ *     %x = OpFAdd %float %a %b    =>    %x = OpFAdd %float %a %b */
 #include "module/module.h"
 #include "module/walk.h"
 #include "support/text.h"

@@ -5,7 +5,7 @@
  * find_requirements knows. Others may change what instructions mean although none names them.
  *
  *     OpCapability Shader
- *     OpCapability MinLod    ->    OpCapability Shader    if no sample has a MinLod operand */
+ *     OpCapability MinLod    =>    OpCapability Shader    if no sample has a MinLod operand */
 #include "module/module.h"
 #include "module/requirements.h"
 #include "module/walk.h"

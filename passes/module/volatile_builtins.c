@@ -2,7 +2,7 @@
  * after a shader call, and demotion turns a fragment into a helper. Vulkan wants their reads
  * volatile, by a decoration or, under its own memory model, by an operand of each read.
  *
- *     %n = OpLoad %uint %SubgroupSize    ->    %n = OpLoad %uint %SubgroupSize Volatile */
+ *     %n = OpLoad %uint %SubgroupSize    =>    %n = OpLoad %uint %SubgroupSize Volatile */
 #include "module/module.h"
 #include "module/stages.h"
 #include "module/walk.h"

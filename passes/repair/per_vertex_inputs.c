@@ -7,7 +7,7 @@
  * For a part of such a value, DXC puts the vertex that was asked for last, behind a vertex 0 or
  * not:
  *
- *     OpAccessChain %pointer %paint %member %zero %layer %v  ->   ... %member %v %layer
+ *     OpAccessChain %pointer %paint %member %zero %layer %v  =>   ... %member %v %layer
  *     OpAccessChain %pointer %parameter %layer %v            =>   ... %v %layer */
 #include "module/walk.h"
 #include "repair/steps.h"

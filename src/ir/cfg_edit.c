@@ -82,7 +82,7 @@ void redirect_edges(Module *m, Block *block, const Block *from, const Block *to)
     Inst *branch = terminator(block);
     for_each_successor(branch, i)
         if (arg(m, branch, i) == from->label.id)
-            branch->args[i] = to->label.id;
+            branch->writable_args[i] = to->label.id;
     invalidate_cfg(block->function);
 }
 
@@ -104,7 +104,7 @@ void rename_phi_entries(Module *m, Block *block, const Block *from, const Block 
     for_each_phi(block, phi)
         for_each_phi_entry(phi, at)
             if (arg(m, phi, at + 1) == from->label.id)
-                phi->args[at + 1] = to->label.id;
+                phi->writable_args[at + 1] = to->label.id;
 }
 
 Block *split_block(Module *m, Inst *at)

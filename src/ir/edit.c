@@ -26,7 +26,7 @@ Inst *allocate_inst(Module *m, uint32_t op, Id type, const uint32_t *args, uint3
     inst->count = inst->capacity = (uint16_t)count;
     note_opcode(m, inst, op);
     for (uint32_t i = 0; i < count; i++)
-        inst->args[i] = args[i];
+        inst->writable_args[i] = args[i];
     return inst;
 }
 
@@ -93,7 +93,7 @@ void rewrite_inst(Module *m, Inst *inst, uint32_t op, const uint32_t *args, uint
 {
     reserve_args(m, inst, count);
     if (count)
-        memmove(inst->args, args, count * sizeof *args);
+        memmove(inst->writable_args, args, count * sizeof *args);
     inst->count = (uint16_t)count;
     note_opcode(m, inst, op);
     operands_changed(m, inst);
@@ -103,14 +103,15 @@ void append_args(Module *m, Inst *inst, const uint32_t *args, uint32_t count)
 {
     reserve_args(m, inst, inst->count + count);
     for (uint32_t i = 0; i < count; i++)
-        inst->args[inst->count++] = args[i];
+        inst->writable_args[inst->count++] = args[i];
     operands_changed(m, inst);
 }
 
 void remove_args(Module *m, Inst *inst, uint32_t at, uint32_t count)
 {
     inst->count = (uint16_t)(inst->count - count);
-    memmove(inst->args + at, inst->args + at + count, (inst->count - at) * sizeof *inst->args);
+    memmove(inst->writable_args + at, inst->args + at + count,
+            (inst->count - at) * sizeof *inst->args);
     operands_changed(m, inst);
 }
 

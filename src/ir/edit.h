@@ -38,7 +38,7 @@ static inline void set_arg(Module *m, Inst *inst, uint32_t at, uint32_t word)
 {
     if (!inst->next && inst->block && is_id_arg(inst, at) && op_of(m, word) == SpvOpLabel)
         forget_control_flow(inst);
-    inst->args[at] = word;
+    inst->writable_args[at] = word;
 }
 
 static inline void set_dont_inline(Module *m, Function *fn, bool is_set)

@@ -55,14 +55,14 @@ void update_function_type(Module *m, Function *fn)
     Id *types = arena_array(&m->scratch, Id, fn->params.count);
     for (uint32_t i = 0; i < fn->params.count; i++)
         types[i] = fn->params.items[i]->type;
-    fn->header.args[AT_Function_FunctionType] =
+    fn->header.writable_args[AT_Function_FunctionType] =
         function_type(m, fn->header.type, types, fn->params.count);
 }
 
 void map_args(const Cloner *c, Inst *copy)
 {
     for_each_id_arg(copy, i)
-        copy->args[i] = mapped(c, arg(c->m, copy, i));
+        copy->writable_args[i] = mapped(c, arg(c->m, copy, i));
 }
 
 void clone_blocks(const Cloner *c, Block *const *blocks, uint32_t count, Function *fn, Block *after,

@@ -39,8 +39,12 @@ typedef enum { TAIL_LITERALS, TAIL_IDS, TAIL_CASES, TAIL_WIDE_CASES } OperandTai
 
 struct Inst {
     Inst *prev, *next;
-    Block *block;   /* NULL for globals, functions and parameters */
-    uint32_t *args; /* the words after result type and result */
+    Block *block; /* NULL for globals, functions and parameters */
+    /* The words after result type and result. Only this folder writes them. */
+    union {
+        const uint32_t *args;
+        uint32_t *writable_args;
+    };
     Id id, type;
     Location location;
     uint16_t op, count;
@@ -48,8 +52,6 @@ struct Inst {
     uint16_t capacity;
     uint8_t tail, flags;
     uint32_t serial; /* numbers the instructions from 1 as they are made, for side tables */
-    /* For the running pass. `mark` is compared with a value from new_mark(). */
-    uint32_t mark, slot;
 };
 
 typedef struct {
@@ -213,7 +215,7 @@ struct Module {
     bool has_unknown;          /* some ids are pinned */
     bool code_names_functions; /* other than to call them */
     uint8_t seen_ops[OP_LIMIT / 8 + 1];
-    uint32_t last_mark, rewrites, input_words;
+    uint32_t rewrites, input_words;
     uint64_t spelled_parts;
 };
 
@@ -260,11 +262,6 @@ static inline Id new_id(Module *m)
     return m->bound - 1;
 }
 
-static inline uint32_t new_mark(Module *m)
-{
-    return ++m->last_mark;
-}
-
 Id follow_forwarding(const Module *m, Id id);
 
 static inline Id resolve(const Module *m, Id id)
@@ -292,7 +289,7 @@ static inline Id type_of(const Module *m, Id id)
 static inline Id arg(const Module *m, const Inst *inst, uint32_t i)
 {
     Id id = inst->args[i];
-    return m->ids[id].forward ? (inst->args[i] = follow_forwarding(m, id)) : id;
+    return m->ids[id].forward ? (inst->writable_args[i] = follow_forwarding(m, id)) : id;
 }
 
 static inline Inst *arg_def(const Module *m, const Inst *inst, uint32_t i)

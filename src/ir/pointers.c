@@ -109,11 +109,11 @@ Id load_part(Builder *b, const Inst *load, Id type, const Id *indices, uint32_t 
         decorate(m, pointer, SpvDecorationNonUniform);
 
     Inst *part = build(b, SpvOpLoad, pointee_type(m, type_of(m, pointer)), load->args, load->count);
-    part->args[0] = pointer;
+    part->writable_args[0] = pointer;
     if (part->count > 2 && part->args[1] & SpvMemoryAccessAlignedMask) {
         uint32_t bits =
             part->args[2] | offset_bits(m, pointee_type(m, type_of(m, base)), indices, count);
-        part->args[2] = bits & (~bits + 1);
+        part->writable_args[2] = bits & (~bits + 1);
     }
     return part->type == type ? part->id : BUILD(b, SpvOpCopyLogical, type, part->id);
 }

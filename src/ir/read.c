@@ -65,7 +65,7 @@ static bool is_understood(uint32_t op)
 static Inst *read_unknown(Reader *r, const uint32_t *words, uint32_t length)
 {
     Inst *inst = allocate_inst(r->m, OP_UNKNOWN, 0, words, length);
-    inst->args[0] &= 0xffff;
+    inst->writable_args[0] &= 0xffff;
     set_note(r->offsets, inst->serial, (uint32_t)r->offset);
     pin_words(r, words + 1, length - 1);
     return inst;
@@ -102,7 +102,7 @@ static void decode(Reader *r, const uint32_t *words, uint32_t length, Inst *inst
     if (length < first)
         bad_inst(r, op, "lacks an operand");
     *inst = (Inst){.op = (uint16_t)op, .count = (uint16_t)(length - first)};
-    inst->args = (uint32_t *)words + first;
+    inst->args = words + first;
     inst->type = traits & TRAIT_TYPED ? checked_id(r, op, words[1]) : 0;
     inst->id = traits & TRAIT_RESULT ? checked_id(r, op, words[first - 1]) : 0;
     if (def(r->m, inst->id))

@@ -96,8 +96,8 @@ static bool tidy_phi(Module *m, Inst *phi, SideTable *lacking)
             continue;
         drop_note(lacking, label);
         bool has_value = def(m, label)->block->cfg.reachable && arg_def(m, phi, at);
-        phi->args[kept++] = has_value ? phi->args[at] : undefined_value(m, phi->type);
-        phi->args[kept++] = label;
+        phi->writable_args[kept++] = has_value ? phi->args[at] : undefined_value(m, phi->type);
+        phi->writable_args[kept++] = label;
     }
     phi->count = (uint16_t)kept;
     for (uint32_t i = 0; kept < facts->pred_count * PHI_ENTRY_WORDS && i < facts->pred_count; i++)

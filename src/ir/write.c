@@ -219,7 +219,8 @@ static void patch_record(Module *m, Inst *record)
             remove_inst(m, record);
             return;
         }
-        record->args[i] = record->block ? undefined_value(m, uint_type(m)) : debug_info_none(m);
+        record->writable_args[i] =
+            record->block ? undefined_value(m, uint_type(m)) : debug_info_none(m);
     }
 }
 
