@@ -27,9 +27,8 @@ if(NOT WIN32 AND NOT APPLE)
   target_link_options(spvmend-compat PRIVATE
                       "LINKER:--version-script,${PROJECT_SOURCE_DIR}/compat/exports.map")
   # The second place serves a copy that has replaced the original in its own folder.
-  set(tools_places $ORIGIN/../spvmend-tools $ORIGIN/spvmend-tools)
-  set_target_properties(spvmend-compat PROPERTIES BUILD_RPATH "${tools_places}"
-                        INSTALL_RPATH "${tools_places}")
+  set_target_properties(spvmend-compat PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+                        INSTALL_RPATH "$ORIGIN/../spvmend-tools;$ORIGIN/spvmend-tools")
   add_library(spvmend::compat ALIAS spvmend-compat)
   list(APPEND compat_libraries spvmend-compat)
 endif()

@@ -57,6 +57,7 @@ function(spvmend_vulkan_program name)
 endfunction()
 
 spvmend_vulkan_program(run-shader test/tools/run_shader.c)
+spvmend_vulkan_program(draw test/tools/draw.c)
 
 spvmend_sources(demo_sources examples/vulkan)
 spvmend_vulkan_program(demo-vulkan ${demo_sources})

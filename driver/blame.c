@@ -83,7 +83,8 @@ static Trial try_values(Run *run, Values values, bool legalizes)
     run->is_replay = true;
     load_module(run, run->input.items, run->input.count);
     run->module.settings.heap = (HeapSettings){0};
-    run_pipeline(&run->module, calls.items, calls.count);
+    run->pipeline = start_pipeline(&run->module, calls.items, calls.count);
+    finish_pipeline(&run->pipeline);
     Words words = write_module(&run->module, &run->arena);
     return (Trial){words, validate_waiving(run, words, 0)};
 }

@@ -69,6 +69,12 @@ static void forward_log(void *user, const char *text)
     enter_library(context);
 }
 
+static bool is_replaying(const spvmend_context *context)
+{
+    const Run *run = context->run;
+    return run && (run->stage_count ? &run->stages[context->runtime.input] : run)->is_replay;
+}
+
 static void forward_diagnostic(void *user, const Diagnostic *from)
 {
     spvmend_context *context = user;
@@ -77,8 +83,7 @@ static void forward_diagnostic(void *user, const Diagnostic *from)
     /* Notes share the fate of what they follow. A replay would repeat the first run's warnings. */
     if (from->severity != SEVERITY_NOTE)
         context->is_muted =
-            is_warning
-            && ((context->run && context->run->is_replay) || is_silenced(warnings, from->code));
+            is_warning && (is_replaying(context) || is_silenced(warnings, from->code));
     bool is_fatal = is_warning && warnings->are_errors && !context->is_muted;
     context->has_fatal_warning |= is_fatal;
     Severity severity = is_fatal ? SEVERITY_ERROR : from->severity;
@@ -88,7 +93,8 @@ static void forward_diagnostic(void *user, const Diagnostic *from)
     context->on_diagnostic(context->diagnostic_user,
                            &(spvmend_diagnostic){(spvmend_severity)severity, from->code,
                                                  from->message, from->function, from->file,
-                                                 from->line, from->column, from->source_line});
+                                                 from->line, from->column, from->source_line,
+                                                 context->runtime.input});
     enter_library(context);
 }
 
@@ -286,9 +292,12 @@ spvmend_status spvmend_scan_dxc_source(spvmend_context *context, const char *sou
     return change_options(context, apply_dxc_source, source, size, NULL);
 }
 
-static spvmend_status try_run(Run *run, const void *input, size_t size)
+static spvmend_status try_run(Run *run, const spvmend_input *inputs, size_t count, bool links)
 {
-    if (!input && size) {
+    bool is_null = !inputs || !count;
+    for (size_t i = 0; i < count && !is_null; i++)
+        is_null = !inputs[i].bytes && inputs[i].size;
+    if (is_null) {
         runtime_report(run->runtime, &(Diagnostic){.severity = SEVERITY_ERROR,
                                                    .code = "null-argument",
                                                    .message = "the input is NULL"});
@@ -296,7 +305,10 @@ static spvmend_status try_run(Run *run, const void *input, size_t size)
     }
     switch (setjmp(run->runtime->escape)) {
     case 0:
-        perform_run(run, input, size);
+        if (links)
+            perform_link(run, inputs, count);
+        else
+            perform_run(run, inputs->bytes, inputs->size);
         return SPVMEND_OK;
     case FAILURE_INPUT:
         return SPVMEND_ERROR_INPUT;
@@ -315,14 +327,16 @@ static void drop_results(Results *results)
     *results = (Results){.arena = results->arena};
 }
 
-spvmend_status spvmend_run(spvmend_context *context, const void *input, size_t size)
+static spvmend_status run_inputs(spvmend_context *context, const spvmend_input *inputs,
+                                 size_t count, bool links)
 {
     if (!context)
         return SPVMEND_ERROR_USAGE;
     enter_library(context);
-    /* The earlier results outlast this run only if they are its input. */
+    /* The earlier results outlast this run only if they may be its input. */
     Results earlier = context->results;
-    if (!input || (input != earlier.words && input != earlier.text))
+    if (!links && !earlier.stages
+        && (!inputs->bytes || (inputs->bytes != earlier.words && inputs->bytes != earlier.text)))
         drop_results(&earlier);
     context->results = (Results){.arena.runtime = &context->runtime};
     context->runtime.error_count = 0;
@@ -337,16 +351,36 @@ spvmend_status spvmend_run(spvmend_context *context, const void *input, size_t s
                .log = context->log ? forward_log : NULL,
                .log_user = context};
     context->run = &run;
-    spvmend_status status = try_run(&run, input, size);
+    spvmend_status status = try_run(&run, inputs, count, links);
     if (status == SPVMEND_OK && context->has_fatal_warning)
         status = SPVMEND_ERROR_INPUT;
     context->run = NULL;
+    context->runtime.input = 0;
     end_run(&run);
     drop_results(&earlier);
     if (status != SPVMEND_OK)
         drop_results(&context->results);
     leave_library(context);
     return status;
+}
+
+spvmend_status spvmend_run(spvmend_context *context, const void *input, size_t size)
+{
+    return run_inputs(context, &(spvmend_input){input, size}, 1, false);
+}
+
+spvmend_status spvmend_link_stages(spvmend_context *context, const spvmend_input *inputs,
+                                   size_t count)
+{
+    return run_inputs(context, inputs, count, true);
+}
+
+bool spvmend_select_stage(spvmend_context *context, size_t input)
+{
+    if (!context || input >= context->results.stage_count)
+        return false;
+    select_stage(&context->results, (uint32_t)input);
+    return true;
 }
 
 const uint32_t *spvmend_words(const spvmend_context *context, size_t *count)

@@ -71,13 +71,7 @@ static void run_pass(Module *m, PassCall call, uint32_t features, bool leaves_sp
     end_step(m, pass->flag, mark, leaves_spirv);
 }
 
-typedef struct {
-    Vec(PassCall) calls;
-    bool legalizes, changes_code;
-    uint32_t optimization; /* the features of the last -O or -Os, or 0 */
-} Schedule;
-
-static bool needs_legalization(Module *m, const Schedule *order)
+static bool needs_legalization(Module *m, const Pipeline *order)
 {
     if (order->optimization)
         return is_raw_dxc_output(m);
@@ -88,9 +82,9 @@ static bool needs_legalization(Module *m, const Schedule *order)
 /* The passes in the order in which they run. Native heaps imply legalization, and so does
  * optimizing DXC's raw output; it then comes first. With native heaps it is done once, since it
  * consumes what it converts. */
-static Schedule schedule(Module *m, const PassCall *calls, uint32_t count)
+static Pipeline schedule(Module *m, const PassCall *calls, uint32_t count)
 {
-    Schedule order = {0};
+    Pipeline order = {.m = m};
     bool is_listed = false, native = m->settings.heap.native;
     for (uint32_t i = 0; i < count; i++) {
         const Pass *pass = calls[i].pass;
@@ -121,27 +115,25 @@ static void look_ahead(Module *m, const PassCall *later, uint32_t count)
     }
 }
 
-/* Returns whether the last pass was legalization, which trims the capabilities itself. */
-static bool run_passes(Module *m, const PassCall *calls, uint32_t count)
+static void run_passes(Pipeline *p, uint32_t end)
 {
-    /* The repairs leave opcodes of ours, which legalization removes. */
-    bool is_spirv = !has_held(m, OP_LOST) && !has_held(m, OP_MISFIT), is_trimmed = false;
-    for (uint32_t i = 0; i < count; i++) {
-        PassCall call = calls[i];
+    const PassCall *calls = p->calls.items;
+    while (p->done < end) {
+        PassCall call = calls[p->done++];
         uint32_t features = call.pass->features;
-        is_trimmed = is_legalization(call.pass);
-        is_spirv |= is_legalization(call.pass);
+        p->is_trimmed = is_legalization(call.pass);
+        p->is_spirv |= is_legalization(call.pass);
         /* Legalization runs the engine anyway, so an optimization that follows rides along. */
-        if (is_legalization(call.pass) && i + 1 < count && is_optimization(calls[i + 1].pass))
-            features = (features & ~(uint32_t)FEATURE_DEBUG_BUILD) | calls[++i].pass->features;
-        look_ahead(m, calls + i + 1, count - i - 1);
-        run_pass(m, call, features, is_spirv);
+        if (is_legalization(call.pass) && p->done < end && is_optimization(calls[p->done].pass))
+            features =
+                (features & ~(uint32_t)FEATURE_DEBUG_BUILD) | calls[p->done++].pass->features;
+        look_ahead(p->m, calls + p->done, p->calls.count - p->done);
+        run_pass(p->m, call, features, p->is_spirv);
     }
-    return is_trimmed;
 }
 
 /* No run that changes the code ends with a resource still copied, unless the user expects that. */
-static void finish_without_legalizing(Module *m, const Schedule *order)
+static void finish_without_legalizing(Module *m, const Pipeline *order)
 {
     if (order->optimization && !m->settings.may_stay_illegal && find_resource_copy(m)) {
         run_pass(m, legalization(), legalization().pass->features | order->optimization, true);
@@ -153,21 +145,71 @@ static void finish_without_legalizing(Module *m, const Schedule *order)
         run_step(m, "heap strides", complete_native_heaps);
 }
 
-void run_pipeline(Module *m, const PassCall *calls, uint32_t count)
+static bool is_idle(const Pipeline *p)
 {
-    Schedule order = schedule(m, calls, count);
-    if (!order.calls.count && !has_heap_options(&m->settings.heap))
-        return;
+    return !p->calls.count && !has_heap_options(&p->m->settings.heap);
+}
+
+Pipeline start_pipeline(Module *m, const PassCall *calls, uint32_t count)
+{
+    Pipeline p = schedule(m, calls, count);
+    if (is_idle(&p))
+        return p;
     run_step(m, "check types", mend_and_check_types);
     note_execution_modes(m);
-    if (order.legalizes)
+    if (p.legalizes)
         run_step(m, "repair", repair_front_end);
     else
         run_step(m, "report misfits", report_misfits);
-    bool is_trimmed = run_passes(m, order.calls.items, order.calls.count);
-    if (!order.legalizes)
-        finish_without_legalizing(m, &order);
-    else if (!is_trimmed)
+    p.is_spirv = !has_held(m, OP_LOST) && !has_held(m, OP_MISFIT);
+    return p;
+}
+
+void finish_pipeline(Pipeline *pipeline)
+{
+    Module *m = pipeline->m;
+    if (is_idle(pipeline))
+        return;
+    run_passes(pipeline, pipeline->calls.count);
+    if (!pipeline->legalizes)
+        finish_without_legalizing(m, pipeline);
+    else if (!pipeline->is_trimmed)
         run_step(m, "trim capabilities", trim_capabilities);
     run_step(m, "mend debug information", mend_debug_info);
+}
+
+/* How many of the passes it takes to get past the last recipe. */
+static uint32_t end_of_recipes(const PassCall *calls, uint32_t count)
+{
+    while (count && !is_optimization(calls[count - 1].pass)
+           && !is_legalization(calls[count - 1].pass))
+        count--;
+    return count;
+}
+
+PassCalls calls_for_linking(Arena *arena, const PassCall *calls, uint32_t count)
+{
+    bool optimizes = false;
+    for (uint32_t i = 0; i < count; i++)
+        optimizes |= is_optimization(calls[i].pass);
+    PassCalls all = {0};
+    for (uint32_t i = 0, place = end_of_recipes(calls, count); i <= count; i++) {
+        if (i == place && !optimizes)
+            vec_push(arena, all, (PassCall){find_pass("-O", strlen("-O")), NULL});
+        if (i < count)
+            vec_push(arena, all, calls[i]);
+    }
+    return all;
+}
+
+void run_recipes(Pipeline *pipeline)
+{
+    run_passes(pipeline, end_of_recipes(pipeline->calls.items, pipeline->calls.count));
+}
+
+void optimize_linked(Pipeline *pipeline)
+{
+    static const Pass linking = {.flag = "--link-stages"};
+    run_pass(pipeline->m, (PassCall){&linking, NULL}, pipeline->optimization, true);
+    pipeline->is_trimmed = false;
 }

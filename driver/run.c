@@ -63,7 +63,7 @@ static void step_ends(void *user, Module *m, Function *only, const char *name, b
     arena_rewind(&run->arena, mark);
 }
 
-void transform_module(Run *run)
+Pipeline *begin_transforming(Run *run)
 {
     const Options *options = run->options;
     run->was_valid = run->checks_steps && can_validate() && input_is_valid(run);
@@ -74,7 +74,13 @@ void transform_module(Run *run)
                                           .end = step_ends,
                                           .user = run,
                                           .needs_valid_modules = writes_steps};
-    run_pipeline(&run->module, options->calls.items, options->calls.count);
+    run->pipeline = start_pipeline(&run->module, options->calls.items, options->calls.count);
+    return &run->pipeline;
+}
+
+void transform_module(Run *run)
+{
+    finish_pipeline(begin_transforming(run));
 }
 
 static Words make_output(Run *run)
@@ -82,11 +88,6 @@ static Words make_output(Run *run)
     const Options *options = run->options;
     Arena *arena = &run->results->arena;
     Words output = run->input;
-    if (options->print_all)
-        print_module(run, output, NULL);
-    run->checks_steps = options->validate_after_all;
-    if (changes_module(options))
-        transform_module(run);
     finish_dumps(run);
     if (options->verify)
         verify_step(run, NULL);
@@ -112,10 +113,9 @@ static const spvmend_live_inputs *report_live_inputs(Run *run)
     return arena_copy(arena, &found, sizeof found);
 }
 
-void perform_run(Run *run, const void *input, size_t size)
+void read_input(Run *run, const void *input, size_t size)
 {
     const Options *options = run->options;
-    Results *results = run->results;
     run->arena.runtime = run->runtime;
     runtime_poll(run->runtime);
 
@@ -124,7 +124,15 @@ void perform_run(Run *run, const void *input, size_t size)
         decode_input(&run->tools, &run->arena, input, size, options->validator.environment);
     load_module(run, run->input.items, run->input.count);
     end_timing(run);
+    if (options->print_all)
+        print_module(run, run->input, NULL);
+    run->checks_steps = options->validate_after_all;
+}
 
+void deliver_results(Run *run)
+{
+    const Options *options = run->options;
+    Results *results = run->results;
     Words output = make_output(run);
     results->words = output.items;
     results->word_count = output.count;
@@ -148,8 +156,18 @@ void perform_run(Run *run, const void *input, size_t size)
         log_text(run, time_report(run));
 }
 
+void perform_run(Run *run, const void *input, size_t size)
+{
+    read_input(run, input, size);
+    if (changes_module(run->options))
+        transform_module(run);
+    deliver_results(run);
+}
+
 void end_run(Run *run)
 {
+    for (uint32_t i = 0; i < run->stage_count; i++)
+        end_run(&run->stages[i]);
     drop_module(run);
     tools_close(&run->tools);
     arena_destroy(&run->arena);

@@ -5,12 +5,15 @@
 #include "driver/options.h"
 #include "spvmend.h"
 
-typedef struct {
+typedef struct Results {
     Arena arena;
     const uint32_t *words;
     size_t word_count;
     const char *text, *heap_report;
     const spvmend_live_inputs *live_inputs;
+    /* After linking: those of each input, which all lie in this arena. */
+    const struct Results *stages;
+    uint32_t stage_count;
 } Results;
 
 #define NO_WHOLE UINT32_MAX
@@ -39,7 +42,7 @@ typedef struct {
 } Timing;
 
 /* The caller sets the first group of fields and zeroes the rest. */
-typedef struct {
+typedef struct Run {
     Runtime *runtime;
     const Options *options;
     Results *results;
@@ -52,6 +55,11 @@ typedef struct {
     Words input;
     Module module;
     bool has_module;
+    Pipeline pipeline;
+
+    struct Run *stages; /* a run that links has no module, but a run for each input */
+    uint32_t stage_count;
+    bool is_linked; /* it is one of those */
 
     Timing timing;
     Map dumped; /* by function, a hash of its last dump */
@@ -62,13 +70,22 @@ typedef struct {
 
 /* Fills the results, or fails the run. Either way, end_run must follow. */
 void perform_run(Run *run, const void *input, size_t size);
+void perform_link(Run *whole, const spvmend_input *inputs, size_t count);
 void end_run(Run *run);
+
+/* Makes one stage's results those that the public functions give. */
+void select_stage(Results *results, uint32_t input);
+
+/* What perform_run does before and after transform_module. */
+void read_input(Run *run, const void *input, size_t size);
+void deliver_results(Run *run);
 
 /* Reads the input into a fresh module, replacing any earlier one. */
 void load_module(Run *run, const uint32_t *words, size_t count);
 
 /* Runs the pipeline on the module, with the observer that the options call for. */
 void transform_module(Run *run);
+Pipeline *begin_transforming(Run *run); /* the same, but leaves the passes to the caller */
 
 /* validation.c. These fail the run with a message that says who is at fault. A NULL `step` is
  * the whole pipeline. */

@@ -133,6 +133,14 @@ void verify_facts(Run *run, Function *only, const char *step)
     arena_rewind(&m->scratch, mark);
 }
 
+/* What is left to blame if the module was valid after each pass. */
+static const char *unchecked_step(const Run *run)
+{
+    if (run->is_linked)
+        return "--link-stages";
+    return legalizes(run->options) ? "--legalize-hlsl" : "writing";
+}
+
 void validate_output(Run *run, Words output)
 {
     Complaint complaint = validate(run, output, true);
@@ -152,7 +160,7 @@ void validate_output(Run *run, Words output)
 
     Complaint of_input = validate(run, run->input, false);
     if (!of_input.text)
-        blame_step(run, output, complaint, legalizes(run->options) ? "--legalize-hlsl" : "writing");
+        blame_step(run, output, complaint, unchecked_step(run));
     report_complaint(run, output, complaint, "invalid-input",
                      "the input is invalid, and so is the output; fix the input, or pass the "
                      "validator options that it was made for");

@@ -26,6 +26,7 @@ static const struct {
     {PREFIX "nothing-printed", "silence: --print-after or --print-function matches nothing"},
     {PREFIX "opcode-replaced", "silence: an instruction that the stage cannot run is replaced"},
     {PREFIX "sampled-image-nothing-to-combine", "silence: a binding holds no single image"},
+    {PREFIX "stages-not-linked", "silence: --link-stages cannot match up two stages"},
     {PREFIX "unknown-instruction", "silence: a function with an unknown opcode stays as it is"},
     {PREFIX "unroll-budget", "silence: a loop is too large to unroll"},
     {PREFIX "untyped-not-possible", "silence: memory keeps its typed pointers"},

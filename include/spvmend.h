@@ -95,8 +95,8 @@ SPVMEND_API void spvmend_set_cancel_callback(spvmend_context *context,
 /* Appends passes and sets options, spelled as on the command line: "-O", "--target-env=vulkan1.3".
  * Passes run in the order given. The strings are copied. On failure none of them takes effect.
  *
- * The flags that name files (-o, -Oconfig, --heap-report, --output-dir), --jobs, --help and
- * --version belong to the command. */
+ * The flags that name files (-o, -Oconfig, --heap-report, --output-dir), --link-stages, --jobs,
+ * --help and --version belong to the command. */
 SPVMEND_API spvmend_status spvmend_add_flags(spvmend_context *context, const char *const *flags,
                                              size_t count);
 
@@ -142,6 +142,24 @@ SPVMEND_API const char *spvmend_text(const spvmend_context *context);
 SPVMEND_API const char *spvmend_heap_report(const spvmend_context *context);
 
 /* --- Stages of a pipeline --- */
+
+/* No pipeline has more. */
+#define SPVMEND_MOST_STAGES 5
+
+typedef struct {
+    const void *bytes;
+    size_t size;
+} spvmend_input;
+
+/* A run on all stages of one graphics pipeline, in any order, as --link-stages does it. Each input
+ * is like that of spvmend_run, and has one entry point. The results fit only each other. */
+SPVMEND_API spvmend_status spvmend_link_stages(spvmend_context *context,
+                                               const spvmend_input *inputs, size_t count);
+
+/* Makes spvmend_words and the others give the results for that input of spvmend_link_stages; at
+ * first they give those for input 0. Results that were taken before stay valid. False if there is
+ * no such input. */
+SPVMEND_API bool spvmend_select_stage(spvmend_context *context, size_t input);
 
 /* What the output of a run reads of the stage before it, in ascending order. The built-ins are
  * SPIR-V's numbers for Position, PointSize, ClipDistance and CullDistance; a fragment shader counts
@@ -204,6 +222,7 @@ typedef struct {
     const char *file;        /* the shader's source; if NULL, a line is one of the input text */
     uint32_t line, column;   /* from 1; 0 when unknown */
     const char *source_line; /* the text of that line */
+    uint32_t input;          /* which input of spvmend_link_stages it is about; otherwise 0 */
 } spvmend_diagnostic;
 
 /* Without a callback, diagnostics are dropped. */

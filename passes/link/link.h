@@ -5,9 +5,6 @@
 
 #include "pass.h"
 
-/* A pipeline has at most this many. */
-enum { MOST_STAGES = 5 };
-
 typedef struct {
     Module *m;
     uint32_t input; /* its place among the run's inputs, for messages */

@@ -71,14 +71,16 @@ static void record_report(Batch *batch, uint32_t index, const char *report)
     arena_destroy(&arena);
 }
 
-static void record(Batch *batch, Worker *worker, uint32_t index, bool written)
+static void record(Batch *batch, Worker *worker, uint32_t first, uint32_t count, bool written)
 {
-    batch->finished++;
-    batch->written += written;
+    batch->finished += count;
+    batch->written += written ? count : 0;
     batch->bytes_in += written ? worker->input_size : 0;
     batch->bytes_out += written ? worker->output_size : 0;
-    if (batch->outcomes)
-        record_report(batch, index, written ? spvmend_heap_report(worker->context) : NULL);
+    for (uint32_t i = 0; i < count && batch->outcomes; i++) {
+        spvmend_select_stage(worker->context, i);
+        record_report(batch, first + i, written ? spvmend_heap_report(worker->context) : NULL);
+    }
 
     bool speaks = worker->message_length != 0;
     if (speaks && batch->shows_progress)
@@ -102,18 +104,32 @@ static bool make_parent(char *path)
     return made;
 }
 
-static bool perform(const Batch *batch, Worker *worker, const Job *job)
+/* Linked stages fit only each other, so all are complete before any takes its place. */
+static bool write_outputs(const Batch *batch, Worker *worker, const Job *jobs, uint32_t count)
 {
-    if (!transform_file(worker, job->input))
-        return false;
-    OsOutput output = {0};
-    char *path = os_join(batch->command->output_folder, job->name);
-    bool written = check_write(worker, path && make_parent(path), path ? path : job->name)
-                   && stage_module(worker, &output, path)
-                   && check_write(worker, os_output_commit(&output), path);
-    os_output_discard(&output);
-    free(path);
+    OsOutput outputs[SPVMEND_MOST_STAGES] = {{0}};
+    char *paths[SPVMEND_MOST_STAGES] = {0};
+    bool written = true;
+    for (uint32_t i = 0; i < count && written; i++) {
+        char *path = paths[i] = os_join(batch->command->output_folder, jobs[i].name);
+        worker->input = jobs[i].input;
+        spvmend_select_stage(worker->context, i);
+        written = check_write(worker, path && make_parent(path), path ? path : jobs[i].name)
+                  && stage_module(worker, &outputs[i], path);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        written = written && check_write(worker, os_output_commit(&outputs[i]), paths[i]);
+        os_output_discard(&outputs[i]);
+        free(paths[i]);
+    }
     return written;
+}
+
+static bool perform(const Batch *batch, Worker *worker, const Job *jobs, uint32_t count)
+{
+    bool done = batch->command->links_stages ? link_files(worker, jobs, count)
+                                             : transform_file(worker, jobs->input);
+    return done && write_outputs(batch, worker, jobs, count);
 }
 
 static void work(void *user)
@@ -124,11 +140,12 @@ static void work(void *user)
     worker.holds_messages = true;
     os_lock(batch->lock);
     while (is_ready && batch->taken < batch->plan.count && !os_interrupted()) {
-        uint32_t index = batch->taken++;
+        uint32_t first = batch->taken, count = 1 + batch->plan.items[first].later_stages;
+        batch->taken += count;
         os_unlock(batch->lock);
-        bool written = perform(batch, &worker, &batch->plan.items[index]);
+        bool written = perform(batch, &worker, &batch->plan.items[first], count);
         os_lock(batch->lock);
-        record(batch, &worker, index, written);
+        record(batch, &worker, first, count, written);
     }
     os_unlock(batch->lock);
     close_worker(&worker);

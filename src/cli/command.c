@@ -15,6 +15,10 @@ static const Option own_options[] = {
      "write many inputs into DIR, each under its own name; a folder's .spv and .spvasm files are "
      "mirrored there",
      TAKES("DIR", set_once), FIELD(Command, output_folder)},
+    {"--link-stages",
+     "optimize the inputs together, as the stages of one graphics pipeline; implies -O unless -Os "
+     "is given. Each line of a @LIST is then a pipeline",
+     SWITCH(Command, links_stages)},
     {"--jobs", "work on N modules at once (default: one for each core)", TAKES("N", set_count),
      FIELD(Command, jobs), .number = MOST_JOBS},
     {"--heap-report", "write JSON that tells the application what to set up",

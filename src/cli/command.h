@@ -12,6 +12,7 @@ typedef struct {
     Strings argument_files; /* the config files and lists that have been read */
     const char *output, *output_folder, *heap_report;
     uint32_t jobs; /* 0 for one on each core */
+    bool links_stages;
     bool wants_help, wants_version;
 } Command;
 

@@ -9,6 +9,7 @@ static const char introduction[] =
     "\n"
     "Usage: spvmend [FLAG...] [INPUT] -o OUTPUT\n"
     "       spvmend [FLAG...] --output-dir=DIR [--jobs=N] FILE|FOLDER|@LIST...\n"
+    "       spvmend [FLAG...] --output-dir=DIR --link-stages STAGE...|@PIPELINES\n"
     "\n"
     "  dxc -spirv -fcgl -Vd -T cs_6_6 -fspv-target-env=vulkan1.3 shader.hlsl -Fo raw.spv\n"
     "  spvmend raw.spv --legalize-hlsl --descriptor-heap -O -o shader.spv\n"

@@ -35,7 +35,7 @@ static bool visit_entry(void *user, const char *name)
         if (!os_is_link(path) && !os_same_file(path, walk->command->output_folder))
             vec_push(arena, walk->folders, as_folder(arena, path));
     } else if (has_suffix(name, ".spv") || has_suffix(name, ".spvasm")) {
-        vec_push(arena, *walk->plan, (Job){path, path + walk->root_length});
+        vec_push(arena, *walk->plan, (Job){.input = path, .name = path + walk->root_length});
     }
     return true;
 }
@@ -46,7 +46,7 @@ static void add_input(Command *command, Plan *plan, const char *path)
         refuse(command, "conflicting-arguments",
                "standard input has no name to go by in --output-dir; use -o, or @- for a list");
     if (os_kind_of(path) != OS_FOLDER) {
-        vec_push(command->arena, *plan, (Job){path, os_base_name(path)});
+        vec_push(command->arena, *plan, (Job){.input = path, .name = os_base_name(path)});
         return;
     }
     const char *root = as_folder(command->arena, path);
@@ -89,6 +89,7 @@ static void check_outputs(Command *command, const Plan *plan)
     Arena *arena = command->arena;
     const char *folder = as_folder(arena, command->output_folder);
     ReservedFiles reserved = reserve_files(command);
+    bool lists_pipelines = vec_last(*plan).pipeline != NULL;
     Users readers = {0}, writers = {0};
     File *inputs = arena_array(arena, File, plan->count);
     for (uint32_t i = 0; i < plan->count; i++) {
@@ -100,13 +101,15 @@ static void check_outputs(Command *command, const Plan *plan)
         File output = output_file(command, arena_format(arena, "%s%s", folder, job->name));
         uint32_t *writer = user_of(arena, &writers, output);
         if (*writer && output.facts.kind != OS_DEVICE)
-            refuse(command, "output-collision",
-                   "'%s' and '%s' would both be written to '%s'; pass the folder that holds them, "
-                   "or use two batches",
-                   plan->items[*writer - 1].input, job->input, output.path);
+            refuse(command, "output-collision", "'%s' and '%s' would both be written to '%s'; %s",
+                   plan->items[*writer - 1].input, job->input, output.path,
+                   job->pipeline ? "give each pipeline, and each of its files, a name of its own"
+                                 : "pass the folder that holds them, or use two batches");
         *writer = i + 1;
         uint32_t reader = *user_of(arena, &readers, output);
-        if (reader && is_one_file(output, inputs[reader - 1]) && !is_one_file(output, inputs[i]))
+        /* A module may be replaced by its own result, unless other pipelines may need it. */
+        bool is_own = !lists_pipelines && is_one_file(output, inputs[i]);
+        if (reader && is_one_file(output, inputs[reader - 1]) && !is_own)
             refuse(command, "output-collision",
                    "the result for '%s' would replace '%s', which is another input; choose another "
                    "--output-dir",
@@ -117,7 +120,7 @@ static void check_outputs(Command *command, const Plan *plan)
 
 Plan plan_batch(Command *command)
 {
-    Plan plan = {0};
+    Plan plan = {0}, pipelines = {0};
     if (command->output)
         refuse(command, "conflicting-arguments", "-o and --output-dir exclude each other");
     for (uint32_t i = 0; i < command->inputs.count; i++) {
@@ -126,15 +129,24 @@ Plan plan_batch(Command *command)
             add_input(command, &plan, input);
             continue;
         }
+        if (command->links_stages) {
+            add_pipelines(command, &pipelines, input + 1);
+            continue;
+        }
         Strings listed = read_lines(command, input + 1);
         for (uint32_t k = 0; k < listed.count; k++)
             add_input(command, &plan, listed.items[k]);
     }
-    if (!plan.count)
+    if (!plan.count && !pipelines.count)
         refuse(command, "no-inputs",
                "there is nothing to do; name files, @lists, or folders that hold .spv or .spvasm "
                "files");
-    qsort(plan.items, plan.count, sizeof *plan.items, compare_jobs);
+    if (plan.count)
+        qsort(plan.items, plan.count, sizeof *plan.items, compare_jobs);
+    for (uint32_t i = 0; i < plan.count && command->links_stages; i++)
+        plan.items[i].later_stages = plan.count - 1 - i;
+    for (uint32_t i = 0; i < pipelines.count; i++)
+        vec_push(command->arena, plan, pipelines.items[i]);
     check_outputs(command, &plan);
     return plan;
 }

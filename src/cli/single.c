@@ -5,6 +5,10 @@
 static void check_files(Command *command, const char *input)
 {
     const char *output = command->output;
+    if (command->links_stages)
+        refuse(command, output ? "conflicting-arguments" : "missing-output",
+               "--link-stages writes a module for each stage, so it needs --output-dir=DIR, and "
+               "no -o");
     if (!output)
         refuse(command, "missing-output",
                "-o required: name the output with -o FILE, or use --output-dir=DIR for many "

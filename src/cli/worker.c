@@ -53,9 +53,26 @@ static void introduce(Worker *worker)
                                                      .message = "in this module:"});
 }
 
-static void on_diagnostic(void *worker, const spvmend_diagnostic *diagnostic)
+/* A module may be in many pipelines, and a message about one stage may have a note on another. */
+static void introduce_stage(Worker *worker, const spvmend_diagnostic *diagnostic)
 {
-    if (diagnostic->file)
+    const Job *stage = &worker->stages[diagnostic->input];
+    bool is_first = !worker->message_length, is_other = worker->input != stage->input;
+    char text[512] = "in this module:";
+    worker->input = stage->input;
+    if (stage->pipeline)
+        (void)snprintf(text, sizeof text, "in the pipeline '%.400s':", stage->pipeline);
+    if ((is_first && stage->pipeline) || ((is_first || is_other) && diagnostic->file))
+        say_diagnostic(worker,
+                       &(spvmend_diagnostic){.severity = SPVMEND_SEVERITY_NOTE, .message = text});
+}
+
+static void on_diagnostic(void *user, const spvmend_diagnostic *diagnostic)
+{
+    Worker *worker = user;
+    if (worker->stages)
+        introduce_stage(worker, diagnostic);
+    else if (diagnostic->file)
         introduce(worker);
     say_diagnostic(worker, diagnostic);
 }
@@ -102,22 +119,52 @@ void close_worker(Worker *worker)
     free(worker->messages);
 }
 
-bool transform_file(Worker *worker, const char *path)
+/* The bytes are the caller's to free, and NULL after an error. */
+static spvmend_input read_module(Worker *worker, const char *path)
 {
+    spvmend_input input = {0};
     worker->input = strcmp(path, "-") == 0 ? "<stdin>" : path;
-    char *bytes = os_read_file(path, LIMIT_MODULE_BYTES, &worker->input_size);
-    if (!bytes && errno == EFBIG)
-        return complain(worker, input_too_large().code, input_too_large().message);
-    if (!bytes && errno == EINTR)
-        return complain(worker, "cancelled", "the run was cancelled");
-    if (!bytes) {
+    input.bytes = os_read_file(path, LIMIT_MODULE_BYTES, &input.size);
+    worker->input_size += input.size;
+    if (!input.bytes && errno == EFBIG) {
+        complain(worker, input_too_large().code, input_too_large().message);
+    } else if (!input.bytes && errno == EINTR) {
+        complain(worker, "cancelled", "the run was cancelled");
+    } else if (!input.bytes) {
         char message[256];
         (void)snprintf(message, sizeof message, "cannot read the input: %s", strerror(errno));
-        return complain(worker, "cannot-read", message);
+        complain(worker, "cannot-read", message);
     }
-    spvmend_status status = spvmend_run(worker->context, bytes, worker->input_size);
-    free(bytes);
-    return status == SPVMEND_OK;
+    return input;
+}
+
+bool transform_file(Worker *worker, const char *path)
+{
+    worker->input_size = worker->output_size = 0;
+    spvmend_input input = read_module(worker, path);
+    bool done = input.bytes && spvmend_run(worker->context, input.bytes, input.size) == SPVMEND_OK;
+    free((void *)input.bytes);
+    return done;
+}
+
+bool link_files(Worker *worker, const Job *stages, uint32_t count)
+{
+    worker->input_size = worker->output_size = 0;
+    spvmend_input *inputs = calloc(count, sizeof *inputs);
+    if (!inputs)
+        return complain(worker, "out-of-memory", "out of memory");
+    bool done = true;
+    for (uint32_t i = 0; i < count && done; i++) {
+        inputs[i] = read_module(worker, stages[i].input);
+        done = inputs[i].bytes != NULL;
+    }
+    worker->stages = stages;
+    done = done && spvmend_link_stages(worker->context, inputs, count) == SPVMEND_OK;
+    worker->stages = NULL;
+    for (uint32_t i = 0; i < count; i++)
+        free((void *)inputs[i].bytes);
+    free(inputs);
+    return done;
 }
 
 bool check_write(Worker *worker, bool succeeded, const char *path)
@@ -137,7 +184,8 @@ bool stage_module(Worker *worker, OsOutput *output, const char *path)
     size_t count = 0;
     const void *words = spvmend_words(worker->context, &count);
     const char *text = spvmend_text(worker->context);
-    worker->output_size = text ? strlen(text) : count * sizeof(uint32_t);
+    size_t size = text ? strlen(text) : count * sizeof(uint32_t);
+    worker->output_size += size;
     if (os_is_terminal(output->stream)) {
         if (!text)
             return complain(worker, "binary-to-terminal",
@@ -145,7 +193,7 @@ bool stage_module(Worker *worker, OsOutput *output, const char *path)
         print_harmless(output->stream, text);
     } else {
         (void)setvbuf(output->stream, NULL, _IONBF, 0);
-        (void)fwrite(text ? text : words, 1, worker->output_size, output->stream);
+        (void)fwrite(text ? text : words, 1, size, output->stream);
     }
     return check_write(worker, os_output_flush(output), path);
 }

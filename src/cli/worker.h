@@ -3,7 +3,7 @@
 #ifndef SPVMEND_WORKER_H
 #define SPVMEND_WORKER_H
 
-#include "cli/command.h"
+#include "cli/plan.h"
 #include "cli/pool.h"
 #include "os/os.h"
 
@@ -11,6 +11,7 @@ typedef struct {
     Pool pool;
     spvmend_context *context;
     const char *input; /* its name in messages */
+    const Job *stages; /* while it links them */
     size_t input_size, output_size;
 
     /* In a batch, messages wait here, so that those of one module appear together. */
@@ -25,6 +26,7 @@ void close_worker(Worker *worker);
 
 /* Leaves the results in the context. */
 bool transform_file(Worker *worker, const char *path);
+bool link_files(Worker *worker, const Job *stages, uint32_t count);
 
 /* Writes the result to a file that is left for the caller to commit. */
 bool stage_module(Worker *worker, OsOutput *output, const char *path);

@@ -229,7 +229,7 @@ END_TEST
 START_TEST(diagnostics_format_as_snprintf_does)
 {
     const spvmend_diagnostic diagnostic = {
-        SPVMEND_SEVERITY_WARNING, "code", "one\ntwo", "f\n", "a.hlsl", 3, 6, "\xc3\xa9\x1b\t x"};
+        SPVMEND_SEVERITY_WARNING, "code", "one\ntwo", "f\n", "a.hlsl", 3, 6, "\xc3\xa9\x1b\t x", 0};
     const char *wanted = "a.hlsl:3:6: warning: in function 'f\\x0a': one\n  two [code]\n"
                          "     3 | \xc3\xa9\\x1b\t x\n"
                          "       |      \t ^\n";
@@ -327,8 +327,66 @@ START_TEST(dxc_arguments_may_need_no_run_or_be_refused)
 }
 END_TEST
 
+#define STAGE_TYPES                                                                                \
+    "OpDecorate %v Location 0 OpDecorate %o Location 1\n"                                          \
+    "%void = OpTypeVoid %fn = OpTypeFunction %void %f = OpTypeFloat 32 %two = OpConstant %f 2\n"   \
+    "%in = OpTypePointer Input %f %out = OpTypePointer Output %f\n"
+#define STAGE_START(model) "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint " model
+#define STAGE_CODE(code)                                                                           \
+    "%main = OpFunction %void None %fn %l = OpLabel " code " OpReturn OpFunctionEnd\n"
+
+static const char vertex_text[] = STAGE_START("Vertex %main \"main\" %v %o\n") STAGE_TYPES
+    "%v = OpVariable %out Output %o = OpVariable %out Output\n" STAGE_CODE("OpStore %v %two");
+static const char fragment_text[] = STAGE_START(
+    "Fragment %main \"main\" %v %o\n") "OpExecutionMode %main OriginUpperLeft\n" STAGE_TYPES
+                                       "%v = OpVariable %in Input %o = OpVariable %out "
+                                       "Output\n" STAGE_CODE("%x = OpLoad %f %v OpStore %o %x");
+static const spvmend_input two_stages[] = {{fragment_text, sizeof fragment_text - 1},
+                                           {vertex_text, sizeof vertex_text - 1}};
+
+START_TEST(linking_gives_a_result_for_each_input)
+{
+    Host host = {0};
+    spvmend_context *context = create(&host);
+    ck_assert_int_eq(add_flags(context, "--emit-text"), SPVMEND_OK);
+    ck_assert_int_eq(spvmend_link_stages(context, two_stages, 2), SPVMEND_OK);
+    const char *fragment = spvmend_text(context);
+    ck_assert(spvmend_select_stage(context, 1) && !spvmend_select_stage(context, 2));
+    const char *vertex = spvmend_text(context);
+    ck_assert(strstr(fragment, "%float_2") && !strstr(fragment, "Input"));
+    ck_assert(strstr(vertex, "Vertex") && !strstr(vertex, "Output"));
+
+    spvmend_input again[] = {{vertex, strlen(vertex)}, {fragment, strlen(fragment)}};
+    ck_assert_int_eq(spvmend_link_stages(context, again, 2), SPVMEND_OK);
+    ck_assert_ptr_nonnull(strstr(spvmend_text(context), "Vertex"));
+    ck_assert_int_eq(spvmend_link_stages(context, NULL, 2), SPVMEND_ERROR_USAGE);
+    ck_assert_int_eq(spvmend_link_stages(context, two_stages, 0), SPVMEND_ERROR_USAGE);
+    ck_assert_int_eq(spvmend_link_stages(context, two_stages, 1), SPVMEND_ERROR_INPUT);
+    ck_assert(!spvmend_select_stage(context, 0) && !spvmend_words(context, NULL));
+    ck_assert_int_eq(spvmend_run(context, vertex_text, strlen(vertex_text)), SPVMEND_OK);
+    ck_assert_ptr_nonnull(strstr(spvmend_text(context), "OpStore"));
+    destroy(context, &host);
+}
+END_TEST
+
+START_TEST(every_allocation_of_linking_may_fail)
+{
+    bool failed = true;
+    for (size_t failing = 2; failed; failing++) {
+        Host host = {.failing_request = failing};
+        spvmend_context *context = create(&host);
+        spvmend_status status = spvmend_link_stages(context, two_stages, 2);
+        failed = host.requests >= failing;
+        ck_assert_int_eq(status, failed ? SPVMEND_ERROR_MEMORY : SPVMEND_OK);
+        destroy(context, &host);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, linking_gives_a_result_for_each_input);
+    tcase_add_test(tests, every_allocation_of_linking_may_fail);
     tcase_add_loop_test(tests, every_allocation_may_fail, 0, sizeof jobs / sizeof *jobs);
     tcase_add_test(tests, the_memory_limit_holds_and_can_be_lifted);
     tcase_add_test(tests, a_run_can_be_cancelled_at_every_poll);
