@@ -21,14 +21,6 @@ static bool starts_with(IndexPath path, IndexPath start)
     return common_steps(path, start) == start.count;
 }
 
-/* 0 if the path does not fit the type. */
-static Id type_at(const Module *m, Id type, IndexPath path)
-{
-    for (uint32_t i = 0; i < path.count; i++)
-        type = element_type(m, type, path.steps[i]);
-    return type;
-}
-
 /* Makes `extract` start from `part`, to which its first `steps` indices lead. */
 static Id extract_from(Module *m, Inst *extract, Id part, uint32_t steps)
 {
@@ -40,12 +32,16 @@ static Id extract_from(Module *m, Inst *extract, Id part, uint32_t steps)
     return extract->id;
 }
 
-/* Passes over the inserts that write elsewhere. */
+/* Passes over the inserts that write elsewhere. A long walk is left to insert_chains.h. */
 static Id extract_from_insert(Module *m, Inst *inst)
 {
+    enum { LONGEST_WALK = 32 };
     IndexPath path = index_path(inst);
     const Inst *insert = extracted_from_def(m, inst);
-    for (; insert->op == SpvOpCompositeInsert; insert = inserted_into_def(m, insert)) {
+    for (uint32_t steps = 0; insert->op == SpvOpCompositeInsert;
+         insert = inserted_into_def(m, insert)) {
+        if (++steps > LONGEST_WALK)
+            return 0;
         uint32_t same = common_steps(path, index_path(insert));
         if (same == index_path(insert).count)
             return extract_from(m, inst, inserted_object(m, insert), same);
@@ -68,7 +64,7 @@ static Id extract_from_extract(Module *m, Inst *inst, const Inst *first)
 static Id extract_from_copy(Builder *b, Inst *inst, const Inst *copy)
 {
     Module *m = b->m;
-    Id type = type_at(m, type_of(m, only_operand(m, copy)), index_path(inst));
+    Id type = type_at_path(m, type_of(m, only_operand(m, copy)), index_path(inst));
     if (!type)
         return 0;
     set_arg(m, inst, AT_CompositeExtract_Composite, only_operand(m, copy));
@@ -177,7 +173,7 @@ static Id fold_rebuilt_value(Builder *b, Inst *inst)
             || index_path(part).steps[to_value.count] != i)
             return 0;
     }
-    Id type = type_at(m, type_of(m, whole), to_value);
+    Id type = type_at_path(m, type_of(m, whole), to_value);
     if (!types_match_logically(m, type, inst->type))
         return 0;
     if (to_value.count)

@@ -28,16 +28,21 @@ static const char *const heap_names[] = {
     [HEAP_RESOURCE] = "resource", [HEAP_SAMPLER] = "sampler", [HEAP_COUNTER] = "counter"};
 
 typedef struct {
+    JsonList descriptors, bindings;
+    Certainty counters;
+    WordTable listed; /* the texts in `descriptors` */
+} Needs;
+
+typedef struct {
     Module *m;
     JsonList strides[2];
     CounterPlace counters; /* the most certain that any entry point has */
     bool mixes_counters;
+    /* Entry points may share much code, so each function's needs are worked out once. */
+    Map numbers; /* from a function to its place in `of_functions`, counted from 1 */
+    Needs *of_functions;
+    const Words *variables; /* by entry point */
 } Report;
-
-typedef struct {
-    JsonList descriptors, bindings;
-    Certainty counters;
-} Needs;
 
 static JsonItem binding_item(Module *m, Inst *variable)
 {
@@ -63,6 +68,14 @@ static JsonItem binding_item(Module *m, Inst *variable)
     };
 }
 
+static void list_descriptor(Module *m, Needs *needs, const char *text)
+{
+    Words key = {0};
+    append_text(&m->scratch, &key, text);
+    if (intern_words(&m->scratch, &needs->listed, key) == needs->descriptors.count)
+        json_add(&m->scratch, &needs->descriptors, text);
+}
+
 static void add_descriptor(Report *report, Needs *needs, Id pointer, DescriptorKind kind)
 {
     Module *m = report->m;
@@ -77,7 +90,7 @@ static void add_descriptor(Report *report, Needs *needs, Id pointer, DescriptorK
     const char *text = arena_format(
         &m->scratch, "{\"heap\": \"%s\", \"kind\": \"%s\", \"structured\": %s, \"stride\": %s}",
         heap_names[heap], kind_names[kind], json_bool(path.structured), stride ? stride : "null");
-    json_add(&m->scratch, &needs->descriptors, text);
+    list_descriptor(m, needs, text);
 }
 
 static void add_counters(Report *report, Needs *needs, CounterPlace place)
@@ -122,17 +135,38 @@ static void add_access(Report *report, Needs *needs, const Inst *inst)
     add_counters(report, needs, accessed_counters(m, inst));
 }
 
-static Needs needs_of(Report *report, const EntryPoint *entry)
+static void add_needs_of(const Report *report, Needs *needs, Id function)
+{
+    uint32_t number = map_get(&report->numbers, function);
+    Needs more = number ? report->of_functions[number - 1] : (Needs){0};
+    for (uint32_t i = 0; i < more.descriptors.count; i++)
+        list_descriptor(report->m, needs, more.descriptors.items[i].text);
+    needs->counters = more.counters > needs->counters ? more.counters : needs->counters;
+}
+
+static void find_needs_of_functions(Report *report)
+{
+    Module *m = report->m;
+    FunctionVec order = functions_of_entry_points(m);
+    report->of_functions = arena_array(&m->scratch, Needs, order.count);
+    for (uint32_t n = 0; n < order.count; n++) {
+        for_each_inst_of(order.items[n], inst) {
+            add_access(report, &report->of_functions[n], inst);
+            for (uint32_t i = 0, count = runs_function(m, inst) ? inst->count : 0; i < count; i++)
+                if (named_function(m, inst, i))
+                    add_needs_of(report, &report->of_functions[n],
+                                 named_function(m, inst, i)->header.id);
+        }
+        map_set(&m->scratch, &report->numbers, order.items[n]->header.id, n + 1);
+    }
+}
+
+static Needs needs_of(Report *report, uint32_t entry)
 {
     Module *m = report->m;
     Needs needs = {0};
-    Function *root = function_of(m, resolve(m, entry->function));
-    FunctionVec functions = functions_reached_from(m, &root, root != NULL);
-    for (uint32_t i = 0; i < functions.count; i++)
-        for_each_inst_of(functions.items[i], inst)
-            add_access(report, &needs, inst);
-
-    Words variables = variables_used_by(m, entry);
+    add_needs_of(report, &needs, resolve(m, m->entry_points.items[entry].function));
+    Words variables = report->variables[entry];
     for (uint32_t i = 0; i < variables.count; i++) {
         Inst *variable = def(m, variables.items[i]);
         if (is_bound_variable(m, variable))
@@ -146,7 +180,7 @@ static JsonItem entry_point_item(Report *report, uint32_t number)
 {
     Module *m = report->m;
     const EntryPoint *entry = &m->entry_points.items[number];
-    Needs needs = needs_of(report, entry);
+    Needs needs = needs_of(report, number);
     const char *uses_counters = needs.counters == COUNTERS_POSSIBLE
                                     ? "null"
                                     : json_bool(needs.counters == COUNTERS_CERTAIN);
@@ -228,7 +262,8 @@ static const char *vulkan_text(Module *m)
 const char *heap_report(Module *m, Arena *arena)
 {
     ArenaMark start = arena_mark(&m->scratch);
-    Report report = {.m = m};
+    Report report = {.m = m, .variables = variables_of_entry_points(m)};
+    find_needs_of_functions(&report);
     JsonList entry_points = {0}, bindings = {0};
     for (uint32_t i = 0; i < m->entry_points.count; i++)
         vec_push(&m->scratch, entry_points, entry_point_item(&report, i));

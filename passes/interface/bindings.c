@@ -73,8 +73,9 @@ static int compare_uses(const void *a, const void *b)
 static UseVec find_uses(Module *m)
 {
     UseVec uses = {0};
+    const Words *variables = variables_of_entry_points(m);
     for (uint32_t e = 0; e < m->entry_points.count; e++) {
-        Words used = variables_used_by(m, &m->entry_points.items[e]);
+        Words used = variables[e];
         for (uint32_t i = 0; i < used.count; i++) {
             Id id = used.items[i];
             const Inst *variable = def(m, id);

@@ -33,9 +33,10 @@ void refuse_new_sharing(Module *m, const Origins *origins, const char *cause, co
     if (m->settings.resolves_bindings_later)
         return;
     Map reported = {0};
+    const Words *variables = variables_of_entry_points(m);
     for (uint32_t e = 0; e < m->entry_points.count; e++) {
         const EntryPoint *entry = &m->entry_points.items[e];
-        Words used = variables_used_by(m, entry);
+        Words used = variables[e];
         Map holders = {0};
         for (uint32_t i = 0; i < used.count; i++) {
             Id id = used.items[i];

@@ -102,7 +102,12 @@ Id legalize_inst(Builder *b, Inst *inst)
         return op_of(m, source) == SpvOpTypeSampledImage
                    ? retyped(m, inst, arg(m, def(m, source), AT_TypeSampledImage_ImageType))
                    : 0;
-    default:
+    case OP_USE:
+    case OP_CAPTURE:
+    case SpvOpCompositeConstruct:
+    case SpvOpCompositeExtract:
         return fold_handles(b, inst);
+    default:
+        return 0;
     }
 }

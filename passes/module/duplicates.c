@@ -90,19 +90,6 @@ static void mend_logical_copy(Module *m, InstList *list, Inst *inst, void *conte
         rewrite_inst(m, inst, SpvOpCopyObject, inst->args, 1);
 }
 
-static void remove_repeated_declarations(Module *m)
-{
-    Words capabilities = m->capabilities;
-    m->capabilities.count = 0;
-    for (uint32_t i = 0; i < capabilities.count; i++)
-        add_capability(m, capabilities.items[i]);
-
-    uint32_t count = m->extensions.count;
-    m->extensions.count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        add_extension(m, m->extensions.items[i]);
-}
-
 void remove_duplicates(Module *m)
 {
     remove_repeated_declarations(m);

@@ -95,12 +95,7 @@ void place_interlocks(Module *m)
 {
     if (!may_have(m, SpvOpBeginInvocationInterlockEXT))
         return;
-    FunctionVec roots = {0};
-    for (uint32_t i = 0; i < m->entry_points.count; i++) {
-        Function *fn = function_of(m, resolve(m, m->entry_points.items[i].function));
-        vec_push(&m->scratch, roots, fn);
-    }
-    FunctionVec reached = functions_reached_from(m, roots.items, roots.count);
+    FunctionVec reached = functions_of_entry_points(m);
     SideTable *lockers = open_table(m);
     FunctionVec locking = {0};
     for (uint32_t i = 0; i < reached.count; i++) {

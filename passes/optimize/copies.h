@@ -18,7 +18,7 @@ typedef struct {
 void trace_part(Module *m, PartOfValue *part);
 
 /* Reads what `load` reads from the original of the variable's contents `whole`, or returns 0. */
-Id read_from_original(const Memory *memory, Builder *b, const Inst *load, Id whole);
+Id read_from_original(Memory *memory, Builder *b, const Inst *load, Id whole);
 
 /* For a part of an OpCompositeConstruct whose first index is not constant: reads it from the arrays
  * that the elements were gathered from, or returns 0. */

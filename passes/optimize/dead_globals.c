@@ -69,9 +69,8 @@ static bool is_root(const Module *m, const Inst *inst)
                && has_decoration(m, inst->id, SpvDecorationSpecId));
 }
 
-static void prune_interface(Module *m, EntryPoint *entry)
+static void prune_interface(Module *m, EntryPoint *entry, Words used)
 {
-    Words used = variables_used_by(m, entry);
     SideTable *is_used = open_table(m);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < used.count; i++)
@@ -90,9 +89,11 @@ static void prune_interface(Module *m, EntryPoint *entry)
 void prune_interfaces(Module *m)
 {
     /* With one entry point, an unused variable leaves the list by being removed. */
-    if (m->entry_points.count > 1 && !m->settings.preserve_interface)
-        for (uint32_t n = 0; n < m->entry_points.count; n++)
-            prune_interface(m, &m->entry_points.items[n]);
+    if (m->entry_points.count < 2 || m->settings.preserve_interface)
+        return;
+    const Words *variables = variables_of_entry_points(m);
+    for (uint32_t n = 0; n < m->entry_points.count; n++)
+        prune_interface(m, &m->entry_points.items[n], variables[n]);
 }
 
 static void mark_interfaces(Liveness *l, bool keeps_all)

@@ -36,8 +36,9 @@ typedef struct {
     uint32_t last_version;
     SideTable *numbers; /* by id: a variable's place in `locals`, or the version that a load read */
     Vec(Local) locals;
-    Map contents; /* from pointer and version to value */
-    Map tables;   /* from a constant to the unwritten variable that holds it */
+    Map contents;      /* from pointer and version to value */
+    Map tables;        /* from a constant to the unwritten variable that holds it */
+    Relation spacings; /* for propagate_copies.c, by array */
     Inst *unread_store[BANK_COUNT];
     Map declares; /* for hide_removed_store */
 } Memory;
@@ -53,5 +54,11 @@ bool track_memory(Memory *memory, Builder *b, Inst *inst, uint32_t effects);
 
 /* Whether the load would give the same value if it ran now. */
 bool is_load_current(const Memory *memory, const Inst *load);
+
+/* Whether nothing was written to their memory between the two. */
+static inline bool read_same_version(const Memory *memory, const Inst *load, const Inst *other)
+{
+    return noted(memory->numbers, load->id) == noted(memory->numbers, other->id);
+}
 
 #endif

@@ -31,6 +31,8 @@ Place *child_place(Places *p, Place *parent, uint32_t index)
     child->sibling = parent->first_child;
     parent->first_child = child;
     parent->child_count++;
+    for (Place *holder = parent; holder; holder = holder->parent)
+        holder->part_count++;
     if (is_long) {
         vec_push(&p->m->scratch, p->places, child);
         map_set(&p->m->scratch, &p->children, pair_key(parent->number, index), p->places.count);
@@ -96,6 +98,8 @@ static void note_access(Places *p, Inst *inst, const Address *address)
     if (!is_same_type(m, type, expected) || !operands_allow(inst, REWRITE_PROMOTE)
         || !decorations_allow(m, inst->id, REWRITE_PROMOTE))
         place->in_memory = true;
+
+    place->whole_accesses++;
 
     /* What the first store leaves out may come round a loop from a later one. */
     if (is_store && !root->store_block) {

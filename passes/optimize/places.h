@@ -11,6 +11,8 @@ struct Place {
     uint32_t index; /* within the parent */
     Place *root, *parent, *first_child, *sibling;
     uint32_t child_count, number;
+    uint32_t part_count;     /* the places below it, at any depth */
+    uint32_t whole_accesses; /* the loads and stores of just this place */
     /* It is indexed at run time, or its address escapes. Its children then mean nothing. */
     bool in_memory;
 

@@ -49,6 +49,14 @@ static bool should_fill(const Module *m, const Place *place)
            && count_parts(m, place->type) <= MOST_EAGER_PARTS;
 }
 
+/* Each load or store of the whole spells out every part, which is quadratic if both are many. Such
+ * a place stays in memory, and is looked at again once its loads have been narrowed. */
+static bool is_too_costly(const Place *place)
+{
+    enum { MANY_PARTS = 128, MANY_ACCESSES = 16 };
+    return place->part_count > MANY_PARTS && place->whole_accesses > MANY_ACCESSES;
+}
+
 static void give_memory(Promotion *p, Place *place)
 {
     Module *m = p->m;
@@ -68,6 +76,7 @@ static void choose_shape(Promotion *p, Place *place)
     Module *m = p->m;
     uint32_t count = element_count(m, place->type);
     place->in_memory |= place->child_count && p->split_limit && count > p->split_limit;
+    place->in_memory |= is_too_costly(place);
     if (!place->in_memory && should_fill(m, place))
         for (uint32_t i = 0; i < count; i++)
             child_place(&p->places, place, i);
@@ -84,6 +93,7 @@ static void choose_shape(Promotion *p, Place *place)
     place->value = arena_new(&m->scratch, SsaVariable);
     place->value->type = place->type;
     place->value->owner = place;
+    place->value->scope = place->root->has_undominated_load ? NULL : place->root->store_block;
     if (has_decoration(m, place->root->variable->id, SpvDecorationRelaxedPrecision)) {
         Decoration relaxed = {.member = NO_MEMBER, .kind = SpvDecorationRelaxedPrecision};
         place->value->decorations = intern_decorations(m, &relaxed, 1);

@@ -46,17 +46,15 @@ typedef struct {
     uint32_t offset;
 } Sum;
 
-static Id last_index(const Module *m, const Inst *chain)
-{
-    return arg(m, chain, chain->count - 1u);
-}
-
 static Sum split_sum(const Module *m, Id index)
 {
     Sum sum = {index, 0};
     uint32_t step = 0;
-    while (op_of(m, sum.base) == SpvOpIAdd
-           && constant_index(m, right_operand(m, def(m, sum.base)), &step))
+    /* Folding joins longer runs of constants. */
+    enum { LONGEST_RUN = 64 };
+    for (uint32_t n = 0; n < LONGEST_RUN && op_of(m, sum.base) == SpvOpIAdd
+                         && constant_index(m, right_operand(m, def(m, sum.base)), &step);
+         n++)
         sum = (Sum){left_operand(m, def(m, sum.base)), sum.offset + step};
     return constant_index(m, sum.base, &step) ? (Sum){0, sum.offset + step} : sum;
 }
@@ -80,35 +78,33 @@ static bool adds_uniform_index(const Module *m, Id pointer, const Id *indices, u
     return false;
 }
 
-/* The chain that an element was loaded through, perhaps under a bit cast. */
-static const Inst *element_chain(const Memory *memory, const Block *place, Id element, Id read_type)
+/* The plain load through a chain that an element comes from, perhaps under a bit cast. Or NULL. */
+static const Inst *element_load(const Module *m, Id element)
 {
-    const Module *m = memory->m;
     const Inst *load = def(m, element);
     if (load->op == SpvOpBitcast)
         load = only_operand_def(m, load);
-    if (load->op != SpvOpLoad || load->count > AT_Load_MemoryAccess
-        || !is_load_current(memory, load) || !may_read_again(m, load, place)
-        || (read_type && load->type != read_type))
+    if (load->op != SpvOpLoad || load->count > AT_Load_MemoryAccess)
         return NULL;
     const Inst *chain = accessed_pointer_def(m, load);
-    return is_access_chain(chain) && chain->count > AT_AccessChain_Indexes ? chain : NULL;
+    return is_access_chain(chain) && chain->count > AT_AccessChain_Indexes ? load : NULL;
 }
 
 /* ByteAddressBuffer.Load<T> fills an array word by word. Returns the distance between its
  * elements in the buffer, or 0 if they are not evenly spaced. */
-static uint32_t find_spacing(const Memory *memory, const Block *place, const Inst *array,
-                             const Inst *first)
+static uint32_t find_spacing(const Memory *memory, const Inst *array, const Inst *first_load)
 {
     const Module *m = memory->m;
-    Id read_type = pointee_type(m, first->type);
-    Sum start = split_sum(m, last_index(m, first));
+    const Inst *first = accessed_pointer_def(m, first_load);
+    Sum start = split_sum(m, last_operand(m, first));
     uint32_t spacing = 0;
     for (uint32_t i = 1; i < array->count; i++) {
-        const Inst *chain = element_chain(memory, place, arg(m, array, i), read_type);
-        if (!chain || !differ_only_in_last(m, first, chain))
+        const Inst *load = element_load(m, arg(m, array, i));
+        if (!load || load->type != pointee_type(m, first->type)
+            || !read_same_version(memory, load, first_load)
+            || !differ_only_in_last(m, first, accessed_pointer_def(m, load)))
             return 0;
-        Sum sum = split_sum(m, last_index(m, chain));
+        Sum sum = split_sum(m, last_operand(m, accessed_pointer_def(m, load)));
         spacing = i == 1 ? sum.offset - start.offset : spacing;
         if (sum.base != start.base || sum.offset != start.offset + i * spacing)
             return 0;
@@ -116,18 +112,29 @@ static uint32_t find_spacing(const Memory *memory, const Block *place, const Ins
     return spacing;
 }
 
-static Id read_spaced_element(const Memory *memory, Builder *b, const Inst *array, Id index)
+/* Each read of the array asks, so the answer is kept. */
+static uint32_t spacing_of(Memory *memory, const Inst *array, const Inst *first_load)
+{
+    Arena *scratch = &memory->m->scratch;
+    if (!related(&memory->spacings, array->id).count)
+        relate(scratch, &memory->spacings, array->id, find_spacing(memory, array, first_load));
+    return related(&memory->spacings, array->id).items[0];
+}
+
+static Id read_spaced_element(Memory *memory, Builder *b, const Inst *array, Id index)
 {
     Module *m = b->m;
-    const Inst *first =
-        element_chain(memory, b->block, arg(m, array, AT_CompositeConstruct_Constituents), 0);
-    if (!first || takes_uniform_indices(m, first->id) || scalar_width(m, type_of(m, index)) != 32)
+    const Inst *load = element_load(m, leading_id(m, array));
+    if (!load || !is_load_current(memory, load) || !may_read_again(m, load, b->block))
         return 0;
-    Id start = last_index(m, first), index_type = type_of(m, start);
+    const Inst *first = accessed_pointer_def(m, load);
+    if (takes_uniform_indices(m, first->id) || scalar_width(m, type_of(m, index)) != 32)
+        return 0;
+    Id start = last_operand(m, first), index_type = type_of(m, start);
     Id container = last_indexed_type(m, first);
     bool fits = is_array_type(m, container) && !is_block_type(m, without_arrays(m, container))
                 && scalar_width(m, index_type) == 32;
-    uint32_t spacing = fits ? find_spacing(memory, b->block, array, first) : 0;
+    uint32_t spacing = fits ? spacing_of(memory, array, load) : 0;
     if (!spacing)
         return 0;
     Id offset = BUILD(b, SpvOpIMul, index_type, index, scalar_constant(m, index_type, spacing));
@@ -139,7 +146,7 @@ static Id read_spaced_element(const Memory *memory, Builder *b, const Inst *arra
     return type_of(m, value) == type ? value : BUILD(b, SpvOpBitcast, type, value);
 }
 
-Id read_from_original(const Memory *memory, Builder *b, const Inst *load, Id whole)
+Id read_from_original(Memory *memory, Builder *b, const Inst *load, Id whole)
 {
     Module *m = b->m;
     const Inst *chain = accessed_pointer_def(m, load);

@@ -9,6 +9,7 @@
  */
 #include "fold/fold.h"
 #include "optimize/branches.h"
+#include "optimize/insert_chains.h"
 #include "optimize/memory.h"
 #include "optimize/steps.h"
 #include "optimize/value_table.h"
@@ -24,6 +25,7 @@ typedef struct {
     ValueTable values;
     Memory memory;
     Conditions conditions;
+    InsertChains inserts;
     InstVec loop_phis;
     Progress progress;
 } Sweep;
@@ -68,7 +70,17 @@ static bool simplify_phi(Sweep *s, Inst *phi)
     return s->progress.changed = true;
 }
 
-static Id fold(Builder *b, Inst *inst)
+static Id fold_extract(Sweep *s, Builder *b, Inst *extract)
+{
+    Id value = fold_composite(b, extract);
+    if (value || extracted_from_def(s->m, extract)->op != SpvOpCompositeInsert
+        || op_of(s->m, type_of(s->m, extracted_from(s->m, extract))) == SpvOpTypeVector)
+        return value;
+    s->inserts.m = s->m;
+    return skip_unrelated_inserts(&s->inserts, extract) ? extract->id : 0;
+}
+
+static Id fold(Sweep *s, Builder *b, Inst *inst)
 {
     switch (inst->op) {
     case SpvOpLoad:
@@ -83,11 +95,12 @@ static Id fold(Builder *b, Inst *inst)
     case SpvOpVectorInsertDynamic:
     case SpvOpVectorShuffle:
     case SpvOpCompositeConstruct:
-    case SpvOpCompositeExtract:
     case SpvOpCompositeInsert:
     case SpvOpCopyObject:
     case SpvOpCopyLogical:
         return fold_composite(b, inst);
+    case SpvOpCompositeExtract:
+        return fold_extract(s, b, inst);
     default:
         break;
     }
@@ -130,7 +143,7 @@ static bool simplify_inst(Sweep *s, Inst *inst, bool may_fold)
         resolve_args(m, inst);
     Id value = s->features & FEATURE_LEGALIZE && may_fold ? s->engine->repair(&b, inst) : 0;
     if (!value && folds && decorations_allow(m, inst->id, REWRITE_REMOVE) && allow_rewrite(m))
-        value = fold(&b, inst);
+        value = fold(s, &b, inst);
     if (value) {
         if (value != inst->id)
             replace_keeping_mark(m, inst, value);

@@ -43,6 +43,11 @@ static int compare_blocks(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+static bool is_in_scope(const SsaVariable *v, const Block *join)
+{
+    return !v->scope || (join != v->scope && dominates(v->scope, join));
+}
+
 void ssa_plan_phis(Ssa *ssa, SsaVariable *v)
 {
     if (!v->blocks.count)
@@ -53,7 +58,8 @@ void ssa_plan_phis(Ssa *ssa, SsaVariable *v)
     for (uint32_t n = 0; n < v->blocks.count; n++) {
         BlockVec frontier = ssa->frontiers[v->blocks.items[n]->cfg.order];
         for (uint32_t i = 0; i < frontier.count; i++)
-            if (ssa->planned[frontier.items[i]->cfg.order] != v) {
+            if (ssa->planned[frontier.items[i]->cfg.order] != v
+                && is_in_scope(v, frontier.items[i])) {
                 ssa->planned[frontier.items[i]->cfg.order] = v;
                 vec_push(&ssa->m->scratch, v->blocks, frontier.items[i]);
             }
@@ -62,16 +68,40 @@ void ssa_plan_phis(Ssa *ssa, SsaVariable *v)
           compare_blocks);
 }
 
+/* Position 0 stands for the start of the function, where the variable is undefined. */
+static const Definition *definition_at(const SsaVariable *v, uint32_t position)
+{
+    static const Definition start = {0};
+    return position ? &v->definitions.items[position - 1] : &start;
+}
+
+static bool reaches(const SsaVariable *v, uint32_t position, const Block *block)
+{
+    return !position || dominates(definition_at(v, position)->block, block);
+}
+
+/* Of the definition at `position` and those that dominate it, the nearest that dominates the block.
+ */
 static uint32_t dominating(const SsaVariable *v, uint32_t position, const Block *block)
 {
-    while (position && !dominates(v->definitions.items[position - 1].block, block))
-        position = v->definitions.items[position - 1].dominator;
+    while (!reaches(v, position, block)) {
+        const Definition *passed = definition_at(v, position);
+        position = reaches(v, passed->leap, block) ? passed->dominator : passed->leap;
+    }
     return position;
 }
 
 static void define(Ssa *ssa, SsaVariable *v, const Block *block, Id value)
 {
-    Definition definition = {block, value, dominating(v, v->current, block), !value};
+    /* Two leaps of one length are joined, as digits carry in a count. A search then takes
+     * logarithmic time. */
+    uint32_t dominator = dominating(v, v->current, block);
+    const Definition *parent = definition_at(v, dominator),
+                     *landing = definition_at(v, parent->leap);
+    bool joins =
+        parent->depth - landing->depth == landing->depth - definition_at(v, landing->leap)->depth;
+    Definition definition = {
+        block, value, dominator, parent->depth + 1, joins ? landing->leap : dominator, !value};
     vec_push(&ssa->m->scratch, v->definitions, definition);
     v->current = v->definitions.count;
 }

@@ -11,14 +11,18 @@
 typedef struct {
     const Block *block;
     Id value;
-    uint32_t dominator; /* the position + 1 of the nearest definition that dominates this one */
-    bool is_vacant;     /* a phi that nothing has read; `value` is its id, if it has one */
+    uint32_t dominator;   /* the position + 1 of the nearest definition that dominates this one */
+    uint32_t depth, leap; /* how many dominate it, and one of those, for long searches to skip to */
+    bool is_vacant;       /* a phi that nothing has read; `value` is its id, if it has one */
 } Definition;
 
 typedef struct {
     Id type;
     uint32_t decorations; /* for its phis */
     void *owner;
+    /* If set, an assignment in this block precedes every read, so only blocks below it need phis.
+     */
+    const Block *scope;
     BlockVec blocks; /* first those that assign it, then those that may need a phi */
     uint32_t next_block;
     Vec(Definition) definitions;

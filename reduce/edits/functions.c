@@ -264,6 +264,7 @@ static void make_entry_point(Attempt *a, Site site)
             set_arg(m, mode, AT_ExecutionMode_EntryPoint, site.inst->id);
     remove_function(m, function_of(m, entry->function));
     entry->function = site.inst->id;
+    function_of(m, entry->function)->entry_number = 1;
 }
 
 const Edit promote_functions_edit = {

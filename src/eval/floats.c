@@ -6,14 +6,10 @@
 
 static bool declares_float_controls(const Module *m)
 {
-    for (uint32_t i = 0; i < m->capabilities.count; i++) {
-        uint32_t capability = m->capabilities.items[i];
-        if ((capability >= SpvCapabilityDenormPreserve
-             && capability <= SpvCapabilityRoundingModeRTZ)
-            || capability == SpvCapabilityFloatControls2)
+    for (uint32_t each = SpvCapabilityDenormPreserve; each <= SpvCapabilityRoundingModeRTZ; each++)
+        if (declares_capability(m, each))
             return true;
-    }
-    return false;
+    return declares_capability(m, SpvCapabilityFloatControls2);
 }
 
 /* This is asked for every float instruction. The few modes of a single entry point are quicker to

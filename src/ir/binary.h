@@ -24,7 +24,7 @@ const char *find_stale_fact(Module *m, Function *only);
 void check_id_bound(Module *m, uint32_t bound);
 void check_control_nesting(Module *m, Function *fn);
 
-/* The global variables that an entry point's code refers to, in scratch memory. */
-Words variables_used_by(Module *m, const EntryPoint *entry);
+/* For each entry point, the global variables that its code refers to. In scratch memory. */
+const Words *variables_of_entry_points(Module *m);
 
 #endif

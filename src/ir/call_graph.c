@@ -1,5 +1,4 @@
-/* What functions reach: other functions, and global variables. */
-#include "ir/binary.h"
+/* Which functions reach which others. */
 #include "ir/cfg.h"
 #include "ir/types.h"
 
@@ -70,6 +69,14 @@ FunctionVec functions_reached_from(Module *m, Function *const *roots, uint32_t c
     return found;
 }
 
+FunctionVec functions_of_entry_points(Module *m)
+{
+    FunctionVec roots = {0};
+    for (uint32_t n = 0; n < m->entry_points.count; n++)
+        vec_push(&m->scratch, roots, function_of(m, resolve(m, m->entry_points.items[n].function)));
+    return functions_reached_from(m, roots.items, roots.count);
+}
+
 SideTable *note_functions_reached_from(Module *m, Function *const *roots, uint32_t count)
 {
     FunctionVec reached = functions_reached_from(m, roots, count);
@@ -77,31 +84,4 @@ SideTable *note_functions_reached_from(Module *m, Function *const *roots, uint32
     for (uint32_t n = 0; n < reached.count; n++)
         note_once(ids, reached.items[n]->header.id);
     return ids;
-}
-
-static void collect_variables(Module *m, const Inst *inst, SideTable *seen, Words *found)
-{
-    for_each_id_arg(inst, i) {
-        Inst *used = arg_def(m, inst, i);
-        if (used && is_variable(used) && is_global(used) && note_once(seen, used->id))
-            vec_push(&m->scratch, *found, used->id);
-    }
-}
-
-Words variables_used_by(Module *m, const EntryPoint *entry)
-{
-    Function *root = function_of(m, resolve(m, entry->function));
-    FunctionVec functions = functions_reached_from(m, &root, 1);
-    Words found = {0};
-    SideTable *seen = open_table(m);
-    for (uint32_t n = 0; n < functions.count; n++)
-        for_each_inst_of(functions.items[n], inst)
-            if (!is_debug(inst))
-                collect_variables(m, inst, seen, &found);
-
-    /* An initializer may name another variable. */
-    for (uint32_t n = 0; n < found.count; n++)
-        collect_variables(m, def(m, found.items[n]), seen, &found);
-    close_table(m, seen);
-    return found;
 }

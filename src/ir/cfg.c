@@ -262,10 +262,23 @@ Id switch_target(const Module *m, const Inst *branch, uint64_t selector)
     return arg(m, branch, AT_Switch_Default);
 }
 
+/* Passes go through a block's predecessors in order, forwards or backwards, and its phis mostly
+ * list them alike. So the search spreads both ways from where the last one ended. */
+uint32_t find_phi_entry(const Module *m, const Inst *phi, const Block *pred)
+{
+    uint32_t count = phi->count, *cursor = &phi->block->phi_cursor;
+    uint32_t ahead = *cursor < count ? *cursor : count;
+    for (uint32_t behind = ahead; ahead < count || behind; ahead += PHI_ENTRY_WORDS) {
+        if (ahead < count && arg(m, phi, ahead + 1) == pred->label.id)
+            return *cursor = ahead;
+        if (behind && arg(m, phi, (behind -= PHI_ENTRY_WORDS) + 1) == pred->label.id)
+            return *cursor = behind;
+    }
+    return count;
+}
+
 Id phi_value(const Module *m, const Inst *phi, const Block *pred)
 {
-    for_each_phi_entry(phi, at)
-        if (arg(m, phi, at + 1) == pred->label.id)
-            return arg(m, phi, at);
-    return 0;
+    uint32_t at = find_phi_entry(m, phi, pred);
+    return at < phi->count ? arg(m, phi, at) : 0;
 }

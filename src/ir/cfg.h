@@ -96,6 +96,9 @@ uint64_t case_literal(const Module *m, const Inst *branch, uint32_t i);
 /* The label that an OpSwitch goes to when its selector has these bits. */
 Id switch_target(const Module *m, const Inst *branch, uint64_t selector);
 
+/* The position of the entry that a phi has for `pred`, or the phi's count if it has none. */
+uint32_t find_phi_entry(const Module *m, const Inst *phi, const Block *pred);
+
 /* The value that a phi takes from `pred`, or 0. */
 Id phi_value(const Module *m, const Inst *phi, const Block *pred);
 
@@ -109,7 +112,10 @@ bool runs_function(const Module *m, const Inst *inst);
  * A call that closes a cycle is ignored. */
 FunctionVec functions_reached_from(Module *m, Function *const *roots, uint32_t count);
 
-/* The ids of the same functions, in a table that it opens. */
+/* The same, from all entry points. */
+FunctionVec functions_of_entry_points(Module *m);
+
+/* The ids of the functions that `roots` reach, in a table that it opens. */
 SideTable *note_functions_reached_from(Module *m, Function *const *roots, uint32_t count);
 
 #endif

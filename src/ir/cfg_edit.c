@@ -101,10 +101,11 @@ void remove_phi_entries(Module *m, Block *block, const Block *pred)
 
 void rename_phi_entries(Module *m, Block *block, const Block *from, const Block *to)
 {
-    for_each_phi(block, phi)
-        for_each_phi_entry(phi, at)
-            if (arg(m, phi, at + 1) == from->label.id)
-                phi->writable_args[at + 1] = to->label.id;
+    for_each_phi(block, phi) {
+        uint32_t at = find_phi_entry(m, phi, from);
+        if (at < phi->count)
+            set_arg(m, phi, at + 1, to->label.id);
+    }
 }
 
 Block *split_block(Module *m, Inst *at)

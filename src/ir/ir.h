@@ -82,6 +82,7 @@ struct Block {
     uint32_t control;       /* the selection or loop control mask */
     uint32_t control_count;
     const uint32_t *control_args;
+    uint32_t phi_cursor; /* where the last search of one of its phis ended */
     BlockFacts cfg;
 };
 
@@ -92,6 +93,8 @@ struct Function {
     Block *first, *last; /* NULL in an imported function. Variables lead the first block. */
     /* It holds an instruction that we do not know, so it must not be changed or copied. */
     bool frozen;
+    /* Where the list of entry points had it, counted from 1. 0 if it never was one. */
+    uint32_t entry_number;
 
     bool cfg_is_current;
     bool irreducible; /* or its constructs do not nest; optimizations leave it alone */
@@ -174,6 +177,7 @@ struct Module {
     uint32_t version, generator, schema;
     Words capabilities;
     Vec(const char *) extensions;
+    Map capability_index, extension_index; /* for lookups; src/ir/declarations.c keeps them */
     InstList imports;
     uint32_t addressing_model, memory_model;
     Vec(EntryPoint) entry_points;
@@ -424,6 +428,11 @@ void remove_capability(Module *m, SpvCapability capability);
 bool has_extension(const Module *m, const char *name);
 void add_extension(Module *m, const char *name);
 void remove_extension(Module *m, const char *name);
+
+/* The reader keeps repeated capabilities and extensions, so that it changes nothing. */
+void append_capability(Module *m, SpvCapability capability);
+void append_extension(Module *m, const char *name);
+void remove_repeated_declarations(Module *m);
 
 /* Raises the module's version to SPIR-V 1.`minor`, if it is lower. */
 void require_version(Module *m, uint32_t minor);

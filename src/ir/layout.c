@@ -121,17 +121,18 @@ static void list_variable(Module *m, Words *interface, Id id, SideTable *listed)
 
 void complete_interfaces(Module *m)
 {
+    const Words *variables = variables_of_entry_points(m);
+    SideTable *listed = open_table(m);
     for (uint32_t n = 0; n < m->entry_points.count; n++) {
-        ArenaMark mark = arena_mark(&m->scratch);
         Words *interface = &m->entry_points.items[n].interface;
-        Words used = variables_used_by(m, &m->entry_points.items[n]);
-        SideTable *listed = open_table(m);
+        Words used = variables[n];
+        clear_table(listed);
         uint32_t count = interface->count;
         interface->count = 0;
         for (uint32_t i = 0; i < count; i++)
             list_variable(m, interface, interface->items[i], listed);
         for (uint32_t i = 0; i < used.count; i++)
             list_variable(m, interface, used.items[i], listed);
-        arena_rewind(&m->scratch, mark);
     }
+    close_table(m, listed);
 }

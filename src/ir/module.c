@@ -113,66 +113,6 @@ void add_member_name(Module *m, Id type, uint32_t member, const char *text)
     names->last_member = name;
 }
 
-bool declares_capability(const Module *m, SpvCapability capability)
-{
-    return contains_word(m->capabilities.items, m->capabilities.count, capability);
-}
-
-static bool implies(uint32_t declared, uint32_t wanted)
-{
-    const GrammarEntry *entry = find_enumerant(KIND_Capability, declared);
-    for (uint32_t i = 0; entry && i < entry->capability_count; i++)
-        if (implies(grammar_lists[entry->capabilities + i], wanted))
-            return true;
-    return declared == wanted;
-}
-
-bool has_capability(const Module *m, SpvCapability capability)
-{
-    for (uint32_t i = 0; i < m->capabilities.count; i++)
-        if (implies(m->capabilities.items[i], capability))
-            return true;
-    return false;
-}
-
-void add_capability(Module *m, SpvCapability capability)
-{
-    if (!declares_capability(m, capability))
-        vec_push(&m->arena, m->capabilities, capability);
-}
-
-void remove_capability(Module *m, SpvCapability capability)
-{
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < m->capabilities.count; i++)
-        if (m->capabilities.items[i] != (uint32_t)capability)
-            m->capabilities.items[kept++] = m->capabilities.items[i];
-    m->capabilities.count = kept;
-}
-
-bool has_extension(const Module *m, const char *name)
-{
-    for (uint32_t i = 0; i < m->extensions.count; i++)
-        if (strcmp(m->extensions.items[i], name) == 0)
-            return true;
-    return false;
-}
-
-void add_extension(Module *m, const char *name)
-{
-    if (!has_extension(m, name))
-        vec_push(&m->arena, m->extensions, name);
-}
-
-void remove_extension(Module *m, const char *name)
-{
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < m->extensions.count; i++)
-        if (strcmp(m->extensions.items[i], name) != 0)
-            m->extensions.items[kept++] = m->extensions.items[i];
-    m->extensions.count = kept;
-}
-
 void require_version(Module *m, uint32_t minor)
 {
     if (m->version < SPIRV_VERSION(1, minor))
@@ -188,8 +128,10 @@ bool is_from_glslang(const Module *m)
 
 bool is_entry_point(const Module *m, const Function *fn)
 {
-    for (uint32_t i = 0; i < m->entry_points.count; i++)
-        if (m->entry_points.items[i].function == fn->header.id)
+    /* The first look finds it, unless entry points were removed since the module was read. */
+    uint32_t count = fn->entry_number ? m->entry_points.count : 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (m->entry_points.items[(fn->entry_number - 1 + i) % count].function == fn->header.id)
             return true;
     return false;
 }

@@ -162,10 +162,10 @@ static bool read_property(Reader *r, const Inst *inst)
                         arg_text(inst, AT_MemberName_Name));
         return true;
     case SpvOpCapability:
-        vec_push(&m->arena, m->capabilities, inst->args[0]);
+        append_capability(m, inst->args[0]);
         return true;
     case SpvOpExtension:
-        vec_push(&m->arena, m->extensions, arg_text(inst, 0));
+        append_extension(m, arg_text(inst, 0));
         return true;
     case SpvOpMemoryModel:
         m->addressing_model = inst->args[AT_MemoryModel_AddressingModel];

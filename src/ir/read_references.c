@@ -142,6 +142,7 @@ void check_references(const Reader *r)
         const EntryPoint *entry = &m->entry_points.items[n];
         if (!function_of(m, entry->function))
             malformed(m, "the entry point %%%u is not a function", entry->function);
+        function_of(m, entry->function)->entry_number = n + 1;
         for (uint32_t i = 0; i < entry->interface.count; i++) {
             const Inst *listed = def(m, entry->interface.items[i]);
             if (!listed || !is_global(listed) || !is_variable(listed))

@@ -87,6 +87,13 @@ uint32_t intern_words(Arena *arena, WordTable *table, Words words)
     }
 }
 
+void map_clear(Map *map)
+{
+    if (map->count)
+        memset(map->entries, 0, map->capacity * sizeof *map->entries);
+    map->count = 0;
+}
+
 void map_add_bits(Arena *arena, Map *map, uint64_t key, uint32_t bits)
 {
     if (bits)

@@ -42,6 +42,8 @@ typedef struct {
 uint32_t map_get(const Map *map, uint64_t key);
 void map_set(Arena *arena, Map *map, uint64_t key, uint32_t value);
 
+void map_clear(Map *map);
+
 /* Sets these bits in the key's word. */
 void map_add_bits(Arena *arena, Map *map, uint64_t key, uint32_t bits);
 
