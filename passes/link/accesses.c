@@ -78,8 +78,6 @@ static void note_write(Port *port, uint32_t lanes, const Inst *at)
 /* For a use that we cannot follow or must not change, such as a call or an interpolation. */
 static void note_any_use(const Survey *s, const StagePart *part, const Inst *at)
 {
-    if (!part->port_count)
-        return;
     for_each_port_in(s->interface, part, port)
     {
         note_read(port, all_lanes(port), at);
@@ -173,7 +171,7 @@ static void survey_declaration(const Survey *s, StageVariable *variable)
         note_reach(variable, &variable->root);
         note_any_use(s, &variable->root, inst);
     }
-    if (!initializer_of(s->m, inst) || !variable->root.port_count)
+    if (!initializer_of(s->m, inst))
         return;
     note_reach(variable, &variable->root);
     for_each_port_in(s->interface, &variable->root, port)

@@ -5,7 +5,7 @@
 #include "ir/layout.h"
 #include "ir/stage_variables.h"
 
-enum { WORDS_PER_LOCATION = 4, NO_LOCATION = MOST_LOCATIONS, MOST_PARTS = 16 * MOST_LOCATIONS };
+enum { WORDS_PER_LOCATION = 4, NO_LOCATION = MOST_LOCATIONS, MOST_PARTS = 64 * MOST_LOCATIONS };
 
 typedef struct {
     Interface *interface;
@@ -222,6 +222,8 @@ Interface declare_interface(Module *m, EntryPoint *entry, Side side)
                            .is_understood = !has_any_decoration(m, SpvDecorationPassthroughNV)
                                             && !has_any_decoration(m, SpvDecorationPerViewNV)};
     Declarer d = {.interface = &interface};
+    /* So that a loop over no ports has a place to start. */
+    vec_reserve(&m->scratch, interface.ports, 1);
     complete_interfaces(m);
     for (uint32_t i = 0; i < entry->interface.count; i++) {
         Inst *inst = def(m, resolve(m, entry->interface.items[i]));

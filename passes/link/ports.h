@@ -9,7 +9,7 @@
 #include "pass.h"
 
 /* Devices have a few dozen. An interface that goes beyond is not understood. */
-enum { MOST_LOCATIONS = 1024, MOST_PORT_LANES = 4, WHOLE_PORT = MOST_PORT_LANES };
+enum { MOST_LOCATIONS = 256, MOST_PORT_LANES = 4, WHOLE_PORT = MOST_PORT_LANES };
 
 typedef enum { SIDE_INPUTS, SIDE_OUTPUTS } Side;
 
@@ -94,7 +94,7 @@ typedef struct {
 
 #define for_each_port(interface, port)                                                             \
     for (Port *port = (interface)->ports.items;                                                    \
-         port && port < (interface)->ports.items + (interface)->ports.count; port++)
+         port < (interface)->ports.items + (interface)->ports.count; port++)
 #define for_each_port_in(interface, part, port)                                                    \
     for (Port *port = (interface)->ports.items + (part)->first_port;                               \
          port < (interface)->ports.items + (part)->first_port + (part)->port_count; port++)

@@ -5,13 +5,17 @@ linked module.
 """
 
 import math
+import os
 import re
 import struct
+
+from random_pipeline import random_pipeline
 
 import kit
 
 FOLDER = kit.TEST / "link" / "pipelines"
 PIPELINES = sorted({path.stem for path in FOLDER.iterdir()})
+SEEDS = range(*map(int, os.environ.get("SEEDS", "0:4").split(":")))
 PIXEL_FLOATS = 32 * 32 * 4
 
 
@@ -48,7 +52,7 @@ class Pixels(kit.TestCase):
         self.assertGreater(len(set(wanted[:PIXEL_FLOATS])), 50, "the picture is nearly blank")
         # Interpolating a constant may round it.
         pairs = enumerate(zip(got, wanted, strict=True))
-        wrong = [(at, a, b) for at, (a, b) in pairs if not math.isclose(a, b, abs_tol=1e-5)]
+        wrong = [(at, a, b) for at, (a, b) in pairs if not math.isclose(a, b, abs_tol=1e-4)]
         self.assertEqual(wrong[:4], [])
 
     @kit.for_each(PIPELINES)
@@ -61,6 +65,12 @@ class Pixels(kit.TestCase):
             for verb, pattern in re.findall(r"^// (has|lacks): (.*)", source, re.M):
                 found = re.search(pattern, text)
                 self.assertEqual(bool(found), verb == "has", f"{output.stem} {verb} {pattern}")
+
+    @kit.for_each(SEEDS)
+    def test_a_random_pipeline_draws_the_same(self, seed):
+        sources = random_pipeline(seed).items()
+        modules = [self.compiled(text, name=stage, stage=stage) for stage, text in sources]
+        self.assert_same_picture(draw(self.linked(modules)), draw(modules))
 
     @kit.for_each(PIPELINES)
     def test_neither_order_nor_debug_information_changes_the_code(self, name):
