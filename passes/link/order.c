@@ -100,7 +100,7 @@ static void check_gaps(const LinkedStage *stages, uint32_t count)
 static void check_payload_has_source(const LinkedStage *first)
 {
     Module *m = first->m;
-    Words used = variables_used_by(m, m->entry_points.items);
+    Words used = *variables_of_entry_points(m);
     for (uint32_t i = 0; stage_of(first) == STAGE_MESH && i < used.count; i++)
         if (variable_storage(def(m, used.items[i])) == SpvStorageClassTaskPayloadWorkgroupEXT)
             stop_at_gap(first, "before", STAGE_TASK);
