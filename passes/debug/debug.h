@@ -10,7 +10,7 @@
  * last; it returns at once if the module has no debug records. */
 void mend_debug_info(Module *m);
 
-/* To be called before the instructions of `fn` whose serials `live` lacks are removed. Describes
+/* To be called before the instructions of `fn` whose ids `live` lacks are removed. Describes
  * the surviving parts of each composite that a DebugValue is about to lose. */
 void salvage_debug_values(Module *m, Function *fn, const SideTable *live);
 

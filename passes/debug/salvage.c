@@ -20,7 +20,7 @@ typedef struct {
 
 static bool survives(const Salvage *s, const Inst *value)
 {
-    return value && (!value->block || is_noted(s->live, value->serial));
+    return value && (!value->block || is_noted(s->live, value->id));
 }
 
 static void add_record(Salvage *s, Id value)

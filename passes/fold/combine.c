@@ -7,10 +7,15 @@
 #include "fold/combine.h"
 #include "analysis/invariance.h"
 
+static bool is_used_only_here(const Uses *uses, Id id, const Block *block)
+{
+    const Inst *value = def(uses->m, id);
+    return value && value->block == block && use_count(uses, id) == 1;
+}
+
 bool is_private(const Combination *c, Id id)
 {
-    const Inst *value = def(c->fold.m, id);
-    return value && value->block == c->fold.inst->block && use_count(c->uses, id) == 1;
+    return is_used_only_here(c->uses, id, c->fold.inst->block);
 }
 
 Term private_term(const Combination *c, Id id)
@@ -85,15 +90,15 @@ static bool may_consume(uint32_t op, uint32_t operand)
 }
 
 /* A quick test that most instructions fail. */
-static bool has_operand_to_consume(const Combination *c)
+static bool has_operand_to_consume(const Uses *uses, const Inst *inst)
 {
-    const Module *m = c->fold.m;
-    const Inst *inst = c->fold.inst;
+    const Module *m = uses->m;
     for (uint32_t i = is_extended(inst) ? AT_ExtInst_Operands : 0; i < inst->count; i++) {
         uint32_t op = op_of(m, arg(m, inst, i));
         if (is_numeric_operation(op)
             && (inst->op == SpvOpBitcast
-                || (may_consume(inst->op, op) && is_private(c, arg(m, inst, i)))))
+                || (may_consume(inst->op, op)
+                    && is_used_only_here(uses, arg(m, inst, i), inst->block))))
             return true;
     }
     return false;
@@ -131,23 +136,25 @@ static Id try_rewrites(Walk *w, Inst *inst)
         return combine_lanes(&c);
     if (inst->op == SpvOpCompositeExtract)
         return offset_known_lane(&c, &w->lanes);
-    if (!has_operand_to_consume(&c) || !start_fold(&c.fold, m, inst))
+    if (!start_fold(&c.fold, m, inst))
         return 0;
     c.fold.is_fast = is_fast;
     return may_regroup(&c.fold) ? rewrite_for(c.fold.is.op)(&c) : 0;
 }
 
-static bool has_rewrites(const Module *m, const Inst *inst)
+static bool has_rewrites(const Walk *w, const Inst *inst)
 {
+    if (inst->op == SpvOpCompositeExtract)
+        return op_of(w->m, inst->type) == SpvOpTypeInt;
     return is_access_chain(inst) || inst->op == SpvOpCompositeConstruct
-           || inst->op == SpvOpCompositeExtract || rewrite_for(operation_of(m, inst));
+           || (rewrite_for(operation_of(w->m, inst)) && has_operand_to_consume(&w->uses, inst));
 }
 
 /* Brings the use counts up to date after a rewrite, so that no rewrite can forget to. */
 static bool combine_instruction(Walk *w, Inst *inst)
 {
     Module *m = w->m;
-    if (!has_rewrites(m, inst) || !use_count(&w->uses, inst->id)
+    if (!has_rewrites(w, inst) || !use_count(&w->uses, inst->id)
         || !decorations_allow(m, inst->id, REWRITE_REMOVE) || !allow_rewrite(m))
         return false;
     w->old_args.count = 0;
@@ -187,5 +194,6 @@ bool combine_instructions(Module *m, Function *fn)
             }
         }
     }
+    close_table(m, w.uses.all);
     return share_repeated_work(m, fn) || changed;
 }

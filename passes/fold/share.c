@@ -140,7 +140,7 @@ bool share_repeated_work(Module *m, Function *fn)
         Block *block = fn->order.items[n];
         bool may_end = false;
         for_each_inst(block, inst) {
-            may_end |= may_end_invocation(m, inst);
+            may_end |= !is_plain_arithmetic(m, inst) && may_end_invocation(m, inst);
             if (n && !may_end && is_free_to_move(m, inst))
                 changed |= share(&s, inst);
         }

@@ -14,6 +14,7 @@ enum { WIDEST = 16, ALL_COMPONENTS = (1 << WIDEST) - 1 };
 typedef struct {
     Module *m;
     SideTable *live;   /* by id, the mask of a vector's live components */
+    InstVec builders;  /* the tracked instructions that put a vector together, from the last */
     bool is_unsettled; /* a phi added components to a value that the walk had passed */
 } Components;
 
@@ -23,23 +24,23 @@ static inline bool is_tracked(const Module *m, const Inst *inst)
            && component_count(m, inst->type) <= WIDEST && !involves_id_sized_vector(m, inst);
 }
 
-static void use(Components *c, const Inst *user, uint32_t i, uint32_t mask)
+static inline void use(Components *c, const Inst *user, Id id, uint32_t mask)
 {
-    Inst *used = arg_def(c->m, user, i);
-    uint32_t before = noted(c->live, used->id);
-    if (!(mask & ~before) || !is_tracked(c->m, used))
+    uint32_t before = noted(c->live, id);
+    if (!(mask & ~before))
         return;
-    set_note(c->live, used->id, before | mask);
-    c->is_unsettled |= user->op == SpvOpPhi && used->block->cfg.order >= user->block->cfg.order;
+    set_note(c->live, id, before | mask);
+    const Block *home = user->op == SpvOpPhi ? def(c->m, id)->block : NULL;
+    c->is_unsettled |= home && home->cfg.order >= user->block->cfg.order;
 }
 
 static bool keeps_components_apart(const Module *m, const Inst *inst)
 {
     /* An undefined component must do no harm, as it would in a divisor, in a float that becomes an
      * integer, or in a sum that must not wrap. */
-    if (effects_of(m, inst))
-        return false;
     uint32_t op = operation_of(m, inst);
+    if (is_plain_arithmetic(m, inst) ? operation_effects(op) : effects_of(m, inst))
+        return false;
     if (op == SpvOpBitcast)
         return component_count(m, type_of(m, only_operand(m, inst)))
                == component_count(m, inst->type);
@@ -60,7 +61,7 @@ static uint32_t shuffle_needs(const Module *m, const Inst *shuffle, uint32_t liv
     return needs;
 }
 
-/* The components of operand `i` that the live ones of a tracked instruction come from. */
+/* The components of operand `i` that the live ones of a builder come from. */
 static uint32_t needs_of(const Module *m, const Inst *inst, uint32_t live, uint32_t i)
 {
     uint32_t first = 0;
@@ -69,25 +70,34 @@ static uint32_t needs_of(const Module *m, const Inst *inst, uint32_t live, uint3
         return shuffle_needs(m, inst, live, i);
     case SpvOpCompositeInsert:
         return only_index(inst) < WIDEST ? live & ~(1u << only_index(inst)) : live;
-    case SpvOpCompositeConstruct:
+    default:
         for (uint32_t n = 0; n < i && first < WIDEST; n++)
             first += component_count(m, type_of(m, arg(m, inst, n)));
         return first < WIDEST ? live >> first : 0;
-    default:
-        return keeps_components_apart(m, inst) ? live : ALL_COMPONENTS;
     }
 }
 
-static void note_uses(Components *c, const Inst *inst)
+static bool builds_vector(uint32_t op)
 {
-    bool is_vector = is_tracked(c->m, inst);
-    if (inst->op == SpvOpCompositeExtract && only_index(inst) < WIDEST)
-        use(c, inst, AT_CompositeExtract_Composite, 1u << only_index(inst));
-    else if (!is_debug(inst))
-        for_each_id_arg(inst, i)
-            if (op_of(c->m, type_of(c->m, arg(c->m, inst, i))) == SpvOpTypeVector)
-                use(c, inst, i,
-                    is_vector ? needs_of(c->m, inst, noted(c->live, inst->id), i) : ALL_COMPONENTS);
+    return op == SpvOpVectorShuffle || op == SpvOpCompositeInsert || op == SpvOpCompositeConstruct;
+}
+
+static void note_uses(Components *c, Inst *inst)
+{
+    Module *m = c->m;
+    if (inst->op == SpvOpCompositeExtract && only_index(inst) < WIDEST) {
+        use(c, inst, extracted_from(m, inst), 1u << only_index(inst));
+        return;
+    }
+    bool is_vector = is_tracked(m, inst), is_builder = is_vector && builds_vector(inst->op);
+    uint32_t live = is_builder || (is_vector && keeps_components_apart(m, inst))
+                        ? noted(c->live, inst->id)
+                        : ALL_COMPONENTS;
+    if (is_builder)
+        vec_push(&m->scratch, c->builders, inst);
+    for_each_id_arg(inst, i)
+        if (op_of(m, type_of(m, arg(m, inst, i))) == SpvOpTypeVector)
+            use(c, inst, inst->args[i], is_builder ? needs_of(m, inst, live, i) : live);
 }
 
 static bool cut_operand(Module *m, Inst *inst, uint32_t i, uint32_t live)
@@ -139,12 +149,14 @@ static void hide_partial_values(const Components *c, Function *fn)
 static Components find_live_components(Module *m, Function *fn)
 {
     analyze_cfg(m, fn);
-    Components c = {m, open_table(m), true};
+    Components c = {.m = m, .live = open_table(m), .is_unsettled = true};
     while (c.is_unsettled) {
         c.is_unsettled = false;
+        c.builders.count = 0;
         for (uint32_t n = fn->order.count; n--;)
-            for (const Inst *inst = fn->order.items[n]->code.last; inst; inst = inst->prev)
-                note_uses(&c, inst);
+            for (Inst *inst = fn->order.items[n]->code.last; inst; inst = inst->prev)
+                if (!is_debug(inst))
+                    note_uses(&c, inst);
     }
     return c;
 }
@@ -163,10 +175,12 @@ bool remove_dead_components(Module *m, Function *fn)
 {
     Components c = find_live_components(m, fn);
     bool changed = false;
-    for_each_inst_of(fn, inst)
-        if (is_tracked(m, inst))
-            changed |= cut_dead_inputs(m, inst, noted(c.live, inst->id));
+    while (c.builders.count) {
+        Inst *builder = vec_pop(c.builders);
+        changed |= cut_dead_inputs(m, builder, noted(c.live, builder->id));
+    }
     if (changed && m->debug_set)
         hide_partial_values(&c, fn);
+    close_table(m, c.live);
     return changed;
 }

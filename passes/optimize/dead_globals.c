@@ -13,9 +13,9 @@ typedef struct {
     InstVec work;
 } Liveness;
 
-static void mark(Liveness *l, Id id)
+static inline void mark(Liveness *l, Id id)
 {
-    Inst *inst = is_noted(l->live, id) ? NULL : def(l->m, id);
+    Inst *inst = def(l->m, id);
     if (inst && is_global(inst) && note_once(l->live, id))
         vec_push(&l->m->scratch, l->work, inst);
 }

@@ -42,8 +42,9 @@ typedef struct {
 
     /* Steps of the layers above, which a caller must set before it asks for their features.
      *
-     * The simplifier calls `repair` on each instruction ahead of its folds, and under the same
-     * contract, except that the result may have another type than the instruction had. */
+     * The simplifier calls `repair` on each instruction but plain arithmetic, ahead of its folds,
+     * and under the same contract, except that the result may have another type than the
+     * instruction had. */
     Id (*repair)(Builder *b, Inst *inst);
     bool (*remove_dead_members)(Module *m);
 

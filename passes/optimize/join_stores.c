@@ -100,11 +100,11 @@ bool join_element_stores(Module *m, Function *fn)
         set_note(s.positions, inst->id, s.fillings.count);
         vec_push(&m->scratch, s.fillings, (Filling){.variable = inst});
     }
-    if (!s.fillings.count)
-        return false;
-    for_each_inst_of(fn, inst)
-        if (!is_access_chain(inst) && !is_debug(inst))
-            note_uses(&s, inst);
+    if (s.fillings.count)
+        for_each_inst_of(fn, inst)
+            if (!is_arithmetic(m, inst) && !is_access_chain(inst) && !is_debug(inst))
+                note_uses(&s, inst);
+    close_table(m, s.positions);
     bool changed = false;
     for (uint32_t n = 0; n < s.fillings.count; n++)
         if (is_worth_joining(m, &s.fillings.items[n]) && allow_rewrite(m)) {

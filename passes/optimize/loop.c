@@ -63,9 +63,9 @@ const SideTable *find_escaping_values(Module *m, Function *fn)
     for (uint32_t n = fn->order.count; n--;)
         for (const Inst *user = fn->order.items[n]->code.last; user; user = user->prev) {
             if (is_debug(user))
-                continue;
-            /* A value that no phi can carry is computed again outside, so its operands escape
-             * with it. The walk runs backwards, and so knows by now whether it escapes. */
+                continue; /* A value that no phi can carry is computed again outside, so its
+                           * operands escape with it. The walk runs backwards, and so knows by now
+                           * whether it escapes. */
             bool is_copied_out = is_noted(escaping, user->serial) && !fits_phi(m, user->type);
             for_each_id_arg(user, i) {
                 const Inst *value = arg_def(m, user, i);

@@ -103,6 +103,8 @@ Memory start_memory(Module *m, Function *fn)
         const Block *block = fn->order.items[n], *loop = block->cfg.loop;
         if (loop || memory.locals.count)
             for_each_inst(block, inst) {
+                if (is_plain_arithmetic(m, inst))
+                    continue;
                 if (memory.locals.count)
                     count_writes(&memory, inst);
                 if (loop && inst->next && effects_of(m, inst) & EFFECT_WRITES)

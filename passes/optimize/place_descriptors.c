@@ -50,6 +50,10 @@ void place_descriptor_loads(Module *m, Function *fn)
     Placement p = {.m = m};
     for_each_block(fn, block)
         for (Inst *inst = block->code.first; inst;) {
+            if (is_arithmetic(m, inst)) {
+                inst = inst->next;
+                continue;
+            }
             Inst *copy = inst->op == SpvOpPhi || is_debug(inst) ? NULL : place_operands(&p, inst);
             if (is_movable(m, inst))
                 vec_push(&m->scratch, p.values, inst);

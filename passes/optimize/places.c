@@ -158,6 +158,8 @@ Places find_places(Module *m, Function *fn)
     InstVec pointer_phis = {0};
     for (uint32_t n = 0; n < blocks.count; n++)
         for_each_inst(blocks.items[n], inst) {
+            if (is_arithmetic(m, inst))
+                continue;
             if (inst->op != SpvOpPhi)
                 note_inst(&p, inst);
             else if (is_pointer_type(m, inst->type))

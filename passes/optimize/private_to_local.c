@@ -50,15 +50,16 @@ static Map find_movable_privates(Module *m)
         if (!is_debug(inst))
             note_uses(m, inst, false, &states);
     SideTable *called = open_table(m);
-    for_each_module_inst(m, inst)
-        if (inst->op == SpvOpFunctionCall)
-            note_once(called, called_function(m, inst)->header.id);
+    if (m->first_function != m->last_function)
+        for_each_module_inst(m, inst)
+            if (inst->op == SpvOpFunctionCall)
+                note_once(called, called_function(m, inst)->header.id);
     for_each_function(m, fn) {
         analyze_cfg(m, fn);
         bool runs_once = !is_noted(called, fn->header.id) && !fn->frozen && !fn->irreducible
                          && is_entry_point(m, fn);
         for_each_inst_of(fn, inst)
-            if (!is_debug(inst))
+            if (!is_arithmetic(m, inst) && !is_debug(inst))
                 note_uses(m, inst, runs_once, &states);
     }
     return states;

@@ -80,6 +80,16 @@ static Id fold_extract(Sweep *s, Builder *b, Inst *extract)
     return skip_unrelated_inserts(&s->inserts, extract) ? extract->id : 0;
 }
 
+static Id fold_arithmetic(Builder *b, Inst *inst)
+{
+    /* The last operand is an id in all that can be evaluated. */
+    uint32_t last = inst->count - 1u;
+    bool may_be_constant =
+        inst->count && is_id_arg(inst, last) && is_constant(b->m, inst->args[last]);
+    Id constant = may_be_constant ? evaluate(b->m, inst) : 0;
+    return constant ? constant : fold_algebra(b, inst);
+}
+
 static Id fold(Sweep *s, Builder *b, Inst *inst)
 {
     switch (inst->op) {
@@ -107,8 +117,7 @@ static Id fold(Sweep *s, Builder *b, Inst *inst)
     if (inst->count > AT_ImageRead_ImageOperands + 1 && !is_extended(inst)
         && fold_image_operands(b->m, inst))
         return inst->id;
-    Id constant = inst->type ? evaluate(b->m, inst) : 0;
-    return constant || !inst->type ? constant : fold_algebra(b, inst);
+    return inst->type ? fold_arithmetic(b, inst) : 0;
 }
 
 /* Resolves the operands, and returns whether anything within two steps of the instruction has
@@ -118,12 +127,12 @@ static bool is_worth_folding(const Sweep *s, const Inst *inst)
     /* The low bits of a fingerprint say what the latest sweep found. */
     enum { CHANGED = 1, OPERAND_CHANGED = 2, NEWS = CHANGED | OPERAND_CHANGED };
     SideTable *fingerprints = s->engine->fingerprints;
-    uint32_t hash = hash_word(hash_word(inst->op, inst->type), decorations(s->m, inst->id));
+    uint32_t hash = stir(stir(stir(0, inst->op), inst->type), decorations(s->m, inst->id));
     uint32_t nearby = 0;
     for (uint32_t i = 0; i < inst->count; i++) {
         if (is_id_arg(inst, i))
             nearby |= noted(fingerprints, arg(s->m, inst, i));
-        hash = hash_word(hash, inst->args[i]);
+        hash = stir(hash, inst->args[i]);
     }
     if (!inst->id)
         return true;
@@ -133,36 +142,48 @@ static bool is_worth_folding(const Sweep *s, const Inst *inst)
     return (news | nearby) & NEWS;
 }
 
+/* Returns whether it found an equal instruction to replace this one. */
+static bool reuse_value(Sweep *s, Inst *inst, bool same_block_only)
+{
+    Id value =
+        s->features & FEATURE_VALUE_NUMBER ? number_value(&s->values, inst, same_block_only) : 0;
+    if (!value || !allow_rewrite(s->m))
+        return false;
+    replace_inst(s->m, inst, value);
+    return true;
+}
+
 /* Returns whether the instruction changed, or is gone. */
 static bool simplify_inst(Sweep *s, Inst *inst, bool may_fold)
 {
     Module *m = s->m;
-    Builder b = builder_before(m, inst);
     bool folds = s->features & FEATURE_FOLD && is_worth_folding(s, inst) && may_fold;
     if (!(s->features & FEATURE_FOLD))
         resolve_args(m, inst);
-    Id value = s->features & FEATURE_LEGALIZE && may_fold ? s->engine->repair(&b, inst) : 0;
+    bool is_plain = is_plain_arithmetic(m, inst);
+    if (is_plain && !folds)
+        return reuse_value(s, inst, false);
+
+    Builder b = builder_before(m, inst);
+    Id value =
+        s->features & FEATURE_LEGALIZE && may_fold && !is_plain ? s->engine->repair(&b, inst) : 0;
     if (!value && folds && decorations_allow(m, inst->id, REWRITE_REMOVE) && allow_rewrite(m))
-        value = fold(s, &b, inst);
+        value = is_plain && inst->op != SpvOpVectorShuffle ? fold_arithmetic(&b, inst)
+                                                           : fold(s, &b, inst);
     if (value) {
         if (value != inst->id)
             replace_keeping_mark(m, inst, value);
         return true;
     }
 
-    uint32_t effects = effects_of(m, inst);
+    uint32_t effects = is_plain ? 0 : effects_of(m, inst);
     if (!may_fold && inst->op == SpvOpLoad && !(effects & EFFECT_WRITES))
         effects = EFFECT_ALL;
     if (effects & (EFFECT_READS | EFFECT_WRITES) || inst->op == SpvOpVariable)
         return s->features & FEATURE_MEMORY && track_memory(&s->memory, &b, inst, effects);
     /* Each resource that was never assigned gets an error of its own. */
     bool is_unassigned = inst->op == OP_USE && is_undefined(m, only_operand(m, inst));
-    if (s->features & FEATURE_VALUE_NUMBER && inst->id && !is_unassigned)
-        value = number_value(&s->values, inst, effects & EFFECT_CONVERGENT);
-    if (!value || !allow_rewrite(m))
-        return false;
-    replace_inst(m, inst, value);
-    return true;
+    return inst->id && !is_unassigned && reuse_value(s, inst, effects & EFFECT_CONVERGENT);
 }
 
 static void simplify_body(Sweep *s, Block *block, Inst *inst)
@@ -217,7 +238,9 @@ Progress simplify_function(Engine *e, Function *fn, uint32_t features)
                .engine = e,
                .features = features,
                .is_live = arena_array(&m->scratch, bool, fn->order.count)};
-    s.values.m = s.conditions.m = m;
+    s.conditions.m = m;
+    if (features & FEATURE_VALUE_NUMBER)
+        s.values = start_value_table(m, function_size(fn));
     if (features & FEATURE_MEMORY)
         s.memory = start_memory(m, fn);
     s.is_live[0] = true;

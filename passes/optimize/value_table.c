@@ -1,42 +1,52 @@
 #include "optimize/value_table.h"
 
-#include "fold/fold.h"
+#include "eval/value.h"
 
 static uint32_t hash_inst(const Inst *inst, bool swaps)
 {
-    uint32_t hash = hash_word(inst->op, inst->type);
-    if (swaps)
-        return hash_word(hash,
-                         hash_word(0, inst->args[AT_LEFT]) + hash_word(0, inst->args[AT_RIGHT]));
+    uint32_t hash = stir(stir(0, inst->op), inst->type);
+    if (swaps) {
+        Id left = inst->args[AT_LEFT], right = inst->args[AT_RIGHT];
+        return stir(stir(hash, left < right ? left : right), left < right ? right : left);
+    }
     for (uint32_t i = 0; i < inst->count; i++)
-        hash = hash_word(hash, inst->args[i]);
+        hash = stir(hash, inst->args[i]);
     return hash;
 }
 
 static bool computes_same(const Module *m, const Inst *a, const Inst *b, bool swaps)
 {
-    if (!a || a->op != b->op || a->type != b->type || a->count != b->count
-        || decorations(m, a->id) != decorations(m, b->id))
-        return false;
-    if (swaps && a->args[AT_LEFT] == b->args[AT_RIGHT] && a->args[AT_RIGHT] == b->args[AT_LEFT])
-        return true;
-    for (uint32_t i = 0; i < a->count; i++)
-        if (a->args[i] != b->args[i])
-            return false;
-    return true;
+    if (!swaps || a->op != b->op || a->args[AT_LEFT] == b->args[AT_LEFT])
+        return are_equal_insts(m, a, b);
+    Inst swapped = *b;
+    swapped.args = (const uint32_t[]){b->args[AT_RIGHT], b->args[AT_LEFT]};
+    return are_equal_insts(m, a, &swapped);
+}
+
+ValueTable start_value_table(Module *m, uint32_t expected)
+{
+    uint32_t bits = bit_length(expected + expected / 2 + 8);
+    return (ValueTable){m, arena_array(&m->scratch, ValueEntry, 1u << bits), 3u << (bits - 2),
+                        32 - bits};
+}
+
+static uint32_t last_position(const ValueTable *table)
+{
+    return UINT32_MAX >> table->shift;
 }
 
 static void grow(ValueTable *table)
 {
     ValueTable old = *table;
-    table->capacity = old.capacity ? old.capacity * 4 : 128;
-    table->entries = arena_array(&table->m->scratch, ValueEntry, table->capacity);
-    for (uint32_t i = 0; i < old.capacity; i++) {
-        uint32_t at = old.entries[i].hash & (table->capacity - 1);
-        while (old.entries[i].id && table->entries[at].id)
-            at = (at + 1) & (table->capacity - 1);
-        if (old.entries[i].id)
-            table->entries[at] = old.entries[i];
+    *table = start_value_table(old.m, last_position(&old));
+    for (uint32_t i = 0; i <= last_position(&old); i++) {
+        if (!old.entries[i].id)
+            continue;
+        uint32_t at = old.entries[i].hash >> table->shift;
+        while (table->entries[at].id)
+            at = (at + 1) & last_position(table);
+        table->entries[at] = old.entries[i];
+        table->room--;
     }
 }
 
@@ -52,22 +62,23 @@ static bool can_stand_in(const Module *m, const Inst *earlier, const Inst *inst)
 
 Id number_value(ValueTable *table, const Inst *inst, bool same_block_only)
 {
-    if (table->count * 2 >= table->capacity)
-        grow(table);
     bool swaps = inst->count == 2 && commutes(inst->op);
-    uint32_t hash = hash_inst(inst, swaps), mask = table->capacity - 1;
-    for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
+    uint32_t hash = hash_inst(inst, swaps), at = hash >> table->shift;
+    for (; table->entries[at].id; at = (at + 1) & last_position(table)) {
         ValueEntry *entry = &table->entries[at];
         const Inst *earlier = entry->hash == hash ? def(table->m, entry->id) : NULL;
-        if (entry->id && !computes_same(table->m, earlier, inst, swaps))
+        if (!earlier || !computes_same(table->m, earlier, inst, swaps))
             continue;
-        if (earlier && earlier != inst
+        if (earlier != inst
             && (same_block_only ? earlier->block == inst->block
                                 : can_stand_in(table->m, earlier, inst)))
             return earlier->id;
         /* One that does not dominate is in a branch that the sweep has left. */
-        table->count += !entry->id;
-        *entry = (ValueEntry){hash, inst->id};
+        entry->id = inst->id;
         return 0;
     }
+    table->entries[at] = (ValueEntry){hash, inst->id};
+    if (!--table->room)
+        grow(table);
+    return 0;
 }

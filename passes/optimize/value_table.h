@@ -9,12 +9,15 @@ typedef struct {
     Id id;
 } ValueEntry;
 
-/* Start one as `{.m = m}`. */
 typedef struct {
     Module *m;
     ValueEntry *entries;
-    uint32_t count, capacity;
+    uint32_t room;  /* for new entries, before it must grow */
+    uint32_t shift; /* leaves of a hash the position where its search starts */
 } ValueTable;
+
+/* It lies in scratch memory, and grows if it gets more values than expected. */
+ValueTable start_value_table(Module *m, uint32_t expected);
 
 /* Returns an equal instruction that dominates `inst`, or else enters `inst` and returns 0.
  * Instructions must come in structured order, with their operands resolved. */

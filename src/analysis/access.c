@@ -11,6 +11,7 @@ void note_execution_modes(Module *m)
         if (mode->op == SpvOpExecutionMode || mode->op == SpvOpExecutionModeId)
             m->blocked_by_modes |=
                 blocked_by(KIND_ExecutionMode, mode->args[AT_ExecutionMode_Mode]) & ~unconcerned;
+    m->adds_effects |= m->blocked_by_modes != 0;
 }
 
 bool operands_allow(const Inst *inst, uint32_t rewrites)

@@ -20,10 +20,13 @@ static inline uint32_t effects_of(const Module *m, const Inst *inst)
         effects = read_effects(m, inst);
     else if (effects == EFFECT_ALL)
         effects = is_debug(inst) ? 0 : operation_effects(operation_of(m, inst));
-    bool may_add = decorations(m, inst->id) || m->blocked_by_modes
-                   || has_held(m, SpvOpTypeCooperativeMatrixKHR)
-                   || has_held(m, SpvOpTypeCooperativeMatrixNV);
-    return may_add ? effects | added_effects(m, inst) : effects;
+    return decorations(m, inst->id) || m->adds_effects ? effects | added_effects(m, inst) : effects;
+}
+
+/* A quick test that most instructions pass. They have no effect but at most EFFECT_GUARDED. */
+static inline bool is_plain_arithmetic(const Module *m, const Inst *inst)
+{
+    return is_arithmetic(m, inst) && !decorations(m, inst->id) && !m->adds_effects;
 }
 
 /* Whether what follows it in its block may never run, as after a call or a reported hit. */

@@ -19,7 +19,7 @@ static inline Shape scalar_shape(const Inst *type)
     return shape;
 }
 
-Shape shape_of(const Module *m, Id type)
+Shape find_shape(const Module *m, Id type)
 {
     const Inst *part = def(m, resolve(m, type));
     if (part && is_scalar_type_op(part->op))
@@ -150,6 +150,8 @@ bool read_splat(const Module *m, Id constant, uint64_t *bits)
             return false;
         inst = def(m, part);
     }
+    if (read_word_constant(m, inst, bits))
+        return true;
     return read_lane(m, inst, bits) && shape_of(m, inst->type).kind != NUMBER_NONE;
 }
 

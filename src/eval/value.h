@@ -23,7 +23,30 @@ typedef struct {
 
 /* NUMBER_NONE for other types, for floats that are not IEEE 754's, and for vectors that have one
  * component, more than MAX_LANES, or an id for their length. */
-Shape shape_of(const Module *m, Id type);
+Shape find_shape(const Module *m, Id type);
+
+/* The same. Every fold asks this, so the answer for 32-bit scalars and vectors comes from a table.
+ */
+static inline Shape shape_of(const Module *m, Id type)
+{
+    static const Shape usual[][4] = {
+        {{NUMBER_INTEGER, 32, 1, 1},
+         {NUMBER_INTEGER, 32, 2, 1},
+         {NUMBER_INTEGER, 32, 3, 1},
+         {NUMBER_INTEGER, 32, 4, 1}},
+        {{NUMBER_FLOAT, 32, 1, 1},
+         {NUMBER_FLOAT, 32, 2, 1},
+         {NUMBER_FLOAT, 32, 3, 1},
+         {NUMBER_FLOAT, 32, 4, 1}},
+    };
+    const Inst *part = def(m, type);
+    uint32_t rows = 1;
+    if (part && part->op == SpvOpTypeVector) {
+        rows = part->args[AT_TypeVector_ComponentCount];
+        part = rows >= 2 && rows <= 4 ? def(m, part->args[AT_TypeVector_ComponentType]) : NULL;
+    }
+    return is_word_type(part) ? usual[part->op == SpvOpTypeFloat][rows - 1] : find_shape(m, type);
+}
 
 static inline Shape shape_of_value(const Module *m, Id value)
 {
@@ -58,7 +81,8 @@ bool read_splat(const Module *m, Id constant, uint64_t *bits);
 /* The bits of a constant whose lanes are all equal. False for anything else. */
 static inline bool splat_bits(const Module *m, Id id, uint64_t *bits)
 {
-    return is_constant(m, id) && read_splat(m, id, bits);
+    return is_constant(m, id)
+           && (read_word_constant(m, def(m, id), bits) || read_splat(m, id, bits));
 }
 
 static inline uint64_t sign_bit(uint32_t width)

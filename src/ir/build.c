@@ -7,11 +7,6 @@
 #include "ir/type_walks.h"
 #include "ir/types.h"
 
-Builder builder_before(Module *m, Inst *inst)
-{
-    return (Builder){m, inst->block, inst, inst->location};
-}
-
 static Inst *past_leaders(Inst *inst)
 {
     while (inst && (inst->op == SpvOpPhi || is_variable(inst)))

@@ -17,12 +17,16 @@ Function *named_function(const Module *m, const Inst *inst, uint32_t i)
     return used ? function_of(m, used->id) : NULL;
 }
 
+/* Other than by calling them. */
+static bool may_name_functions(const Module *m)
+{
+    return m->code_names_functions || may_have(m, SpvOpConstantFunctionPointerINTEL);
+}
+
 /* How many of its leading operands may name a function. */
 static uint32_t naming_operands(const Module *m, const Inst *inst)
 {
-    if (m->code_names_functions || may_have(m, SpvOpConstantFunctionPointerINTEL))
-        return inst->count;
-    return inst->op == SpvOpFunctionCall;
+    return may_name_functions(m) ? inst->count : inst->op == SpvOpFunctionCall;
 }
 
 bool runs_function(const Module *m, const Inst *inst)
@@ -35,13 +39,17 @@ bool runs_function(const Module *m, const Inst *inst)
 
 static Function *next_callee(const Module *m, Cursor *at)
 {
+    bool only_calls = !may_name_functions(m);
     while (at->block) {
-        for (; at->inst; at->inst = at->inst->next, at->operand = 0)
+        for (; at->inst; at->inst = at->inst->next, at->operand = 0) {
+            while (only_calls && at->inst->next && at->inst->op != SpvOpFunctionCall)
+                at->inst = at->inst->next;
             while (at->operand < naming_operands(m, at->inst)) {
                 Function *callee = named_function(m, at->inst, at->operand++);
                 if (callee)
                     return callee;
             }
+        }
         at->block = at->block->next;
         at->inst = at->block ? at->block->code.first : NULL;
     }

@@ -70,6 +70,8 @@ bool is_spec_constant(const Module *m, Id id)
 bool constant_bits(const Module *m, Id id, uint64_t *bits)
 {
     const Inst *inst = def(m, id);
+    if (inst && read_word_constant(m, inst, bits))
+        return true;
     switch (op_of(m, id)) {
     case SpvOpConstant:
         *bits = inst->count > 1 ? pair_key(inst->args[1], inst->args[0])

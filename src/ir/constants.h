@@ -54,4 +54,22 @@ Id constant_element(Module *m, Id id, uint32_t index);
 /* The same, through a path of indices. */
 Id constant_part(Module *m, Id composite, const uint32_t *indices, uint32_t count);
 
+/* Whether it declares a 32-bit integer or an IEEE 754 float. `type` may be NULL. */
+static inline bool is_word_type(const Inst *type)
+{
+    return type
+           && (type->op == SpvOpTypeInt
+               || (type->op == SpvOpTypeFloat && type->count == AT_TypeFloat_FloatingPointEncoding))
+           && type->args[AT_TypeInt_Width] == 32;
+}
+
+/* A shortcut for the usual constant, a scalar of such a type. False for anything else. */
+static inline bool read_word_constant(const Module *m, const Inst *inst, uint64_t *bits)
+{
+    if (inst->op != SpvOpConstant || !is_word_type(def(m, inst->type)))
+        return false;
+    *bits = inst->args[AT_Constant_Value];
+    return true;
+}
+
 #endif

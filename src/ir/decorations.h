@@ -49,9 +49,13 @@ static inline const DecorationSet *decoration_set(const Module *m, Id id)
 /* Whether two instructions differ only in their ids and places. Operands must be resolved. */
 static inline bool are_equal_insts(const Module *m, const Inst *a, const Inst *b)
 {
-    return a->op == b->op && a->type == b->type && a->count == b->count
-           && decorations(m, a->id) == decorations(m, b->id)
-           && memcmp(a->args, b->args, a->count * sizeof *a->args) == 0;
+    if (a->op != b->op || a->type != b->type || a->count != b->count
+        || decorations(m, a->id) != decorations(m, b->id))
+        return false;
+    for (uint32_t i = 0; i < a->count; i++)
+        if (a->args[i] != b->args[i])
+            return false;
+    return true;
 }
 
 /* Sorts `items`, drops repeats, and copies what it keeps. */

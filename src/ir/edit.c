@@ -55,16 +55,23 @@ Inst *new_inst(Module *m, uint32_t op, Id type, const uint32_t *args, uint32_t c
 
 Inst *clone_inst(Module *m, const Inst *inst)
 {
-    Inst *copy = allocate_inst(m, inst->op, inst->type, inst->args, inst->count);
-    copy->location = inst->location;
-    copy->id_mask = inst->id_mask;
-    copy->tail = inst->tail;
-    copy->flags = inst->flags & INST_DEBUG;
+    Inst *copy = arena_take(&m->arena, sizeof *inst + inst->count * sizeof *inst->args);
+    *copy = *inst;
+    copy->prev = copy->next = NULL;
+    copy->block = NULL;
+    copy->args = (uint32_t *)(copy + 1);
+    copy->capacity = inst->count;
+    copy->flags &= INST_DEBUG;
+    copy->serial = ++m->last_serial;
+    for (uint32_t i = 0; i < inst->count; i++)
+        copy->writable_args[i] = inst->args[i];
     if (inst->id) {
-        define_id(m, copy, new_id(m));
-        m->ids[copy->id].decorations = m->ids[inst->id].decorations;
+        copy->id = new_id(m);
         /* A use of a handle is named after its variable, for messages. */
-        m->ids[copy->id].names = inst->op == OP_USE ? m->ids[inst->id].names : 0;
+        m->ids[copy->id] = (IdInfo){.def = copy,
+                                    .type = inst->type,
+                                    .decorations = decorations(m, inst->id),
+                                    .names = inst->op == OP_USE ? m->ids[inst->id].names : 0};
     }
     return copy;
 }

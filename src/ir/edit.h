@@ -106,7 +106,11 @@ typedef struct {
     Location location;
 } Builder;
 
-Builder builder_before(Module *m, Inst *inst);
+static inline Builder builder_before(Module *m, Inst *inst)
+{
+    return (Builder){m, inst->block, inst, inst->location};
+}
+
 Builder builder_after(Module *m, Inst *inst);      /* and after any phis and variables */
 Builder builder_at_start(Module *m, Block *block); /* after phis and variables */
 Builder builder_at_end(Module *m, Block *block);   /* before the terminator, if there is one */

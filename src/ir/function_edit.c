@@ -65,10 +65,27 @@ void map_args(const Cloner *c, Inst *copy)
         copy->writable_args[i] = mapped(c, arg(c->m, copy, i));
 }
 
+/* Maps the operands of a fresh copy, unless one of them may yet be copied. Returns whether it did.
+ */
+static bool map_args_early(const Cloner *c, const Inst *original, Inst *copy)
+{
+    for_each_id_arg(original, i) {
+        Id id = arg(c->m, original, i);
+        if (!is_noted(c->copies, id) && !(def(c->m, id) && is_global(def(c->m, id)))) {
+            memcpy(copy->writable_args, original->args, original->count * sizeof *copy->args);
+            return false;
+        }
+        copy->writable_args[i] = mapped(c, id);
+    }
+    return true;
+}
+
 void clone_blocks(const Cloner *c, Block *const *blocks, uint32_t count, Function *fn, Block *after,
                   Block **copies)
 {
     Module *m = c->m;
+    ArenaMark mark = arena_mark(&m->scratch);
+    InstVec unmapped = {0};
     for (uint32_t n = 0; n < count; n++) {
         after = copies[n] = add_block(m, fn, after);
         map_to(c, &blocks[n]->label, after->label.id);
@@ -77,6 +94,8 @@ void clone_blocks(const Cloner *c, Block *const *blocks, uint32_t count, Functio
                 continue;
             Inst *copy = clone_inst(m, inst);
             insert_inst(after, NULL, copy);
+            if (!map_args_early(c, inst, copy))
+                vec_push(&m->scratch, unmapped, copy);
             map_to(c, inst, copy->id);
         }
     }
@@ -86,9 +105,10 @@ void clone_blocks(const Cloner *c, Block *const *blocks, uint32_t count, Functio
         copies[n]->control = blocks[n]->control;
         copies[n]->control_count = blocks[n]->control_count;
         copies[n]->control_args = blocks[n]->control_args;
-        for_each_inst(copies[n], copy)
-            map_args(c, copy);
     }
+    for (uint32_t n = 0; n < unmapped.count; n++)
+        map_args(c, unmapped.items[n]);
+    arena_rewind(&m->scratch, mark);
 }
 
 BlockVec blocks_of(Module *m, const Function *fn)

@@ -216,6 +216,7 @@ struct Module {
     uint32_t output_id_count;
 
     uint32_t blocked_by_modes; /* the Rewrite bits that execution modes forbid; see ir/meaning.h */
+    bool adds_effects;         /* such a mode, or a type, may give any instruction more effects */
     bool has_unknown;          /* some ids are pinned */
     bool code_names_functions; /* other than to call them */
     uint8_t seen_ops[OP_LIMIT / 8 + 1];

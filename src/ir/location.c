@@ -38,6 +38,7 @@ InlinedCall start_inlined_call(Module *m, Location call)
     inlined.sites = open_table(m);
     /* What was under no call is now under this one. */
     set_note(inlined.sites, 0, inlined.call);
+    set_note(inlined.frames, 0, 0);
     return inlined;
 }
 
@@ -51,11 +52,8 @@ static uint32_t copy_frame(Module *m, const InlinedCall *inlined, uint32_t index
     return noted(inlined->frames, index);
 }
 
-uint32_t inlined_frame(Module *m, const InlinedCall *inlined, uint32_t frame)
+uint32_t add_inlined_frame(Module *m, const InlinedCall *inlined, uint32_t frame)
 {
-    if (!frame || is_noted(inlined->frames, frame))
-        return noted(inlined->frames, frame);
-
     /* Walks outwards to the first site that has a copy, and makes the copies on the way back. */
     Words pending = {0};
     for (uint32_t site = m->frames.items[frame].call; !is_noted(inlined->sites, site);

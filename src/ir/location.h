@@ -22,8 +22,15 @@ typedef struct {
 /* It opens two side tables. */
 InlinedCall start_inlined_call(Module *m, Location call);
 
+/* The rare part of inlined_frame. */
+uint32_t add_inlined_frame(Module *m, const InlinedCall *inlined, uint32_t frame);
+
 /* The frame that `frame` becomes when its function is inlined there. */
-uint32_t inlined_frame(Module *m, const InlinedCall *inlined, uint32_t frame);
+static inline uint32_t inlined_frame(Module *m, const InlinedCall *inlined, uint32_t frame)
+{
+    return is_noted(inlined->frames, frame) ? noted(inlined->frames, frame)
+                                            : add_inlined_frame(m, inlined, frame);
+}
 
 /* The DebugInlinedAt of a call site, made on first use. 0 if no caller has a debug scope. */
 Id inlined_at_record(Module *m, uint32_t call);

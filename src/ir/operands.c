@@ -176,6 +176,10 @@ OperandStatus classify_operands(const Module *m, Inst *inst)
         return set_layout(inst, UINT32_MAX, TAIL_IDS);
     if (inst->op == SpvOpCompositeExtract && count)
         return set_layout(inst, 1, TAIL_LITERALS);
+    if (inst->op == SpvOpVectorShuffle && count >= AT_VectorShuffle_Components)
+        return set_layout(inst, (1 << AT_VectorShuffle_Components) - 1, TAIL_LITERALS);
+    if ((inst->op == SpvOpVariable || inst->op == SpvOpConstant) && count == 1)
+        return set_layout(inst, 0, TAIL_LITERALS);
     const GrammarEntry *entry = find_opcode(inst->op);
     if (entry && entry->traits & TRAIT_ONLY_IDS && fits_exactly(entry, count))
         return set_layout(inst, UINT32_MAX, TAIL_IDS);

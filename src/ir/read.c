@@ -393,6 +393,8 @@ void read_module(Module *m, const uint32_t *words, size_t count)
     if (m->has_unknown)
         define_pinned_ids(m);
     check_references(&r);
+    m->adds_effects =
+        has_held(m, SpvOpTypeCooperativeMatrixKHR) || has_held(m, SpvOpTypeCooperativeMatrixNV);
     apply_annotations(&r);
     if (intern_all_globals(m))
         reintern_globals(m);

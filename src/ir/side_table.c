@@ -14,7 +14,7 @@ SideTable *renew_table(Module *m, SideTable **table)
     }
     clear_table(*table);
     if (!(*table)->count)
-        (*table)->capacity = 2 * (m->bound > m->last_serial ? m->bound : m->last_serial);
+        (*table)->capacity = (size_t)2 * (m->bound > m->last_serial ? m->bound : m->last_serial);
     return *table;
 }
 
@@ -42,7 +42,7 @@ void clear_table(SideTable *table)
 
 void extend_table(SideTable *table, uint32_t key)
 {
-    uint32_t count = key + NOTES_PER_STEP;
+    size_t count = (size_t)key + NOTES_PER_STEP;
     if (!table->notes || count > table->capacity) {
         table->capacity = count > table->capacity ? 2 * count : table->capacity;
         Note *notes = arena_take(table->arena, table->capacity * sizeof(Note));

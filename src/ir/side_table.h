@@ -15,9 +15,10 @@ typedef struct {
 
 struct SideTable {
     Note *notes;
-    uint32_t count; /* of the notes that were ever touched */
+    size_t count;   /* of the notes that were ever touched */
     uint32_t stamp; /* a note with another is from before the last clearing */
-    uint32_t capacity, number;
+    uint32_t number;
+    size_t capacity;
     Arena *arena;
 };
 
@@ -47,27 +48,38 @@ static inline uint32_t noted(const SideTable *table, uint32_t key)
     return is_noted(table, key) ? table->notes[key].value : 0;
 }
 
-static inline void set_note(SideTable *table, uint32_t key, uint32_t value)
+static inline Note *place_of_note(SideTable *table, uint32_t key)
 {
     if (key >= table->count)
         extend_table(table, key);
-    table->notes[key] = (Note){table->stamp, value};
+    return &table->notes[key];
+}
+
+/* Returns what was noted before. */
+static inline uint32_t set_note(SideTable *table, uint32_t key, uint32_t value)
+{
+    Note *note = place_of_note(table, key);
+    uint32_t before = note->stamp == table->stamp ? note->value : 0;
+    *note = (Note){table->stamp, value};
+    return before;
 }
 
 /* Adds to the note, which starts at 0, and returns the sum. */
 static inline uint32_t add_to_note(SideTable *table, uint32_t key, uint32_t amount)
 {
-    uint32_t sum = noted(table, key) + amount;
-    set_note(table, key, sum);
+    Note *note = place_of_note(table, key);
+    uint32_t sum = note->stamp == table->stamp ? note->value + amount : amount;
+    *note = (Note){table->stamp, sum};
     return sum;
 }
 
 /* For a table that serves as a set: notes the key, and returns whether it is new. */
 static inline bool note_once(SideTable *table, uint32_t key)
 {
-    if (is_noted(table, key))
+    Note *note = place_of_note(table, key);
+    if (note->stamp == table->stamp)
         return false;
-    set_note(table, key, 1);
+    *note = (Note){table->stamp, 1};
     return true;
 }
 

@@ -97,7 +97,9 @@ static bool fits_letters(const Module *m, const Inst *inst, const char *letters,
         if (*letter == '-' || !is_id_arg(inst, i))
             continue;
         Id operand = arg(m, inst, i), type = type_of(m, operand);
-        if (!is_value(m, operand))
+        if (!is_value(m, operand)
+            || (is_open && is_arithmetic(m, inst) && !is_number_type_op(op_of(m, type))
+                && !is_open_type(m, type)))
             return false;
         if (!fits_letter(m, *letter, type, result, before) && !is_open && !is_open_type(m, type))
             return false;
