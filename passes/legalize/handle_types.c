@@ -2,7 +2,7 @@
 
 #include "legalize/dxc_output.h"
 
-enum { NOT_A_RESOURCE = UINT32_MAX };
+#define NOT_A_RESOURCE UINT32_MAX
 
 static bool is_bound_storage(uint32_t storage)
 {

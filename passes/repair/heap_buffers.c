@@ -21,7 +21,7 @@ typedef struct {
     bool is_array;
 } Alias;
 
-enum { EVERYWHERE = UINT32_MAX };
+#define EVERYWHERE UINT32_MAX
 
 typedef struct {
     Module *m;

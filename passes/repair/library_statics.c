@@ -75,7 +75,7 @@ static Id constructed_constant(Module *m, const Map *constants, const Inst *cons
     return composite_constant(m, construct->type, parts, construct->count);
 }
 
-enum { NOT_CONSTANT = UINT32_MAX };
+#define NOT_CONSTANT UINT32_MAX
 
 /* From each static that the wrapper sets ahead of `call` to its constant, or to NOT_CONSTANT. */
 static Map first_values(Module *m, const Inst *call)

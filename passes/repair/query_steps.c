@@ -2,7 +2,8 @@
 
 #include "optimize/steps.h"
 
-enum { MOST_CELLS = 1 << 16, MOST_STEPS = 1 << 19, NO_LOOP = UINT32_MAX };
+enum { MOST_CELLS = 1 << 16, MOST_STEPS = 1 << 19 };
+#define NO_LOOP UINT32_MAX
 
 /* One call of a function. */
 typedef struct {

@@ -27,6 +27,10 @@ static void restore_locale(const OsThreadState *saved)
 
 #else
 
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
+
 static void use_c_locale(OsThreadState *saved)
 {
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);

@@ -1,5 +1,4 @@
 /* The operating-system calls for Windows, which wants its text in UTF-16. */
-#define _CRT_SECURE_NO_WARNINGS /* NOLINT(bugprone-reserved-identifier) */
 #include "os/system.h"
 
 #ifdef _WIN32
