@@ -10,6 +10,7 @@ string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(spvmend VERSION ${version} LANGUAGES C)
 
 option(SPVMEND_VALIDATOR "Validate, assemble and disassemble with SPIRV-Tools" ON)
+option(SPVMEND_LTO "Optimize at link time, where the compiler can" ${PROJECT_IS_TOP_LEVEL})
 option(SPVMEND_INSTALL "Add spvmend to the installation" ${PROJECT_IS_TOP_LEVEL})
 option(SPVMEND_TESTS "Add the test programs, and fetch what they need" OFF)
 
@@ -20,7 +21,8 @@ include(cmake/validator.cmake)
 # A folder brings all the sources in and below it, so a new file needs no line here.
 spvmend_sources(core_sources
   driver passes src/analysis src/eval src/ir check src/spirv src/input src/text src/support src/os)
-spvmend_objects(spvmend-core ${core_sources} ${tools_sources})
+list(APPEND core_sources ${tools_sources})
+include(cmake/core.cmake)
 
 # What the programs have besides the library's code.
 spvmend_sources(console_sources src/console)

@@ -2,6 +2,7 @@
 # docs/building.md and docs/testing.md explain the targets and these settings.
 BUILD ?= build
 OPT ?= -O2
+LTO ?= $(if $(filter -O2 -O3,$(OPT)),1,0)
 VALIDATOR ?= 1
 PYTHON ?= python3
 DEPS ?= $(CURDIR)/.deps
@@ -18,19 +19,20 @@ endif
 
 # --- Building -------------------------------------------------------------------------------------
 
-CMAKE = scripts/cmake.sh '$(DEPS)/cmake'
+CMAKE = '$(CURDIR)/scripts/cmake.sh' '$(if $(filter /%,$(firstword $(DEPS))),,$(CURDIR)/)$(DEPS)/cmake'
 ifeq ($(origin CXX),default)
 CXX := c++
 endif
 export CC CXX
 
-SETTINGS = -G 'Unix Makefiles' -DCMAKE_TARGET_MESSAGES=OFF -DCMAKE_BUILD_TYPE=Release \
-    -DCMAKE_C_FLAGS_RELEASE= -DCMAKE_CXX_FLAGS_RELEASE= \
-    -DCMAKE_C_FLAGS=$(call quote,$(OPT) $(CPPFLAGS) $(CFLAGS)) \
-    -DCMAKE_CXX_FLAGS=$(call quote,$(OPT) $(CPPFLAGS) $(CXXFLAGS)) \
-    $(foreach kind,EXE SHARED MODULE,-DCMAKE_$(kind)_LINKER_FLAGS=$(call quote,$(LDFLAGS))) \
+FLAGS_FOR_CMAKE = CFLAGS=$(call quote,$(OPT) $(CPPFLAGS) $(CFLAGS)) \
+    CXXFLAGS=$(call quote,$(OPT) $(CPPFLAGS) $(CXXFLAGS)) LDFLAGS=$(call quote,$(LDFLAGS))
+
+# The build type None adds no flags to those.
+SETTINGS = -G 'Unix Makefiles' -DCMAKE_TARGET_MESSAGES=OFF -DCMAKE_BUILD_TYPE=None \
     $(if $(findstring mingw,$(shell $(CC) -dumpmachine)),-DCMAKE_SYSTEM_NAME=Windows) \
-    -DSPVMEND_VALIDATOR=$(VALIDATOR) -DSPVMEND_DEPS:PATH='$(DEPS)' -DPython3_EXECUTABLE='$(PYTHON)'
+    -DSPVMEND_VALIDATOR=$(VALIDATOR) -DSPVMEND_LTO=$(LTO) -DSPVMEND_DEPS:PATH='$(DEPS)' \
+    -DPython3_EXECUTABLE='$(PYTHON)'
 
 quote = '$(subst ','\'',$(1))'
 cached = $$(sed -n 's/^$(1):[A-Z]*=//p' '$(BUILD)/CMakeCache.txt')
@@ -41,10 +43,10 @@ build = $(MAKE) -s -C '$(BUILD)'
 # CMake starts afresh when a setting changes or the tree has moved. The objects stay, and only
 # those whose commands differ are compiled again.
 configured:
-	@wanted=$(call quote,$(CURDIR) $(CC) $(CXX) $(SETTINGS)); \
+	@wanted=$(call quote,$(CURDIR) $(CC) $(CXX) $(FLAGS_FOR_CMAKE) $(SETTINGS)); \
 	if [ "$$wanted" != "$$(cat '$(BUILD)/settings' 2>/dev/null)" ]; then \
 	    rm -rf '$(BUILD)/settings' '$(BUILD)/CMakeCache.txt' '$(BUILD)/obj' && \
-	    $(CMAKE) -S . -B '$(BUILD)' --no-warn-unused-cli $(SETTINGS) >/dev/null && \
+	    $(FLAGS_FOR_CMAKE) $(CMAKE) -S . -B '$(BUILD)' $(SETTINGS) >/dev/null && \
 	    printf '%s\n' "$$wanted" >'$(BUILD)/settings'; \
 	fi
 
@@ -68,9 +70,9 @@ DIST_FILES = $(wildcard .ci .clang-format .clang-tidy .gitattributes .gitignore 
     CMakeLists.txt Makefile bench check cmake compare compat docs driver dxc examples include man \
     packaging passes reduce scripts src test)
 
-.PHONY: install uninstall dist
+.PHONY: install uninstall dist dist-windows
 install: all
-	DESTDIR='$(DESTDIR)' "$(call cached,CMAKE_COMMAND)" --install '$(BUILD)' --prefix '$(PREFIX)'
+	DESTDIR='$(DESTDIR)' $(CMAKE) --install '$(BUILD)' --prefix '$(PREFIX)'
 
 uninstall:
 	@scripts/uninstall.sh '$(DESTDIR)$(PREFIX)'
@@ -80,5 +82,13 @@ dist:
 	tar --create --gzip --file='$(BUILD)/spvmend-$(VERSION).tar.gz' --sort=name --owner=0 --group=0 \
 	    --exclude=__pycache__ --exclude='.*_cache' --transform='s|^|spvmend-$(VERSION)/|S' \
 	    $(DIST_FILES)
+
+WINDOWS_NAME = spvmend-$(VERSION)-windows-x64
+
+dist-windows:
+	@rm -rf '$(BUILD)/windows/$(WINDOWS_NAME)'
+	@$(MAKE) BUILD='$(BUILD)/windows' CC=x86_64-w64-mingw32-gcc LDFLAGS='$(LDFLAGS) -s' \
+	    DESTDIR= PREFIX='$(BUILD)/windows/$(WINDOWS_NAME)' install
+	cd '$(BUILD)/windows' && $(CMAKE) -E tar cf '../$(WINDOWS_NAME).zip' --format=zip $(WINDOWS_NAME)
 
 include scripts/development.mk

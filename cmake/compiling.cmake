@@ -13,6 +13,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_UNITY_BUILD OFF)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF) # see core.cmake
 
 # The programs and libraries find spvmend-tools/ beside them.
 set(output_folder "${PROJECT_BINARY_DIR}")
@@ -58,18 +59,24 @@ if(MSVC)
                              _CRT_NONSTDC_NO_WARNINGS)
 else()
   set(warnings -Wall -Wextra)
-  target_compile_options(spvmend-settings INTERFACE ${warnings} -fno-fast-math -ffp-contract=off
-                         -ffunction-sections -fdata-sections)
+  set(code_flags -fno-fast-math -ffp-contract=off -ffunction-sections -fdata-sections)
+  target_compile_options(spvmend-settings INTERFACE ${warnings} ${code_flags})
   target_link_options(spvmend-settings INTERFACE
                       LINKER:$<IF:$<BOOL:${APPLE}>,-dead_strip,--gc-sections>)
 endif()
 
 if(WIN32)
   set(system_libraries shell32)
+elseif(APPLE)
+  set(system_libraries iconv)
 else()
   set(system_libraries m ${CMAKE_DL_LIBS} -pthread)
 endif()
 target_link_libraries(spvmend-settings INTERFACE ${system_libraries})
+
+# The command that links objects into one object.
+separate_arguments(compiler_arguments NATIVE_COMMAND "${CMAKE_C_COMPILER_ARG1}")
+set(merge_objects "${CMAKE_C_COMPILER}" ${compiler_arguments} -r -nostdlib)
 
 # --- Targets ---
 
@@ -91,9 +98,9 @@ endfunction()
 
 # spvmend_executable(<name> <source>...) links sources with all of spvmend but its programs.
 function(spvmend_executable name)
-  add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE spvmend-settings spvmend-core spvmend-console)
-  add_dependencies(${name} spvmend-tools)
+  add_executable(${name} ${ARGN} ${core_objects})
+  target_link_libraries(${name} PRIVATE spvmend-settings spvmend-console)
+  add_dependencies(${name} spvmend-core-objects spvmend-tools)
 endfunction()
 
 # spvmend_program(<name> <folder>...) is an executable that users get. `programs` lists them.

@@ -12,7 +12,6 @@ endif()
 set(SPVMEND_DEPS "${default_deps}" CACHE PATH "Where fetched dependencies go")
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_package(Threads REQUIRED)
 
 # Sets `result` to the first of the files under `prefix` that knows descriptor heaps.
 function(spvmend_find_recent result prefix)

@@ -11,13 +11,12 @@ foreach(header IN LISTS public_headers)
 endforeach()
 
 spvmend_objects(spvmend-finder ${library_finder})
-set(library_objects $<TARGET_OBJECTS:spvmend-core> $<TARGET_OBJECTS:spvmend-finder>)
+set(library_objects ${core_objects} $<TARGET_OBJECTS:spvmend-finder>)
 
 # --- Shared ---
 
 add_library(spvmend-shared SHARED ${library_objects})
 target_link_libraries(spvmend-shared PRIVATE spvmend-settings ${tools_archive} ${tools_libraries})
-add_dependencies(spvmend-shared spvmend-tools)
 set_target_properties(spvmend-shared PROPERTIES OUTPUT_NAME spvmend LINKER_LANGUAGE C
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} BUILD_WITH_INSTALL_RPATH ON)
 if(TARGET spvmend-bridge)
@@ -58,22 +57,20 @@ else()
     list(TRANSFORM exports PREPEND -Wl,-u, OUTPUT_VARIABLE roots)
     set(merge_flags -Wl,--gc-sections,--force-group-allocation ${roots})
   endif()
-  separate_arguments(compiler_arguments NATIVE_COMMAND "${CMAKE_C_COMPILER_ARG1}")
   add_custom_command(OUTPUT "${merged}"
-    COMMAND "${CMAKE_C_COMPILER}" ${compiler_arguments} -r -nostdlib ${merge_flags}
-            ${library_objects} ${tools_archive} -o "${merged}"
+    COMMAND ${merge_objects} ${merge_flags} ${library_objects} ${tools_archive} -o "${merged}"
     ${hide}
-    DEPENDS spvmend-core spvmend-finder ${library_objects}
+    DEPENDS spvmend-finder ${library_objects}
     COMMAND_EXPAND_LISTS VERBATIM)
   add_library(spvmend-static STATIC "${merged}")
   set_target_properties(spvmend-static PROPERTIES OUTPUT_NAME spvmend)
 endif()
 set_target_properties(spvmend-static PROPERTIES LINKER_LANGUAGE C)
 target_link_libraries(spvmend-static INTERFACE ${tools_libraries} ${system_libraries})
-add_dependencies(spvmend-static spvmend-tools)
 
 set(libraries spvmend-shared spvmend-static)
 foreach(library IN LISTS libraries)
+  add_dependencies(${library} spvmend-core-objects spvmend-tools)
   target_include_directories(${library} INTERFACE "${PROJECT_SOURCE_DIR}/include")
 endforeach()
 add_library(spvmend::spvmend ALIAS spvmend-shared)

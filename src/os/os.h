@@ -34,6 +34,7 @@ bool os_is_terminal(FILE *stream);
  * What it exports also serves the libraries that are loaded after it. On failure, `*problem` is
  * text that lasts until the thread's next call. Not on Windows, which has no plug-in. */
 const void *os_load_symbol(const char *path, const char *symbol, const char **problem);
+bool os_has_symbol(const char *symbol); /* among what is loaded; not on Windows either */
 
 /* Memory that costs nothing until it is touched, in huge pages where the system offers them. */
 void *os_reserve_memory(size_t size);

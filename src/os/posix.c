@@ -28,6 +28,9 @@
 #ifdef __linux__
 #include <sys/prctl.h>
 #endif
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 /* --- This process --- */
 
@@ -140,7 +143,12 @@ static bool read_link(const char *path, char *target)
 
 char *os_program_path(void)
 {
-    return realpath("/proc/self/exe", NULL);
+    char path[PATH_MAX];
+#ifdef __APPLE__
+    return _NSGetExecutablePath(path, &(uint32_t){PATH_MAX}) == 0 ? realpath(path, NULL) : NULL;
+#else
+    return read_link("/proc/self/exe", path) ? strdup(path) : NULL;
+#endif
 }
 
 char *os_get_variable(const char *name)
@@ -156,8 +164,10 @@ bool os_set_variable(const char *name, const char *value)
 
 const void *os_load_symbol(const char *path, const char *symbol, const char **problem)
 {
-    char full[PATH_MAX];
-    if (!read_link("/proc/self/exe", full) || !move_to_sibling(full, path)) {
+    char full[PATH_MAX] = "", *program = os_program_path();
+    bool is_placed = program && move_to_sibling(full, program) && move_to_sibling(full, path);
+    free(program);
+    if (!is_placed) {
         *problem = "the program cannot find its own folder";
         return NULL;
     }
@@ -165,6 +175,11 @@ const void *os_load_symbol(const char *path, const char *symbol, const char **pr
     const void *found = library ? dlsym(library, symbol) : NULL;
     *problem = found ? NULL : dlerror();
     return found;
+}
+
+bool os_has_symbol(const char *symbol)
+{
+    return dlsym(RTLD_DEFAULT, symbol) != NULL;
 }
 
 void *os_reserve_memory(size_t size)

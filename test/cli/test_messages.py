@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 import unittest
 
 import command_kit
@@ -62,7 +63,12 @@ class Validation(command_kit.TestCase):
                 "%at = OpExtInst %void %set DebugLine %source %one %one %one %one",
             )
         )
-        self.assert_refused("invalid-input", self.assembled(text), "-o", self.out)
+        module = self.assembled(text)
+        self.assert_refused("invalid-input", module, "-o", self.out)
+        if sys.platform == "linux" and not kit.SANITIZED:
+            # The plug-in's own C++ runtime must then stay out of it.
+            result = kit.spvmend(module, "-o", self.out, env={"LD_PRELOAD": "libstdc++.so.6"})
+            self.assertIn("[invalid-input]", result.stderr)
 
     @unittest.skipIf(kit.SANITIZED, "the sanitizer's runtime loads the C++ library")
     def test_spirv_tools_is_loaded_only_when_needed(self):
@@ -70,7 +76,7 @@ class Validation(command_kit.TestCase):
             result = kit.spvmend(
                 "-O", *flags, self.plain, "-o", self.out, env={"LD_DEBUG": "files"}
             )
-            return "libstdc++" in result.stderr
+            return "spvmend-tools/" in result.stderr or "libstdc++" in result.stderr
 
         self.assertEqual((loaded("--skip-validation"), loaded()), (False, True))
 

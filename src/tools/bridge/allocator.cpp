@@ -19,13 +19,15 @@ constexpr size_t header_size = sizeof(size_t); // before each block, it holds th
 // Up to `largest_small`, there is a kind for each multiple of the alignment. Then sizes double.
 constexpr size_t largest_small = 1024;
 constexpr size_t small_kinds = largest_small / alignment;
-constexpr size_t doubling_kinds = 9;
+constexpr size_t doubling_kinds = 11;
 constexpr size_t largest_kept = largest_small << doubling_kinds;
 constexpr size_t from_malloc = 0; // the kind of anything larger
 
-// A huge page costs as much as 64 small ones, so a small module is better off without one.
-constexpr size_t first_chunk = 256 << 10;
+// A huge page costs as much as 64 small ones, so a module that fits the first chunk is better off
+// without one. The later chunks cost only what is touched.
+constexpr size_t first_chunk = 96 << 10;
 constexpr size_t huge_page = 2 << 20;
+constexpr size_t later_chunk = 8 * huge_page;
 
 struct FreeBlock {
     FreeBlock *next;
@@ -36,6 +38,10 @@ struct Heap {
     FreeBlock *free_blocks[1 + small_kinds + doubling_kinds];
 };
 
+// Only glibc lets a plug-in use the quickest kind of thread-local variable.
+#ifdef __GLIBC__
+__attribute__((tls_model("initial-exec")))
+#endif
 thread_local Heap thread_heap;
 
 size_t &kind_of(void *block)
@@ -59,8 +65,8 @@ size_t kind_for(size_t &size)
 
 bool start_chunk(Heap &heap, size_t needed)
 {
-    bool is_small = !heap.end && needed < first_chunk;
-    size_t size = is_small ? first_chunk : huge_page;
+    bool is_small = !heap.end && needed + alignment <= first_chunk;
+    size_t size = is_small ? first_chunk : later_chunk;
     char *chunk = static_cast<char *>(aligned_alloc(is_small ? alignment : huge_page, size));
     if (!chunk)
         return false;

@@ -197,7 +197,7 @@ static bool has_plain_numbers(void)
     };
     /* clang-format on */
     BridgeReply reply = disassemble(module, sizeof module / sizeof *module, 0);
-    bool is_plain = reply.outcome != BRIDGE_DONE || strstr(reply.bytes, " 1234567890.5\n");
+    bool is_plain = !reply.size || strstr(reply.bytes, " 1234567890.5\n");
     free(reply.bytes);
     return is_plain;
 }

@@ -1,19 +1,33 @@
 /* For the programs. Loading SPIRV-Tools and the C++ runtime takes longer than optimizing a small
  * shader, so they stay in a plug-in until a run needs them. */
 #include "os/os.h"
-#include "support/runtime.h"
 #include "tools/bridge/bridge.h"
 
-#define PLUGIN "spvmend-tools/bridge.so"
+#include <stdio.h>
 
 const BridgeNeed bridge_need = BRIDGE_REQUIRED;
 
-const Bridge *find_bridge(const char **problem)
+static const BridgeEntry *load(const char *name, const char **problem)
 {
     /* As seen from the build folder, and from an installed bin folder. */
-    static const char *const places[] = {PLUGIN, "../lib/" PLUGIN};
+    static const char *const places[] = {"", "../lib/"};
     const BridgeEntry *entry = NULL;
-    for (uint32_t i = 0; i < COUNT_OF(places) && !entry; i++)
-        entry = os_load_symbol(places[i], "spvmend_bridge", problem);
+    for (size_t i = 0; i < sizeof places / sizeof *places && !entry; i++) {
+        char path[64];
+        (void)snprintf(path, sizeof path, "%sspvmend-tools/%s", places[i], name);
+        entry = os_load_symbol(path, "spvmend_bridge", problem);
+    }
+    return entry;
+}
+
+const Bridge *find_bridge(const char **problem)
+{
+    /* The plug-in may hold a cut-down C++ runtime, which must not meet a whole one. Where one is
+     * loaded, for a sanitizer or by LD_PRELOAD, the libraries' bridge serves if there is one. */
+    const BridgeEntry *entry = NULL;
+    if (os_has_symbol("__gxx_personality_v0"))
+        entry = load("libspvmend-bridge.so", problem);
+    if (!entry)
+        entry = load("bridge.so", problem);
     return entry ? entry->open(problem) : NULL;
 }
