@@ -5,6 +5,12 @@ if(NOT SPVMEND_VALIDATOR OR NOT EXISTS "${SPVMEND_SPIRV_TOOLS}/include/spirv-too
   return()
 endif()
 
+# It must come from the host's own C++ compiler, which a cross build for Windows seldom has.
+if(WIN32 AND CMAKE_CROSSCOMPILING)
+  return()
+endif()
+enable_language(CXX)
+
 spvmend_sources(compat_sources compat)
 spvmend_objects(spvmend-compat-objects ${compat_sources})
 target_include_directories(spvmend-compat-objects SYSTEM PRIVATE "${SPVMEND_SPIRV_TOOLS}/include")

@@ -10,6 +10,8 @@ if(compat_libraries)
   install(TARGETS ${compat_libraries} DESTINATION lib/spvmend-compat)
 endif()
 install(FILES ${public_headers} DESTINATION include)
+install(FILES packaging/notices/NOTICES.txt packaging/notices/Apache-2.0.txt
+        DESTINATION share/doc/spvmend)
 if(tools_files)
   install(PROGRAMS ${tools_files} DESTINATION lib/spvmend-tools)
 endif()
@@ -58,12 +60,12 @@ if(NOT WIN32)
     list(APPEND man_pages "${package}/spvmend.1")
   endif()
   install(FILES ${man_pages} DESTINATION share/man/man1)
-endif()
 
-foreach(program spvmend spvmend-reduce)
-  install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions
-          RENAME ${program})
-endforeach()
+  foreach(program spvmend spvmend-reduce)
+    install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions
+            RENAME ${program})
+  endforeach()
+endif()
 
 # --- The list that `make uninstall` reads, which needs no build ---
 

@@ -1,10 +1,12 @@
 #!/bin/sh
-# usage: check-package.sh [archive|libc|windows]...
+# usage: check-package.sh [archive|libc|subproject|windows|clang_cl]...
 # Builds spvmend from its source archive in each way that we ship it, with warnings as errors.
-#   archive  installs it, deletes the sources, and builds clients through pkg-config and CMake
-#   libc     VALIDATOR=0, with clang
-#   windows  VALIDATOR=0, with mingw-w64, run under Wine
-# On Debian it needs: clang cmake pkg-config gcc-mingw-w64-x86-64 wine wine64
+#   archive     installs it, deletes the sources, and builds clients through pkg-config and CMake
+#   libc        VALIDATOR=0, with clang, on a machine that has no CMake
+#   subproject  within another CMake project, through FetchContent, with Ninja
+#   windows     make dist-windows, run under Wine
+#   clang_cl    CMake with Visual Studio's rules, run under Wine
+# .ci/run lists the Debian packages that it needs. OPT=-O0 makes it quicker.
 set -eu
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
@@ -12,18 +14,25 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 unset MAKEFLAGS
 cp "$root/test/corpus/built/debug/counter-local.spv" raw.spv
+cp -R "$root/test/package/consumer" .
+cp "$root/examples/embed.c" raw.spv consumer
+export WINEPREFIX="$work/wine" WINEDEBUG=-all LC_ALL=C.UTF-8
 
 fail() {
     echo "check-package: $*" >&2
     exit 1
 }
 
+unpack() {
+    mkdir "$1"
+    tar -xzf dist/spvmend-*.tar.gz -C "$1" --strip-components=1
+}
+
 # build FOLDER MAKE_ARGUMENT...
 build() {
     folder=$1
     shift
-    mkdir "$folder"
-    tar -xzf dist/spvmend-*.tar.gz -C "$folder" --strip-components=1
+    unpack "$folder"
     make -s -C "$folder" -j"$(nproc)" CFLAGS=-Werror CXXFLAGS=-Werror ${OPT:+"OPT=$OPT"} "$@" >/dev/null
 }
 
@@ -49,6 +58,23 @@ expect_only_api() {
         fail "the library may print, exit or open files"
 }
 
+expect_notices() {
+    for notice in NOTICES.txt Apache-2.0.txt; do
+        cmp "$1/share/doc/spvmend/$notice" "$root/packaging/notices/$notice"
+    done
+}
+
+# expect_consumer BINARY_FOLDER [CLIENT...] tries what test/package/consumer has built.
+expect_consumer() {
+    built=$1
+    shift
+    expect_usual "$built/shaders/shader.spv"
+    for client in "$built/shared" "$built/static" "$@"; do
+        "$client" raw.spv out.spv | cmp - "$built/shaders/report.json"
+        expect_usual out.spv
+    done
+}
+
 check_archive() {
     build 'source tree' install DESTDIR="$work/stage" PREFIX=/opt/spvmend
     cp -R stage installed
@@ -62,10 +88,9 @@ check_archive() {
     "$prefix/bin/spvmend" --emit-text raw.spv --skip-validation -o - | grep -q OpEntryPoint
     "$prefix/bin/spvmend-reduce" --version >/dev/null
     expect_only_api "$prefix/lib"
+    expect_notices "$prefix"
     grep -q 'heap\\-counters' "$prefix/share/man/man1/spvmend.1"
 
-    cp -R "$root/test/package/consumer" .
-    cp "$root/examples/embed.c" raw.spv consumer
     export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
     # shellcheck disable=SC2046 # pkg-config prints several words
     {
@@ -75,16 +100,22 @@ check_archive() {
     }
     cmake -S consumer -B cmake -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
     cmake --build cmake >/dev/null
-    expect_usual cmake/shaders/shader.spv
-    for client in ./shared ./static cmake/shared cmake/static; do
-        "$client" raw.spv out.spv | cmp - cmake/shaders/report.json
+    expect_consumer cmake ./shared ./static
+
+    # This validator knows no descriptor heaps, so it would refuse the client's module.
+    "$root/scripts/conda-install.sh" "$work/old" spirv-tools=2024.3 2>old.log || fail "$(cat old.log)"
+    for client in ./shared ./static; do
+        LD_PRELOAD="$work/old/lib/libSPIRV-Tools-shared.so" "$client" raw.spv out.spv >/dev/null
         expect_usual out.spv
     done
 }
 
 check_libc() {
-    build libc VALIDATOR=0 CC=clang CXX=false DEPS="$work/deps"
-    [ ! -d deps/tools ] || fail "VALIDATOR=0 fetches SPIRV-Tools"
+    mkdir no-cmake
+    ln -s /bin/false no-cmake/cmake
+    (PATH="$work/no-cmake:$PATH" && build libc VALIDATOR=0 CC=clang CXX=false DEPS="$work/bare")
+    [ -x bare/cmake/bin/cmake ] || fail "make does not fetch CMake"
+    [ ! -d bare/tools ] || fail "VALIDATOR=0 fetches SPIRV-Tools"
     main_job libc/build/spvmend raw.spv -o out.spv
     expect_usual out.spv
     expect_only_api libc/build
@@ -93,37 +124,48 @@ check_libc() {
     echo OpCapability Shader | libc/build/spvmend -o out.spv 2>&1 | grep -q 'VALIDATOR=0'
 }
 
+check_subproject() {
+    unpack 'sub project'
+    cmake -S consumer -B parent -G Ninja -DSPVMEND_SOURCE="$work/sub project" \
+        -DSPVMEND_DEPS="$work/deps" >/dev/null
+    cmake --build parent >parent.log || fail "$(cat parent.log)"
+    expect_consumer parent
+    cmake --install parent --prefix parent-prefix >/dev/null
+    [ ! -d parent-prefix ] || fail "spvmend joins its parent's installation unasked"
+}
+
+# shellcheck source=test/package/under-wine.sh
+. "$root/test/package/under-wine.sh"
+
 check_windows() {
-    build windows VALIDATOR=0 CC=x86_64-w64-mingw32-gcc DEPS="$work/deps"
-    export WINEPREFIX="$work/wine" WINEDEBUG=-all LC_ALL=C.UTF-8
-    cp windows/build/*.exe windows/build/*.dll .
-    mkdir -p 'шейдеры/深 い'
-    cp raw.spv 'шейдеры/深 い/é.spv'
+    build windows dist-windows DEPS="$work/deps"
+    unzip -q windows/build/spvmend-*-windows-x64.zip
+    mv spvmend-*-windows-x64 'прог раммы'
+    expect_notices 'прог раммы'
+    try_under_wine 'прог раммы/bin' windows/build/windows/generated/khronos
 
-    main_job wine spvmend.exe 'шейдеры\深 い\é.spv' -o 'ü.spv'
-    expect_usual 'ü.spv'
-    main_job wine spvmend.exe -o - <raw.spv | cat >out.spv
-    expect_usual out.spv
-    cp raw.spv 'шейдеры/other.spv'
-    main_job wine spvmend.exe --jobs=2 --output-dir='готово' 'шейдеры' --heap-report=NUL
-    expect_usual 'готово/深 い/é.spv'
-    expect_usual 'готово/other.spv'
-
-    wine spvmend-reduce.exe 'шейдеры/深 い/é.spv' -o 'малый.spv' --step-limit=25 \
-        --prints='unknown flag' -- ./spvmend.exe --oops >reduce.log 2>&1 || fail "$(cat reduce.log)"
-    [ "$(wc -c <'малый.spv')" -lt "$(wc -c <raw.spv)" ] || fail "nothing was reduced"
-
+    cp 'прог раммы'/bin/*.dll .
     for library in libspvmend.a libspvmend.dll.a; do
-        x86_64-w64-mingw32-gcc -Iwindows/include "$root/examples/embed.c" "windows/build/$library" \
-            -o embed.exe
-        wine embed.exe raw.spv out.spv >/dev/null
+        x86_64-w64-mingw32-gcc -I'прог раммы/include' "$root/examples/embed.c" \
+            "прог раммы/lib/$library" -o embed.exe
+        VULKAN_SDK=$sdk wine embed.exe raw.spv out.spv >/dev/null 2>said.log
         expect_usual out.spv
+        ! grep not-validated said.log || fail "$library does not find the Vulkan SDK"
     done
     wineserver --wait
 }
 
+check_clang_cl() {
+    unpack clang-cl
+    cmake -S clang-cl -B clang-cl/build -G Ninja --toolchain "$root/test/package/clang-cl.cmake" \
+        -DSPVMEND_DEPS="$work/deps" ${OPT:+-DCMAKE_C_FLAGS_RELEASE=/Od} >/dev/null
+    cmake --build clang-cl/build >clang-cl.log || fail "$(grep -v '^\[' clang-cl.log)"
+    try_under_wine clang-cl/build clang-cl/build/generated/khronos
+    wineserver --wait
+}
+
 make -s -C "$root" dist BUILD="$work/dist"
-[ $# -gt 0 ] || set -- archive libc windows
+[ $# -gt 0 ] || set -- archive libc subproject windows clang_cl
 for check; do
     echo "check-package: $check"
     "check_$check"

@@ -1,8 +1,14 @@
-# A project that uses the installed package. scripts/check-package.sh builds it.
+# A project that uses spvmend, installed or as a source tree. scripts/check-package.sh builds it.
 cmake_minimum_required(VERSION 3.21)
 project(consumer C CXX)
 
-find_package(spvmend 1.0 REQUIRED)
+if(SPVMEND_SOURCE)
+  include(FetchContent)
+  FetchContent_Declare(spvmend SOURCE_DIR "${SPVMEND_SOURCE}")
+  FetchContent_MakeAvailable(spvmend)
+else()
+  find_package(spvmend 1.0 REQUIRED)
+endif()
 
 add_executable(shared embed.c)
 target_link_libraries(shared spvmend::spvmend)
