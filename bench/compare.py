@@ -129,6 +129,15 @@ def write_chart(path: Path, rows: list[Row]) -> None:
     path.write_text(chart.draw(title, series), encoding="utf-8")
 
 
+def find_modules(parser: argparse.ArgumentParser, paths: list[Path]) -> list[Path]:
+    modules = [
+        m for path in paths for m in (sorted(path.rglob("*.spv")) if path.is_dir() else [path])
+    ]
+    if not modules or not all(module.is_file() for module in modules):
+        parser.error("each path must be a module, or a folder that holds .spv files")
+    return modules
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, help="modules, or folders of them")
@@ -136,11 +145,7 @@ def main() -> int:
     parser.add_argument("--chart", type=Path, help="write an SVG of time against size here")
     options = parser.parse_args()
     paths = options.paths or [CORPUS / suite for suite in ("renderer", "debug", "growth")]
-    modules = [
-        m for path in paths for m in (sorted(path.rglob("*.spv")) if path.is_dir() else [path])
-    ]
-    if not modules or not all(module.is_file() for module in modules):
-        parser.error("each path must be a module, or a folder that holds .spv files")
+    modules = find_modules(parser, paths)
 
     print(f"spvmend, and spirv-opt as the peer, with {' '.join(PASSES)}\n")
     titles = ["ms", "peer ms", "MB", "peer MB", "code", "peer"]

@@ -58,6 +58,7 @@ endfunction()
 
 spvmend_vulkan_program(run-shader test/tools/run_shader.c)
 spvmend_vulkan_program(draw test/tools/draw.c)
+spvmend_vulkan_program(gpu-compile test/tools/gpu_compile.c)
 
 spvmend_sources(demo_sources examples/vulkan)
 spvmend_vulkan_program(demo-vulkan ${demo_sources})

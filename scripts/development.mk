@@ -72,7 +72,10 @@ fuzz-sweep: fuzzer
 
 # --- Beside spirv-opt. MODULES replaces the test corpus, and CHART names an SVG to write ----------
 
-bench: configured
-	@+$(build) bench-tools
+# RADV names the ICD manifest of Mesa's Radeon driver, and FLAGS are for spvmend's machine code.
+bench: tests-configured
+	@+$(build) bench-tools gpu-compile
 	@PATH="$(call cached,SPVMEND_SPIRV_TOOLS)/bin:$$PATH" $(PYTHON) bench/compare.py \
 	    --build='$(BUILD)' $(addprefix --chart=,$(CHART)) $(MODULES)
+	@PATH="$(call cached,SPVMEND_SPIRV_TOOLS)/bin:$$PATH" $(PYTHON) bench/machine_code.py \
+	    --build='$(BUILD)' $(addprefix --driver=,$(RADV)) --flags='$(FLAGS)' $(MODULES)
