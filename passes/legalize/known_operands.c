@@ -39,7 +39,9 @@ static void force_unrolling(Search *s, Block *loop)
     TripCount count;
     for (; loop; loop = outer_loop(loop)) {
         if (map_get(s->tried, loop->label.id)
-            || !count_trips(s->m, loop, MOST_FORCED_TRIPS, &count))
+            || !count_trips(s->m, loop,
+                            (TripLimits){MOST_FORCED_TRIPS, &(uint32_t){MOST_FORCED_TRIPS}},
+                            &count))
             continue;
         map_set(&s->m->scratch, s->tried, loop->label.id, true);
         loop->control = SpvLoopControlUnrollMask;

@@ -137,9 +137,9 @@ bool read_exit_test(const Module *m, const Loop *loop, Counter *counter)
 
 bool count_iterations(Module *m, const Loop *loop, uint64_t *count)
 {
-    enum { MOST_FOLLOWED = 64 };
+    TripLimits limits = {TRIPS_FOLLOWED_FREELY, &(uint32_t){0}};
     uint64_t trips = starts_with_exit_test(m, loop)
-                         ? count_trips_to(m, loop->header, loop->body, MOST_FOLLOWED).trips
+                         ? count_trips_to(m, loop->header, loop->body, limits).trips
                          : 0;
     *count = trips - 1;
     return trips != 0;

@@ -105,7 +105,7 @@ void run_engine_on(Engine *e, Function *fn, uint32_t features)
 
 Engine start_engine(Module *m)
 {
-    return (Engine){.m = m, .fingerprints = open_table(m)};
+    return (Engine){.m = m, .trips_to_follow = LIMIT_UNROLL_TRIPS, .fingerprints = open_table(m)};
 }
 
 void optimize_function(Module *m, Function *fn, uint32_t features)

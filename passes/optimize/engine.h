@@ -51,8 +51,9 @@ typedef struct {
     /* If set, it decides which of the features run on each function. */
     uint32_t (*choose_features)(Module *m, const Function *fn, uint32_t features);
 
-    uint32_t split_limit;   /* the most parts that promotion splits an aggregate in; 0 for any */
-    uint32_t unroll_growth; /* the instructions that unrolling has added so far */
+    uint32_t split_limit;     /* the most parts that promotion splits an aggregate in; 0 for any */
+    uint32_t unroll_growth;   /* the instructions that unrolling has added so far */
+    uint32_t trips_to_follow; /* the budget of analysis/trip_count.h that is left */
 
     /* By id: how an instruction looked when the simplifier last found no fold for it. That does not
      * carry over to another flag, which may change a constant, a type or a mode under it. */

@@ -172,11 +172,11 @@ static void refuse_over_budget(Module *m, Block *header)
     header->control &= ~(uint32_t)SpvLoopControlUnrollMask;
 }
 
-static bool plan_unrolling(const Engine *e, Unrolling *u, uint32_t features)
+static bool plan_unrolling(Engine *e, Unrolling *u, uint32_t features)
 {
     Module *m = u->m;
     Block *header = u->header;
-    if (!count_trips(m, header, LIMIT_UNROLL_GROWTH / 8, &u->count)) {
+    if (!count_trips(m, header, (TripLimits){LIMIT_UNROLL_TRIPS, &e->trips_to_follow}, &u->count)) {
         /* Beside another exit, a test that never fires says nothing about the count. */
         if (u->count.is_past_limit && header->merge->cfg.pred_count == 1)
             refuse_over_budget(m, header);

@@ -78,10 +78,13 @@ static Id evaluate_in(const Slice *s, const Inst *inst)
     return evaluate_any(s->m, inst, args);
 }
 
-/* 0 if the test does not fold, and NEVER if it has not left by the limit. */
-static uint64_t run_slice(Slice *s, Id condition, bool exits_if, uint64_t limit)
+/* 0 if the test does not fold or the budget runs out, and NEVER if it has not left by the limit. */
+static uint64_t run_slice(Slice *s, Id condition, bool exits_if, TripLimits limits)
 {
-    for (uint64_t trips = 1; trips <= limit; trips++) {
+    for (uint64_t trips = 1; trips <= limits.limit; trips++) {
+        if (trips > TRIPS_FOLLOWED_FREELY && !*limits.budget)
+            return 0;
+        *limits.budget -= trips > TRIPS_FOLLOWED_FREELY;
         for (uint32_t n = 0; n < s->count; n++)
             if (s->insts[n]->op != SpvOpPhi)
                 s->values[n] = evaluate_in(s, s->insts[n]);
@@ -129,7 +132,7 @@ static uint64_t compute_trips(const Slice *s, Id condition, bool exits_if)
     return last < limit ? last + 1 : 0;
 }
 
-TripCount count_trips_to(Module *m, const Block *header, Block *test, uint64_t limit)
+TripCount count_trips_to(Module *m, const Block *header, Block *test, TripLimits limits)
 {
     const Inst *branch = terminator(test);
     if (branch->op != SpvOpBranchConditional || test->cfg.loop != header)
@@ -141,23 +144,24 @@ TripCount count_trips_to(Module *m, const Block *header, Block *test, uint64_t l
         || !find_slice(&slice, condition))
         return (TripCount){0};
     uint64_t trips = compute_trips(&slice, condition, exits_if);
-    trips = trips ? trips : run_slice(&slice, condition, exits_if, limit);
+    trips = trips ? trips : run_slice(&slice, condition, exits_if, limits);
     return (TripCount){test, exits_if, trips == NEVER ? 0 : trips, is_plain_counter(&slice),
                        trips == NEVER};
 }
 
-bool count_trips(Module *m, const Block *header, uint64_t limit, TripCount *count)
+bool count_trips(Module *m, const Block *header, TripLimits limits, TripCount *count)
 {
     Block *latch = latch_of(header);
     *count = (TripCount){0};
     if (!latch || !latch->cfg.reachable)
         return false;
     for (Block *test = latch; test != header->cfg.idom; test = test->cfg.idom) {
-        TripCount found = count_trips_to(m, header, test, limit);
-        count->is_past_limit |= !count->trips && (found.is_past_limit || found.trips > limit);
-        if (found.trips && found.trips <= limit) {
+        TripCount found = count_trips_to(m, header, test, limits);
+        count->is_past_limit |=
+            !count->trips && (found.is_past_limit || found.trips > limits.limit);
+        if (found.trips && found.trips <= limits.limit) {
             *count = found;
-            limit = found.trips;
+            limits.limit = found.trips;
         }
     }
     return count->trips != 0;

@@ -17,11 +17,19 @@ typedef struct {
     bool is_past_limit; /* a test could be followed, but not to its end */
 } TripCount;
 
-/* For one block that runs in every iteration. It follows at most `limit` iterations, but a count
- * that it can compute may be higher. */
-TripCount count_trips_to(Module *m, const Block *header, Block *test, uint64_t limit);
+/* Following takes time, so each iteration of a test past this many takes one from a budget that
+ * the caller shares between its loops. With none left, the count is unknown. */
+enum { TRIPS_FOLLOWED_FREELY = 256 };
 
-/* For the test that fires first. False if there is none, or its count is past `limit`. */
-bool count_trips(Module *m, const Block *header, uint64_t limit, TripCount *count);
+typedef struct {
+    uint64_t limit; /* no test is followed further, and count_trips gives no higher count */
+    uint32_t *budget;
+} TripLimits;
+
+/* For one block that runs in every iteration. */
+TripCount count_trips_to(Module *m, const Block *header, Block *test, TripLimits limits);
+
+/* For the test that fires first. False if there is none, or its count is past the limit. */
+bool count_trips(Module *m, const Block *header, TripLimits limits, TripCount *count);
 
 #endif

@@ -12,6 +12,8 @@ enum {
     /* Instructions that inlining may add to a module, and that unrolling may. */
     LIMIT_INLINE_GROWTH = 500000,
     LIMIT_UNROLL_GROWTH = 500000,
+    /* No loop with more iterations fits that, since each takes 8 instructions or more. */
+    LIMIT_UNROLL_TRIPS = LIMIT_UNROLL_GROWTH / 8,
     /* Parts of aggregates that are handled one by one, besides one for each word of the input. */
     LIMIT_SPELLED_PARTS = 500000,
 };
