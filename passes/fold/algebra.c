@@ -90,5 +90,6 @@ Id fold_algebra(Builder *b, Inst *inst)
     Fold f;
     if (is_settled_arithmetic(b->m, inst) || !start_fold(&f, b->m, inst))
         return 0;
-    return fold_identities(&f);
+    Id result = fold_identities(&f);
+    return result ? result : fold_exact_arithmetic(&f);
 }

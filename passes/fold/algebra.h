@@ -1,6 +1,6 @@
 /* What the families of algebraic folds share. Each returns what fold.h describes.
  *
- * A fold cannot see who else uses an operand, so it never builds an instruction: it turns the
+ * A fold cannot see who else uses an operand, so it does not build an instruction: it turns the
  * one at hand into a single other one, and leaves the operands to die if they can.
  *
  * Another shader may hide how an operand is computed, behind a phi or a load. So a float fold that
@@ -137,5 +137,8 @@ Id fold_into_select(const Fold *f);
 Id fold_conversion(const Fold *f);
 Id fold_sign_casts(const Fold *f);
 Id fold_extended(const Fold *f);
+
+/* For when none of those applies. It alone may build an instruction. */
+Id fold_exact_arithmetic(const Fold *f);
 
 #endif

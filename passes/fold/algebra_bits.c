@@ -55,7 +55,10 @@ static Id fold_mask(const Fold *f, uint64_t mask)
     if (is_and(t.op) && !(possible & ~mask))
         return same_as(f, t.x);
     Id source = simpler_source(f, t.x, wanted);
-    return source ? BECOME(f, t.op, source, t.y) : 0;
+    if (source)
+        return BECOME(f, t.op, source, t.y);
+    /* A driver may learn the range of the result from the mask alone. */
+    return is_and(t.op) && mask & ~possible ? BECOME(f, t.op, t.x, splat(f, mask & possible)) : 0;
 }
 
 static Id merge_masks(const Fold *f, Term x)

@@ -88,6 +88,26 @@ static Id merge_distant_factors(const Combination *c)
     return BECOME(f, SpvOpFMul, product, constant_of(f, &factor));
 }
 
+/* (v * a) * b is v * (a * b), which is one multiplication in place of one for each lane. And
+ * (v * a) * w is (v * w) * a, so that the scalars of a longer product meet. */
+static Id gather_scalars(const Combination *c)
+{
+    const Fold *f = &c->fold;
+    Term scaled = private_term(c, f->is.x);
+    Id other = f->is.y;
+    if (scaled.op != SpvOpVectorTimesScalar && f->is.op == SpvOpFMul) {
+        scaled = private_term(c, f->is.y);
+        other = f->is.x;
+    }
+    /* Two constants are left to the folds that check the size of their product. */
+    if (scaled.op != SpvOpVectorTimesScalar
+        || (is_constant(f->m, other) && (f->is.op == SpvOpFMul || is_constant(f->m, scaled.y))))
+        return 0;
+    if (f->is.op == SpvOpVectorTimesScalar)
+        return BECOME(f, scaled.op, scaled.x, build_float_product(c, scaled.y, other));
+    return BECOME(f, scaled.op, build_float_product(c, scaled.x, other), scaled.y);
+}
+
 /* A private `x + constant`, also if it is written as a difference. */
 static bool read_offset(const Combination *c, Id id, Id *base, Value *offset)
 {
@@ -179,7 +199,10 @@ Id combine_arithmetic(const Combination *c)
         return factor_out_of_mix(c);
     if (is_product(f->is.op)) {
         Id result = distribute_factor(c);
-        return result || f->shape.kind != NUMBER_FLOAT ? result : merge_distant_factors(c);
+        if (result || f->shape.kind != NUMBER_FLOAT)
+            return result;
+        result = merge_distant_factors(c);
+        return result ? result : gather_scalars(c);
     }
     if (is_constant(f->m, f->is.y))
         return distribute_before_offset(c);

@@ -28,7 +28,25 @@ def vector(*lanes: Node) -> Node:
     return node("CompositeConstruct", lanes[0].type.but(lanes=len(lanes)), *lanes)
 
 
+def scaled(whole_vector: Node, scalar: Node) -> Node:
+    return op("VectorTimesScalar", whole_vector, scalar, to=V)
+
+
+def whole(mask: int) -> Node:
+    return op("ConvertUToF", op("BitwiseAnd", u, mask), to=F)
+
+
 IDENTITIES = [
+    (
+        op("FMul", op("FAdd", whole(255), 0.5), 0.25),
+        op("FAdd", op("FMul", whole(255), 0.25), 0.125),
+    ),
+    (op("FMul", op("FMul", whole(255), 0.75), 5), op("FMul", whole(255), 3.75)),
+    (op("FSub", 3, op("FSub", whole(255), 0.5)), op("FSub", 3.5, whole(255))),
+    (
+        op("BitwiseAnd", op("UMod", u, 7), 2**32 - 4),
+        op("BitwiseAnd", op("UMod", u, 7), 4),
+    ),
     (op("IAdd", 3, op("ISub", u, 5)), op("IAdd", u, -2)),
     (op("ISub", op("IAdd", u, w), w), u),
     (op("IAdd", op("IMul", u, 3), u), op("IMul", u, 4)),
@@ -62,6 +80,9 @@ IDENTITIES = [
     (op("FNegate", op("FMul", x, 3)), op("FMul", x, -3)),
 ]
 FAST_IDENTITIES = [
+    (scaled(scaled(v, x), y), scaled(v, op("FMul", x, y))),
+    (op("FMul", scaled(v, x), scaled(v2, y)), scaled(op("FMul", v2, v), op("FMul", y, x))),
+    (op("FAdd", op("FAdd", whole(2**24 - 1), 0.5), 1), op("FAdd", whole(2**24 - 1), 1.5)),
     (op("FMul", op("FMul", x, 0.25), 3), op("FMul", x, 0.75)),
     (op("FMul", op("FMul", x, 2), op("FMul", y, 3)), op("FMul", op("FMul", x, y), 6)),
     (op("FSub", op("FMul", op("FAdd", x, 0.5), 2), 1), op("FMul", x, 2)),
