@@ -12,8 +12,15 @@
 /* How many instructions of both arms may run always. A branch costs about this much on a GPU. */
 enum { USUAL_BUDGET = 8, FLATTEN_BUDGET = 64 };
 
+/* A driver knows better whether a quotient, a sine or a matrix product is worth skipping, and it
+ * cannot get back a branch that we removed. */
+static bool is_costly(uint32_t op)
+{
+    return is_approximate(op) || is_geometry(op);
+}
+
 /* The instructions in an arm, or more than any budget if it must stay a branch. */
-static uint32_t arm_cost(const Module *m, const Block *arm, const Block *merge)
+static uint32_t arm_cost(const Module *m, const Block *arm, const Block *merge, bool is_wanted)
 {
     if (arm == merge)
         return 0;
@@ -24,7 +31,7 @@ static uint32_t arm_cost(const Module *m, const Block *arm, const Block *merge)
     uint32_t cost = 0;
     for (const Inst *inst = arm->code.first; inst != branch && cost <= FLATTEN_BUDGET;
          inst = inst->next) {
-        if (effects_of(m, inst))
+        if (effects_of(m, inst) || (!is_wanted && is_costly(operation_of(m, inst))))
             return FLATTEN_BUDGET + 1;
         /* Moving components around is free once registers are allocated. */
         cost += !is_debug(inst) && !moves_components(inst->op);
@@ -68,7 +75,7 @@ bool convert_to_selects(Module *m, Block *header, Block *merge, uint32_t feature
     bool is_wanted =
         header->control & SpvSelectionControlFlattenMask || features & FEATURE_FOR_SIZE;
     if (yes == no
-        || arm_cost(m, yes, merge) + arm_cost(m, no, merge)
+        || arm_cost(m, yes, merge, is_wanted) + arm_cost(m, no, merge, is_wanted)
                > (is_wanted ? FLATTEN_BUDGET : USUAL_BUDGET))
         return false;
     for_each_phi(merge, phi)

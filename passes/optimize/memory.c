@@ -48,7 +48,8 @@ static uint32_t banks_written(const Memory *memory, const Inst *inst)
         return 1 << BANK_DEVICE;
     if (runs_function(m, inst))
         return ALL_BANKS;
-    uint32_t banks = ALL_BANKS & ~LOCAL_BANKS;
+    uint32_t banks =
+        spares_shared_memory(inst->op) ? 1 << BANK_INTERFACE : ALL_BANKS & ~LOCAL_BANKS;
     for_each_id_arg(inst, i)
         if (is_pointer_type(m, type_of(m, arg(m, inst, i))))
             banks |= banks_of(memory, inst->args[i]);

@@ -39,9 +39,7 @@ static void repair_uses(Repair *r, Inst *inst)
         if (!user->block->cfg.reachable || dominates(value->block, user->block))
             continue;
         Builder b = builder_before(m, user);
-        bool fits_variable =
-            fits_phi(m, value->type) && decorations_allow(m, value->id, REWRITE_REUSE);
-        if (!fits_variable && is_repeatable(m, value)) {
+        if (!fits_variable(m, value) && is_repeatable(m, value)) {
             Inst *copy = build_copy(&b, value);
             vec_push(&m->scratch, r->unchecked, copy);
             set_arg(m, inst, i, copy->id);

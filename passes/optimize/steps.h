@@ -11,6 +11,12 @@ static inline bool keeps_variable(const Module *m, const Inst *variable, uint32_
            && !(m->ids[variable->type].flags & ID_HOLDS_HANDLE);
 }
 
+/* Whether the value may be passed on through a new variable or phi. */
+static inline bool fits_variable(const Module *m, const Inst *value)
+{
+    return fits_phi(m, value->type) && decorations_allow(m, value->id, REWRITE_REUSE);
+}
+
 bool promote_variables(const Engine *e, Function *fn, uint32_t features);
 bool remove_dead_code(Module *m, Function *fn, uint32_t features);
 bool remove_dead_components(Module *m, Function *fn);
