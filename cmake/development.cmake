@@ -25,9 +25,11 @@ if(SPVMEND_VALIDATOR AND NOT WIN32)
   target_link_libraries(in-process PRIVATE -lSPIRV-Tools-opt -lSPIRV-Tools)
   set_target_properties(in-process PROPERTIES LINKER_LANGUAGE CXX)
 
-  set_target_properties(measure in-process PROPERTIES RUNTIME_OUTPUT_DIRECTORY bench)
+  spvmend_executable(variant EXCLUDE_FROM_ALL bench/variant.c)
+
+  set_target_properties(measure in-process variant PROPERTIES RUNTIME_OUTPUT_DIRECTORY bench)
   add_custom_target(bench-tools)
-  add_dependencies(bench-tools programs measure in-process)
+  add_dependencies(bench-tools programs measure in-process variant)
 endif()
 
 if(SPVMEND_TESTS)

@@ -45,6 +45,9 @@ foreach(suite IN LISTS unit_suites)
   add_dependencies(test-tools ${name})
 endforeach()
 
+spvmend_executable(specialize EXCLUDE_FROM_ALL test/tools/specialize.c)
+add_dependencies(test-tools specialize)
+
 # --- Programs that run shaders ---
 
 # They are built without sanitizers, which would report on the driver.

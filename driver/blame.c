@@ -83,6 +83,8 @@ static Trial try_values(Run *run, Values values, bool legalizes)
     run->is_replay = true;
     load_module(run, run->input.items, run->input.count);
     run->module.settings.heap = (HeapSettings){0};
+    if (values != VALUES_OF_USER)
+        run->module.settings.variant.value_count = 0;
     run->pipeline = start_pipeline(&run->module, calls.items, calls.count);
     finish_pipeline(&run->pipeline);
     Words words = write_module(&run->module, &run->arena);
@@ -91,7 +93,9 @@ static Trial try_values(Run *run, Values values, bool legalizes)
 
 void blame_constants(Run *run)
 {
-    if (!has_call_of(run, SET_DEFAULTS) && !has_call_of(run, FREEZE) && !has_call_of(run, FOLD))
+    bool specializes = run->options->settings.variant.value_count != 0;
+    if (!specializes && !has_call_of(run, SET_DEFAULTS) && !has_call_of(run, FREEZE)
+        && !has_call_of(run, FOLD))
         return;
     bool legalizes = !input_is_valid(run);
     Trial given = try_values(run, VALUES_OF_USER, legalizes);
@@ -103,6 +107,8 @@ void blame_constants(Run *run)
                "the input is invalid with its own defaults for its specialization constants; fix "
                "those, or give other values with " SET_DEFAULTS " before they are frozen");
     refuse(run, given.words, given.complaint, "unsuitable-flag",
-           "the values given to " SET_DEFAULTS " make the module invalid; give values that the "
-           "shader allows");
+           arena_format(
+               &run->arena,
+               "the values given to %s make the module invalid; give values that the shader allows",
+               specializes ? "--specialize" : SET_DEFAULTS));
 }

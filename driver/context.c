@@ -292,12 +292,38 @@ spvmend_status spvmend_scan_dxc_source(spvmend_context *context, const char *sou
     return change_options(context, apply_dxc_source, source, size, NULL);
 }
 
-static spvmend_status try_run(Run *run, const spvmend_input *inputs, size_t count, bool links)
+/* The arguments of a call that makes results. */
+typedef struct {
+    enum { JOB_RUN, JOB_LINK, JOB_PREPARE, JOB_SPECIALIZE } kind;
+    const spvmend_input *inputs;
+    size_t count;
+    const spvmend_prepared *prepared;
+    const spvmend_constant *constants;
+    size_t constant_count;
+} Job;
+
+static spvmend_status misuse(spvmend_context *context, const char *code, const char *message)
 {
-    bool is_null = !inputs || !count;
-    for (size_t i = 0; i < count && !is_null; i++)
-        is_null = !inputs[i].bytes && inputs[i].size;
-    if (is_null) {
+    enter_library(context);
+    runtime_report(&context->runtime,
+                   &(Diagnostic){.severity = SEVERITY_ERROR, .code = code, .message = message});
+    leave_library(context);
+    return SPVMEND_ERROR_USAGE;
+}
+
+static bool has_null_argument(const Job *job)
+{
+    if (job->kind == JOB_SPECIALIZE)
+        return !job->prepared || (!job->constants && job->constant_count);
+    bool is_null = !job->inputs || !job->count;
+    for (size_t i = 0; i < job->count && !is_null; i++)
+        is_null = !job->inputs[i].bytes && job->inputs[i].size;
+    return is_null;
+}
+
+static spvmend_status try_run(Run *run, const Job *job)
+{
+    if (has_null_argument(job)) {
         runtime_report(run->runtime, &(Diagnostic){.severity = SEVERITY_ERROR,
                                                    .code = "null-argument",
                                                    .message = "the input is NULL"});
@@ -305,10 +331,14 @@ static spvmend_status try_run(Run *run, const spvmend_input *inputs, size_t coun
     }
     switch (setjmp(run->runtime->escape)) {
     case 0:
-        if (links)
-            perform_link(run, inputs, count);
+        if (job->kind == JOB_SPECIALIZE)
+            specialize_module(run, job->prepared, job->constants, job->constant_count);
+        else if (job->kind == JOB_LINK)
+            perform_link(run, job->inputs, job->count);
+        else if (job->kind == JOB_PREPARE)
+            prepare_module(run, job->inputs->bytes, job->inputs->size);
         else
-            perform_run(run, inputs->bytes, inputs->size);
+            perform_run(run, job->inputs->bytes, job->inputs->size);
         return SPVMEND_OK;
     case FAILURE_INPUT:
         return SPVMEND_ERROR_INPUT;
@@ -327,16 +357,16 @@ static void drop_results(Results *results)
     *results = (Results){.arena = results->arena};
 }
 
-static spvmend_status run_inputs(spvmend_context *context, const spvmend_input *inputs,
-                                 size_t count, bool links)
+static spvmend_status do_job(spvmend_context *context, const Job *job)
 {
     if (!context)
         return SPVMEND_ERROR_USAGE;
     enter_library(context);
     /* The earlier results outlast this run only if they may be its input. */
     Results earlier = context->results;
-    if (!links && !earlier.stages
-        && (!inputs->bytes || (inputs->bytes != earlier.words && inputs->bytes != earlier.text)))
+    const void *input = job->kind == JOB_LINK || !job->inputs ? NULL : job->inputs->bytes;
+    if (job->kind != JOB_LINK && !earlier.stages
+        && (!input || (input != earlier.words && input != earlier.text)))
         drop_results(&earlier);
     context->results = (Results){.arena.runtime = &context->runtime};
     context->runtime.error_count = 0;
@@ -351,7 +381,7 @@ static spvmend_status run_inputs(spvmend_context *context, const spvmend_input *
                .log = context->log ? forward_log : NULL,
                .log_user = context};
     context->run = &run;
-    spvmend_status status = try_run(&run, inputs, count, links);
+    spvmend_status status = try_run(&run, job);
     if (status == SPVMEND_OK && context->has_fatal_warning)
         status = SPVMEND_ERROR_INPUT;
     context->run = NULL;
@@ -366,13 +396,13 @@ static spvmend_status run_inputs(spvmend_context *context, const spvmend_input *
 
 spvmend_status spvmend_run(spvmend_context *context, const void *input, size_t size)
 {
-    return run_inputs(context, &(spvmend_input){input, size}, 1, false);
+    return do_job(context, &(Job){JOB_RUN, &(spvmend_input){input, size}, .count = 1});
 }
 
 spvmend_status spvmend_link_stages(spvmend_context *context, const spvmend_input *inputs,
                                    size_t count)
 {
-    return run_inputs(context, inputs, count, true);
+    return do_job(context, &(Job){JOB_LINK, inputs, .count = count});
 }
 
 bool spvmend_select_stage(spvmend_context *context, size_t input)
@@ -381,6 +411,27 @@ bool spvmend_select_stage(spvmend_context *context, size_t input)
         return false;
     select_stage(&context->results, (uint32_t)input);
     return true;
+}
+
+spvmend_status spvmend_prepare(spvmend_context *context, const void *input, size_t size,
+                               const spvmend_prepared **prepared)
+{
+    spvmend_status status =
+        do_job(context, &(Job){JOB_PREPARE, &(spvmend_input){input, size}, .count = 1});
+    if (prepared)
+        *prepared = context ? context->results.prepared : NULL;
+    return status;
+}
+
+spvmend_status spvmend_specialize(spvmend_context *context, const spvmend_prepared *prepared,
+                                  const spvmend_constant *constants, size_t count)
+{
+    /* A run would drop the prepared module, which other threads may be using. */
+    if (context && prepared && prepared == context->results.prepared)
+        return misuse(context, "conflicting-arguments",
+                      "this context holds the prepared module; specialize with another");
+    return do_job(context, &(Job){JOB_SPECIALIZE, .prepared = prepared, .constants = constants,
+                                  .constant_count = count});
 }
 
 const uint32_t *spvmend_words(const spvmend_context *context, size_t *count)

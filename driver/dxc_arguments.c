@@ -155,6 +155,9 @@ static void add_options(Translation *t)
             add_flag(t, arena_format(t->arena, "%s%s", plain[i].flag, t->last[plain[i].kind]));
     if (t->has_native_heaps)
         add_flag(t, "--descriptor-heap");
+    /* DXC moves to the Vulkan memory model by itself where a capability needs that. The safe guess
+     * about coherence is then one that the user can do nothing about. */
+    add_flag(t, "-Wno-coherence-assumed");
 }
 
 static void add_listed_passes(Translation *t, const char *list)
@@ -205,6 +208,7 @@ static void configure(Translation *t, Options *options)
     set_id_bound(t, options);
     options->text_extras = (t->last[DXC_LISTING_COLOUR] ? TEXT_COLOUR : 0)
                            | (t->last[DXC_LISTING_OFFSETS] ? TEXT_OFFSETS : 0);
+    options->settings.source.stands_in = true;
     options->settings.source.inverts_y = t->last[DXC_INVERT_Y] != NULL;
     parse_flags(options, t->arena, t->flags.items, t->flags.count);
     parse_flags(options, t->arena, t->own_flags.items, t->own_flags.count);

@@ -3,6 +3,7 @@
  */
 #include "link/link.h"
 #include "driver/run.h"
+#include "module/module.h"
 
 /* Messages and listings that follow are about this stage. */
 static Run *turn_to_stage(const Run *whole, uint32_t input)
@@ -17,6 +18,29 @@ static Run *turn_to_stage(const Run *whole, uint32_t input)
 static void optimize_stage(void *whole, const LinkedStage *stage)
 {
     optimize_linked(&turn_to_stage(whole, stage->input)->pipeline);
+}
+
+static bool any_stage_has(const Run *whole, const SpecValue *value)
+{
+    for (uint32_t i = 0; i < whole->stage_count; i++)
+        if (has_spec_constant(&whole->stages[i].module, value))
+            return true;
+    return false;
+}
+
+/* --specialize holds for the stages that have the constant. One that none has is left to fail. */
+static void share_out_values(Run *whole, Run *stage)
+{
+    Options *options = arena_copy(&whole->arena, stage->options, sizeof *options);
+    VariantSettings *variant = &options->settings.variant;
+    Vec(SpecValue) own = {0};
+    for (const SpecValue *value = variant->values; variant->value_count--; value++)
+        if (has_spec_constant(&stage->module, value) || !any_stage_has(whole, value))
+            vec_push(&whole->arena, own, *value);
+    variant->values = own.items;
+    variant->value_count = own.count;
+    stage->options = options;
+    stage->module.settings.variant = *variant;
 }
 
 static LinkedStage *read_stages(Run *whole, const spvmend_input *inputs, uint32_t count)
@@ -38,6 +62,8 @@ static LinkedStage *read_stages(Run *whole, const spvmend_input *inputs, uint32_
         read_input(turn_to_stage(whole, i), inputs[i].bytes, inputs[i].size);
         stages[i] = (LinkedStage){&run->module, i};
     }
+    for (uint32_t i = 0; i < count; i++)
+        share_out_values(whole, &whole->stages[i]);
     order_stages(stages, count);
     return stages;
 }

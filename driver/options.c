@@ -225,6 +225,7 @@ static void list_flags(OptionVisitor *visit, void *user)
     list_passes(pass_groups, visit, user);
     list_options("Descriptor heaps", heap_options, 0, visit, user);
     list_options("What the input means", meaning_options, 0, visit, user);
+    list_options("Variants", variant_options, 0, visit, user);
     list_options("Output", output_options, 0, visit, user);
     list_options("Validation", validation_options, 0, visit, user);
     list_options("Validation", relaxations, offsetof(Options, validator), visit, user);
@@ -276,5 +277,6 @@ void parse_flags(Options *options, Arena *arena, const char *const *flags, size_
 bool changes_module(const Options *options)
 {
     const HeapSettings *heap = &options->settings.heap;
-    return options->calls.count || heap->native || has_heap_options(heap);
+    return options->calls.count || heap->native || has_heap_options(heap)
+           || picks_variant(&options->settings.variant);
 }

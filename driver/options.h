@@ -10,7 +10,9 @@
 typedef struct {
     Vec(PassCall) calls;
     Vec(HeapBinding) heap_bindings;
-    Strings combined_names;
+    Vec(SpecValue) spec_values;
+    Vec(Renaming) renamings;
+    Strings entry_points, combined_names;
     Settings settings;
     WarningOptions warnings;
     ValidatorOptions validator;
@@ -22,6 +24,8 @@ typedef struct {
 
 /* Fails the run on a bad flag. What it keeps lives in `arena`. */
 void parse_flags(Options *options, Arena *arena, const char *const *flags, size_t count);
+
+extern const Option variant_options[];
 
 /* If not, the words come out as they went in. */
 bool changes_module(const Options *options);

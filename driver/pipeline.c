@@ -147,15 +147,21 @@ static void finish_without_legalizing(Module *m, const Pipeline *order)
 
 static bool is_idle(const Pipeline *p)
 {
-    return !p->calls.count && !has_heap_options(&p->m->settings.heap);
+    return !p->calls.count && !has_heap_options(&p->m->settings.heap)
+           && !picks_variant(&p->m->settings.variant);
 }
 
 Pipeline start_pipeline(Module *m, const PassCall *calls, uint32_t count)
 {
+    const VariantSettings *variant = &m->settings.variant;
     Pipeline p = schedule(m, calls, count);
     if (is_idle(&p))
         return p;
     run_step(m, "check types", mend_and_check_types);
+    if (variant->entry_point_count || variant->renaming_count)
+        run_step(m, "choose entry points", choose_entry_points);
+    if (variant->value_count)
+        run_step(m, "specialize", specialize_constants);
     note_execution_modes(m);
     if (p.legalizes)
         run_step(m, "repair", repair_front_end);
@@ -175,6 +181,10 @@ void finish_pipeline(Pipeline *pipeline)
         finish_without_legalizing(m, pipeline);
     else if (!pipeline->is_trimmed)
         run_step(m, "trim capabilities", trim_capabilities);
+    if (m->settings.variant.entry_point_count)
+        run_step(m, "dead globals", remove_what_others_used);
+    if (m->settings.keeps_interface_names)
+        run_step(m, "keep interface names", keep_interface_names);
     run_step(m, "mend debug information", mend_debug_info);
 }
 

@@ -11,6 +11,7 @@ typedef struct Results {
     size_t word_count;
     const char *text, *heap_report;
     const spvmend_live_inputs *live_inputs;
+    const spvmend_prepared *prepared;
     /* After linking: those of each input, which all lie in this arena. */
     const struct Results *stages;
     uint32_t stage_count;
@@ -61,6 +62,9 @@ typedef struct Run {
     uint32_t stage_count;
     bool is_linked; /* it is one of those */
 
+    Options changed_options; /* for a run that does more than its context says */
+    bool is_variant;         /* the input is a prepared module with values baked in */
+
     Timing timing;
     Map dumped; /* by function, a hash of its last dump */
     bool checks_steps;
@@ -106,6 +110,11 @@ void blame_request(Run *run, Words words, Complaint complaint, const char *step)
 void blame_constants(Run *run);
 
 void log_text(const Run *run, const char *text);
+
+/* variants.c. They take the place of perform_run. */
+void prepare_module(Run *run, const void *input, size_t size);
+void specialize_module(Run *run, const spvmend_prepared *prepared,
+                       const spvmend_constant *constants, size_t count);
 
 /* dump.c */
 void dump_after(Run *run, const char *step);

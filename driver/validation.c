@@ -146,6 +146,12 @@ void validate_output(Run *run, Words output)
     Complaint complaint = validate(run, output, true);
     if (!complaint.text)
         return;
+    if (run->is_variant && !input_is_valid(run)) {
+        report_complaint(run, run->input, validate(run, run->input, false), "unsuitable-flag",
+                         "the variant is invalid; give values that the shader allows, and the "
+                         "validator options that it was prepared with");
+        runtime_escape(run->runtime, FAILURE_INPUT);
+    }
     if (!changes_module(run->options)) {
         report_complaint(run, output, complaint, "invalid-input",
                          "the input is invalid; fix it, pass the validator options that it was "

@@ -23,6 +23,7 @@ static const struct {
     {PREFIX "no-such-binding", "silence: a flag names a binding that the module lacks"},
     {PREFIX "no-such-constant", "silence: the same for a specialization constant"},
     {PREFIX "no-such-set", "silence: the same for a descriptor set"},
+    {PREFIX "not-validated", "silence: SPIRV-Tools is not there to validate the output"},
     {PREFIX "nothing-printed", "silence: --print-after or --print-function matches nothing"},
     {PREFIX "opcode-replaced", "silence: an instruction that the stage cannot run is replaced"},
     {PREFIX "sampled-image-nothing-to-combine", "silence: a binding holds no single image"},

@@ -175,6 +175,29 @@ SPVMEND_API void spvmend_enable_live_inputs(spvmend_context *context, bool enabl
 /* A result like the others; NULL unless enabled. */
 SPVMEND_API const spvmend_live_inputs *spvmend_get_live_inputs(const spvmend_context *context);
 
+/* --- Variants --- */
+
+/* A module that is ready to be specialized. It never changes, so any number of contexts may use it
+ * at once, each on its own thread. */
+typedef struct spvmend_prepared spvmend_prepared;
+
+/* spvmend_run, with the specialization constants left open, which also gives `*prepared`. That is
+ * one of the context's results, and lasts as long as they do. After a failure it is NULL. */
+SPVMEND_API spvmend_status spvmend_prepare(spvmend_context *context, const void *input, size_t size,
+                                           const spvmend_prepared **prepared);
+
+typedef struct {
+    uint32_t id;   /* the SpecId */
+    uint64_t bits; /* of the integer or the float, in the low bits. A bool is true unless 0 */
+} spvmend_constant;
+
+/* Bakes in the constants, leaves the others open, and removes the code that they turn off. Then
+ * the context, which must not be the one that prepared, goes on as spvmend_run would. One that has
+ * no flag but --skip-validation is the fastest by far. An id that the module lacks is a warning. */
+SPVMEND_API spvmend_status spvmend_specialize(spvmend_context *context,
+                                              const spvmend_prepared *prepared,
+                                              const spvmend_constant *constants, size_t count);
+
 /* --- Beside DXC --- */
 
 /* What a host is to pass to IDxcCompiler3::Compile. It lasts as long as the context. */

@@ -73,9 +73,12 @@ fuzz-sweep: fuzzer
 # --- Beside spirv-opt. MODULES replaces the test corpus, and CHART names an SVG to write ----------
 
 # RADV names the ICD manifest of Mesa's Radeon driver, and FLAGS are for spvmend's machine code.
+# RE_SPIRV names the program of re-spirv, and UBERSHADER a module to specialize beside it.
 bench: tests-configured
 	@+$(build) bench-tools gpu-compile
 	@PATH="$(call cached,SPVMEND_SPIRV_TOOLS)/bin:$$PATH" $(PYTHON) bench/compare.py \
 	    --build='$(BUILD)' $(addprefix --chart=,$(CHART)) $(MODULES)
 	@PATH="$(call cached,SPVMEND_SPIRV_TOOLS)/bin:$$PATH" $(PYTHON) bench/machine_code.py \
 	    --build='$(BUILD)' $(addprefix --driver=,$(RADV)) --flags='$(FLAGS)' $(MODULES)
+	@PATH="$(call cached,SPVMEND_SPIRV_TOOLS)/bin:$$PATH" $(PYTHON) bench/variants.py \
+	    --build='$(BUILD)' $(addprefix --peer=,$(RE_SPIRV)) $(UBERSHADER)

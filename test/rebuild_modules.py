@@ -57,7 +57,9 @@ def main():
     dxc, pattern = sys.argv[1:]
     dxc = os.path.abspath(dxc) if os.sep in dxc else dxc
     jobs = [(case.path, *source_and_options(case)) for case in corpus.cases()]
-    jobs += [(p.with_suffix(".spv"), p, []) for p in pass_file.find_all() if p.suffix == ".hlsl"]
+    sources = [path for path in pass_file.find_all() if path.suffix == ".hlsl"]
+    sources += [*kit.TEST.glob("dxc/shaders/*.hlsl"), *kit.TEST.glob("variants/*.hlsl")]
+    jobs += [(source.with_suffix(".spv"), source, []) for source in sources]
     chosen = [job for job in jobs if re.search(pattern, job[0].as_posix())]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         built = sum(pool.map(lambda job: compile_module(dxc, *job), chosen))

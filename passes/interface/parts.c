@@ -158,6 +158,11 @@ static void name_leaf(Module *m, const Part *leaf)
         return;
     /* The members of a block without an instance name are globals in the source. */
     const char *suffix = leaf->suffix + (!*name && *leaf->suffix == '.');
+    /* DXC gives each part of a packed stage variable the name of the whole. */
+    SpvStorageClass storage = variable_storage(leaf->split->variable);
+    if (m->settings.source.stands_in
+        && (storage == SpvStorageClassInput || storage == SpvStorageClassOutput))
+        suffix = "";
     set_name(m, leaf->variable, arena_format(&m->arena, "%s%s", name, suffix));
 }
 

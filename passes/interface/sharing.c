@@ -28,6 +28,15 @@ static const char *resource_name(Module *m, Id variable)
     return display_name(m, name && !*name && name_of(m, type) ? type : variable);
 }
 
+/* One combined descriptor can serve both, and DXC lets them meet. */
+static bool may_share(const Module *m, Id first, Id second)
+{
+    DescriptorKind a = bound_kind(m, def(m, first)), b = bound_kind(m, def(m, second));
+    return m->settings.source.stands_in
+           && ((a == DESCRIPTOR_SAMPLER && b == DESCRIPTOR_SAMPLED_IMAGE)
+               || (b == DESCRIPTOR_SAMPLER && a == DESCRIPTOR_SAMPLED_IMAGE));
+}
+
 void refuse_new_sharing(Module *m, const Origins *origins, const char *cause, const char *remedy)
 {
     if (m->settings.resolves_bindings_later)
@@ -37,7 +46,7 @@ void refuse_new_sharing(Module *m, const Origins *origins, const char *cause, co
     for (uint32_t e = 0; e < m->entry_points.count; e++) {
         const EntryPoint *entry = &m->entry_points.items[e];
         Words used = variables[e];
-        Map holders = {0};
+        Map holders = {0}, partners = {0};
         for (uint32_t i = 0; i < used.count; i++) {
             Id id = used.items[i];
             if (!is_bound(m, def(m, id)))
@@ -45,6 +54,12 @@ void refuse_new_sharing(Module *m, const Origins *origins, const char *cause, co
             uint64_t place = binding_key_of(m, id);
             Id holder = map_get(&holders, place);
             map_set(&m->scratch, &holders, place, id);
+            /* A third resource at the binding must be compared with the other of the pair. */
+            if (holder && may_share(m, holder, id)) {
+                Id other = map_get(&partners, place);
+                map_set(&m->scratch, &partners, place, holder);
+                holder = other;
+            }
             if (!holder || map_get(&origins->numbers, holder) == map_get(&origins->numbers, id)
                 || map_get(&reported, place))
                 continue;

@@ -43,35 +43,37 @@ static bool any_inst_in_module(Module *m, bool (*test)(Module *m, const Inst *in
     return false;
 }
 
-static bool is_misfit(Module *m, const Inst *inst)
-{
-    (void)m;
-    return inst->op == OP_MISFIT;
-}
-
 static bool is_handle_use(Module *m, const Inst *inst)
 {
     (void)m;
     return inst->op == OP_USE;
 }
 
-/* The variable behind the one operand of a capture or a use, which is a pointer or was loaded. */
-static const Inst *variable_behind(const Module *m, const Inst *inst)
+/* The type of the pointer that the operand of a capture or a use comes from, or 0. */
+static Id source_pointer_type(const Module *m, const Inst *inst)
 {
     const Inst *operand = def(m, leading_id(m, inst));
-    return root_of(m, operand->op == SpvOpLoad ? accessed_pointer(m, operand) : operand->id);
+    Id type =
+        root_of(m, operand->op == SpvOpLoad ? accessed_pointer(m, operand) : operand->id)->type;
+    return is_pointer_type(m, type) ? type : 0;
 }
 
 static bool captures_from_array(Module *m, const Inst *inst)
 {
-    return inst->op == OP_CAPTURE
-           && is_array_type(m, pointee_type(m, variable_behind(m, inst)->type));
+    Id pointer = inst->op == OP_CAPTURE ? source_pointer_type(m, inst) : 0;
+    return pointer && is_array_type(m, pointee_type(m, pointer));
 }
 
 static bool uses_static_handle(Module *m, const Inst *inst)
 {
-    return inst->op == OP_USE
-           && storage_class(m, variable_behind(m, inst)->type) == SpvStorageClassPrivate;
+    Id pointer = inst->op == OP_USE ? source_pointer_type(m, inst) : 0;
+    return pointer && storage_class(m, pointer) == SpvStorageClassPrivate;
+}
+
+/* Offsets and their like are left out, because a later step inlines just what they need. */
+static bool is_still_illegal(Module *m, const Inst *inst)
+{
+    return inst->op == OP_MISFIT || (is_unfinished(m, inst) && !unknown_operand_at(m, inst));
 }
 
 static bool passes_handles(const Module *m, const Function *fn)
@@ -92,7 +94,7 @@ static uint32_t restrain(Module *m, const Function *fn, uint32_t features)
 static bool needs_optimization(Module *m, bool has_indices)
 {
     return has_nested_descriptors(m) || has_invalid_stage_instructions(m)
-           || any_inst_in_module(m, is_misfit)
+           || any_inst_in_module(m, is_still_illegal)
            || (has_indices && any_inst_in_module(m, uses_static_handle))
            /* A switch over textures and samplers would pair some that the source never does. */
            || (m->settings.source.combined_count && any_inst_in_module(m, is_handle_use))

@@ -69,6 +69,9 @@ static void shape_bindings(Engine *e)
 {
     Module *m = e->m;
     bool reshapes = has_nested_descriptors(m);
+    /* In this order, the parts of s[1][0] are named for one index, as in s[2].t. */
+    if (m->settings.source.stands_in && reshapes)
+        run_step(m, "flatten descriptor arrays", flatten_descriptor_arrays);
     run_step(m, "split descriptor structs", split_descriptor_structs);
     run_step(m, "flatten descriptor arrays", flatten_descriptor_arrays);
     if (reshapes)

@@ -11,7 +11,7 @@
 static uint32_t number_names(Module *m, WordTable *table, const Inst *inst)
 {
     Words words = {0};
-    if (inst->op == SpvOpTypeStruct && !m->omit_names) {
+    if (inst->op == SpvOpTypeStruct && (!m->omit_names || m->settings.keeps_interface_names)) {
         const Names *names = names_of(m, inst->id);
         append_text(&m->scratch, &words, names->text ? names->text : "");
         for (const MemberName *name = names->members; name; name = name->next) {

@@ -25,11 +25,19 @@ void place_interlocks(Module *m);
 
 void strip_debug(Module *m);
 void strip_nonsemantic(Module *m);
+void keep_interface_names(Module *m);
 
 const char *check_spec_defaults(const char *pairs);
 void set_spec_defaults(Module *m, const char *pairs);
 void freeze_spec_constants(Module *m);
 void fold_spec_constants(Module *m);
+
+/* These carry out Settings.variant. The first two run ahead of all passes. The globals that only
+ * other entry points used must last until legalization has laid out the bindings. */
+void choose_entry_points(Module *m);
+void specialize_constants(Module *m);
+void remove_what_others_used(Module *m);
+bool has_spec_constant(const Module *m, const SpecValue *value);
 
 void upgrade_memory_model(Module *m);
 void clamp_indices(Module *m);

@@ -5,6 +5,7 @@
  *     %m = OpSpecConstantOp %uint IMul %n %n           %m = OpConstant %uint 16 */
 #include "fold/fold.h"
 #include "module/module.h"
+#include "module/spec_values.h"
 
 static uint32_t frozen_opcode(uint32_t op)
 {
@@ -22,16 +23,20 @@ static uint32_t frozen_opcode(uint32_t op)
     }
 }
 
+bool freeze_spec_constant(Module *m, Inst *constant)
+{
+    if (frozen_opcode(constant->op) == SpvOpNop)
+        return false;
+    rewrite_inst(m, constant, frozen_opcode(constant->op), constant->args, constant->count);
+    undecorate(m, constant->id, SpvDecorationSpecId);
+    return true;
+}
+
 void freeze_spec_constants(Module *m)
 {
     bool changed = false;
-    for_each_in(m->globals, inst) {
-        if (frozen_opcode(inst->op) != SpvOpNop) {
-            rewrite_inst(m, inst, frozen_opcode(inst->op), inst->args, inst->count);
-            undecorate(m, inst->id, SpvDecorationSpecId);
-            changed = true;
-        }
-    }
+    for_each_in(m->globals, inst)
+        changed |= freeze_spec_constant(m, inst);
     if (changed)
         reintern_globals(m);
 }

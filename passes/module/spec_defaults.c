@@ -4,6 +4,7 @@
  *     %n = OpSpecConstant %uint 4    =>    %n = OpSpecConstant %uint 100    with "1:100" */
 #include "ir/listing.h"
 #include "module/module.h"
+#include "module/spec_values.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -165,13 +166,29 @@ static const char *values_of_type(Module *m, const Inst *constant)
     return "its bits in hexadecimal, after a #";
 }
 
-static void list_constant(Module *m, Listing *listing, Id constant, uint32_t id)
+void set_spec_value(Module *m, Inst *constant, const char *text)
 {
-    const char *name = name_of(m, constant);
-    if (name && *name)
-        add_to_listing(m, listing, "%u '%s'", id, name);
-    else
-        add_to_listing(m, listing, "%u", id);
+    if (!set_default(m, constant, text))
+        report_error(m, constant, "spec-value-wrong-type",
+                     "specialization constant %u ('%s') cannot be '%s'; give %s",
+                     decoration_value(m, constant->id, SpvDecorationSpecId, 0),
+                     display_name(m, constant->id), text, values_of_type(m, constant));
+}
+
+const char *list_spec_constants(Module *m)
+{
+    Listing listing = {0};
+    for_each_in(m->globals, inst) {
+        if (!has_decoration(m, inst->id, SpvDecorationSpecId))
+            continue;
+        uint32_t id = decoration_value(m, inst->id, SpvDecorationSpecId, 0);
+        const char *name = name_of(m, inst->id);
+        if (name && *name)
+            add_to_listing(m, &listing, "%u '%s'", id, name);
+        else
+            add_to_listing(m, &listing, "%u", id);
+    }
+    return listing_text(m, &listing);
 }
 
 void set_spec_defaults(Module *m, const char *pairs)
@@ -182,21 +199,15 @@ void set_spec_defaults(Module *m, const char *pairs)
         map_set(&m->scratch, &value_starts, pair_key(1, pair.id), (uint32_t)(pair.value - pairs));
 
     Map present = {0};
-    Listing constants = {0};
     for_each_in(m->globals, inst) {
         if (!has_decoration(m, inst->id, SpvDecorationSpecId))
             continue;
         uint32_t id = decoration_value(m, inst->id, SpvDecorationSpecId, 0);
         map_set(&m->scratch, &present, pair_key(1, id), true);
-        list_constant(m, &constants, inst->id, id);
         uint32_t start = map_get(&value_starts, pair_key(1, id));
-        if (!start)
-            continue;
-        const char *value = arena_text(&m->scratch, pairs + start, strcspn(pairs + start, BLANKS));
-        if (!set_default(m, inst, value))
-            report_error(m, inst, "spec-value-wrong-type",
-                         "specialization constant %u ('%s') cannot be '%s'; give %s", id,
-                         display_name(m, inst->id), value, values_of_type(m, inst));
+        if (start)
+            set_spec_value(m, inst,
+                           arena_text(&m->scratch, pairs + start, strcspn(pairs + start, BLANKS)));
     }
 
     for (Pair pair; next_pair(&pairs, &pair);)
@@ -204,5 +215,5 @@ void set_spec_defaults(Module *m, const char *pairs)
             report_warning(m, NULL, "no-such-constant",
                            "--set-spec-const-default-value names specialization constant %u, which "
                            "the module does not have; its constants are: %s",
-                           pair.id, listing_text(m, &constants));
+                           pair.id, list_spec_constants(m));
 }

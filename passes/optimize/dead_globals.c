@@ -57,8 +57,7 @@ static bool is_root_variable(const Module *m, const Inst *variable)
                || has_decoration(m, variable->id, SpvDecorationDescriptorSet));
 }
 
-/* Whether a global stays even if nothing uses it. */
-static bool is_root(const Module *m, const Inst *inst)
+bool stays_unused(const Module *m, const Inst *inst)
 {
     if (!inst->id || is_extended(inst) || is_pinned(m, inst->id) || has_linkage(m, inst->id))
         return true;
@@ -78,7 +77,7 @@ static void prune_interface(Module *m, EntryPoint *entry, Words used)
     for (uint32_t i = 0; i < entry->interface.count; i++) {
         const Inst *variable = def(m, resolve(m, entry->interface.items[i]));
         if (variable
-            && (is_noted(is_used, variable->id) || is_root(m, variable)
+            && (is_noted(is_used, variable->id) || stays_unused(m, variable)
                 || matters_unused(m, variable)))
             entry->interface.items[kept++] = variable->id;
     }
@@ -141,7 +140,7 @@ void remove_dead_globals_of(Module *m, GlobalKind kind)
         for_each_in(*lists[n], inst)
             mark_needs(&l, inst);
     for_each_in(m->globals, inst)
-        if ((is_root(m, inst) || is_spared(inst, kind))
+        if ((stays_unused(m, inst) || is_spared(inst, kind))
             && (!inst->id || note_once(l.live, inst->id)))
             mark_needs(&l, inst);
     while (l.work.count)

@@ -93,6 +93,7 @@ void remove_dead_functions(Module *m);
 
 /* Unused types, constants and variables, as far as the --preserve options allow. */
 void remove_dead_globals(Module *m);
+bool stays_unused(const Module *m, const Inst *inst); /* of a global */
 
 /* Takes off each entry point's list what only others use. DXC lists everything for all. */
 void prune_interfaces(Module *m);

@@ -36,6 +36,7 @@ enum {
     DEBUG_SOURCE_CONTINUED = 102,
     DEBUG_LINE = 103,
     DEBUG_NO_LINE = 104,
+    DEBUG_ENTRY_POINT = 107,
 };
 
 /* Operand positions: of every record, of DebugDeclare and DebugValue, of DebugGlobalVariable, and

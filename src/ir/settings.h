@@ -29,17 +29,46 @@ typedef enum { FLOAT_MATH_SAFE, FLOAT_MATH_STRICT, FLOAT_MATH_FAST } FloatMath;
 
 /* What DXC's command line and source say, and its module does not. */
 typedef struct {
+    /* Names and shared bindings come out as from DXC's own passes, where ours would differ. */
+    bool stands_in;
     bool inverts_y;                    /* -fvk-invert-y */
     const char *const *combined_names; /* of the resources with [[vk::combinedImageSampler]] */
     uint32_t combined_count;
 } SourceFacts;
 
+/* A value for a specialization constant. */
+typedef struct {
+    const char *name; /* or NULL, for the one with `id` */
+    uint32_t id;
+    const char *text; /* as --set-spec-const-default-value spells it */
+    uint64_t bits;    /* in its place, for passes/variants */
+} SpecValue;
+
+typedef struct {
+    const char *old_name, *new_name;
+} Renaming;
+
+/* Which variant of the module is wanted. It is picked ahead of all passes. */
+typedef struct {
+    const SpecValue *values;
+    const char *const *entry_points;
+    const Renaming *renamings;
+    uint32_t value_count, entry_point_count, renaming_count;
+} VariantSettings;
+
+static inline bool picks_variant(const VariantSettings *variant)
+{
+    return variant->value_count || variant->entry_point_count || variant->renaming_count;
+}
+
 typedef struct {
     HeapSettings heap;
+    VariantSettings variant;
     SourceFacts source;
     FloatMath float_math;
     uint32_t trusted_doubts; /* a bit for each code that --trust-dxc names */
     bool preserve_bindings, preserve_interface, preserve_spec_constants;
+    bool keeps_interface_names;
     bool may_stay_illegal;        /* the user says that a later run legalizes */
     bool legalizes_if_needed;     /* a copied resource calls for legalization, not for an error */
     bool allows_variable_offsets; /* the device takes a texel offset that is no constant */

@@ -36,6 +36,7 @@ class Warnings(kit.TestCase):
         ]
         source = "\n".join(path.read_text(encoding="utf-8") for path in paths)
         codes = set(re.findall(r'report_warning\([^";]*"([a-z-]+)",', source))
+        codes |= set(re.findall(r'SEVERITY_WARNING,\s*\.code = "([a-z-]+)"', source))
         flags = set(re.findall(r"^  -Wno-(\S+)", kit.must(kit.SPVMEND, "--help"), re.M))
         self.assertEqual(codes | {"coherence-assumed"}, flags)
 

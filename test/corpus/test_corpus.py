@@ -61,6 +61,11 @@ class Corpus(kit.TestCase):
             self.assertIn("DebugLine", listing)
             self.assertRegex(listing, "Debug(Value|Declare)")
 
+    @kit.for_each(corpus.cases("heap", "debug", "reports", "renderer")[::7])
+    def test_debug_build(self, case):
+        for flags in (["-O0"], ["-O0", "--descriptor-heap"]):
+            self.check(case, flags)
+
     @kit.for_each(COUNTED)
     def test_each_counter_model(self, case):
         for model in ("adjacent", "offset:48", "table:31"):

@@ -53,6 +53,12 @@ class Translation(DxcCase):
         self.assertEqual(re.findall(r'"(maps.*)"', text), ["maps[0]", "maps[1]"])
         self.assertNotIn("OpTypeArray", text)
 
+    def test_split_variables_have_the_names_and_bindings_that_dxc_gives(self):
+        text = self.listing("names")
+        self.assertEqual(text.count('"in.var.AT"'), 2)
+        bindings = {"grid_2__image": "10", "filters_0_": "0", "filters_1_": "1", "detail": "1"}
+        self.assertEqual(dict(re.findall(r"%(\w+) Binding (\d+)", text)), bindings)
+
     def test_the_layout_decides_what_is_valid(self):
         words = self.shader("layout")
         without = [word for word in words if word != "-fvk-use-dx-layout"]
