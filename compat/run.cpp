@@ -62,7 +62,7 @@ void hand_over_live_inputs(const Request &request, const spvmend_live_inputs &li
 
 } // namespace
 
-bool run(const Request &request, const HostOptions &options, const uint32_t *words, size_t count,
+bool run(Request &request, const HostOptions &options, const uint32_t *words, size_t count,
          std::vector<uint32_t> &output)
 {
     if (has_step(request, Step::FOREIGN)) {
@@ -95,6 +95,7 @@ bool run(const Request &request, const HostOptions &options, const uint32_t *wor
     if (const spvmend_live_inputs *live = spvmend_get_live_inputs(engine.context()))
         hand_over_live_inputs(request, *live);
     output.assign(result, result + count);
+    request.steps.clear();
     return true;
 }
 

@@ -17,8 +17,9 @@ struct Request {
     bool validates_after_all = false;
 };
 
-// The input may lie in `output`, which stays as it is after a failure.
-bool run(const Request &request, const HostOptions &options, const uint32_t *words, size_t count,
+// The input may lie in `output`, which stays as it is after a failure. As in spirv-opt, a run that
+// succeeds uses up the steps, and a host may then register others.
+bool run(Request &request, const HostOptions &options, const uint32_t *words, size_t count,
          std::vector<uint32_t> &output);
 
 } // namespace spvmend

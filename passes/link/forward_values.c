@@ -146,6 +146,7 @@ static bool merge_into(const Forwarding *f, Port *input, uint32_t lanes, Port *o
     const Module *m = inputs->m;
     const Substitute *of_other = &f->substitutes[lane_number(inputs, other, 0)];
     if (other == input || other->traits != input->traits
+        || other->variable->is_arrayed != input->variable->is_arrayed
         || component_type(m, other->part->type) != component_type(m, input->part->type))
         return false;
     PortLane twins[MOST_PORT_LANES] = {{0}};

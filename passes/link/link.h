@@ -26,9 +26,9 @@ typedef struct {
 
 LiveInputs find_live_inputs(Module *m, Arena *arena);
 
-/* `live` lists the locations and built-ins that the next stage reads, such as "0 2 Position". */
-const char *check_live_list(const char *live);
-void eliminate_dead_outputs(Module *m, const char *live);
+/* `list` has the locations and built-ins that the next stage reads, such as "0 2 Position". */
+const char *check_live_list(const char *list);
+void eliminate_dead_outputs(Module *m, const char *list);
 
 void trim_stage_inputs(Module *m);
 void trim_stage_outputs(Module *m);

@@ -71,9 +71,9 @@ static bool parse_live_list(const char *text, LiveSet *live)
     return true;
 }
 
-const char *check_live_list(const char *live)
+const char *check_live_list(const char *list)
 {
-    return parse_live_list(live, &(LiveSet){0})
+    return parse_live_list(list, &(LiveSet){0})
                ? NULL
                : "it must list locations, Position, PointSize, ClipDistance or CullDistance";
 }

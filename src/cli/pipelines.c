@@ -5,11 +5,12 @@
 
 #define BLANKS " \t"
 
-/* Double quotes keep the blanks of a path. */
+/* Gives at least one word. Double quotes keep the blanks of a path. */
 static Strings split_line(Command *command, const char *list, const char *line)
 {
     Strings words = {0};
-    for (const char *at = line; *at; at += strspn(at, BLANKS)) {
+    const char *at = line;
+    do {
         bool is_quoted = *at == '"';
         at += is_quoted;
         size_t length = strcspn(at, is_quoted ? "\"" : BLANKS);
@@ -17,7 +18,8 @@ static Strings split_line(Command *command, const char *list, const char *line)
             refuse(command, "bad-pipeline-list", "in '%s', a quote is not closed: %s", list, line);
         vec_push(command->arena, words, arena_text(command->arena, at, length));
         at += length + is_quoted;
-    }
+        at += strspn(at, BLANKS);
+    } while (*at);
     return words;
 }
 

@@ -77,10 +77,13 @@ static void on_diagnostic(void *user, const spvmend_diagnostic *diagnostic)
     say_diagnostic(worker, diagnostic);
 }
 
-static void on_log(void *worker, const char *text)
+static void on_log(void *user, const char *text)
 {
+    Worker *worker = user;
     char *copy = harmless_copy(text);
-    introduce(worker);
+    /* The log of a pipeline says for itself which input it is about. */
+    if (!worker->stages)
+        introduce(worker);
     say(worker, copy ? copy : "(out of memory)\n");
     free(copy);
 }

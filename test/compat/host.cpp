@@ -35,6 +35,7 @@ struct Host {
     Optimizer optimizer{SPV_ENV_VULKAN_1_3};
     OptimizerOptions options;
     ValidatorOptions rules;
+    Words *words = nullptr;
     std::unordered_set<uint32_t> locations, built_ins;
 };
 
@@ -63,6 +64,7 @@ bool obey(Host &host, const std::string &word)
              add(reinterpret_cast<Optimizer::PassToken (*)()>(
                  dlsym(RTLD_DEFAULT, value.c_str()))());
          }},
+        {"run-now", [&] { optimizer.Run(host.words->data(), host.words->size(), host.words); }},
         {"foreign", [&] { add(std::make_unique<opt::Pass>()); }},
         {"combine",
          [&] {
@@ -109,6 +111,7 @@ void print_set(const char *title, const std::unordered_set<uint32_t> &numbers)
 bool run_class(Words &words, char **first, char **last)
 {
     Host host;
+    host.words = &words;
     host.optimizer.SetMessageConsumer(
         [](spv_message_level_t level, const char *source, const spv_position_t &position,
            const char *text) { print_message(level, source, &position, text); });

@@ -144,6 +144,12 @@ class Library(kit.TestCase):
         flags = [flag for flag in LONG_LIST if "inline" not in flag]
         self.assertIn("OpFunctionCall", self.listing(self.compiled(kit.random_shader(5)), *flags))
 
+    def test_a_run_uses_up_its_passes(self):
+        first = ["--switch-descriptorset=4:5", "--switch-descriptorset=3:4"]
+        text = self.listing(self.compiled(UNUSED, stage="vert"), *first, "run-now", "--strip-debug")
+        self.assertIn("DescriptorSet 4", text)
+        self.assertNotIn("OpName", text)
+
     def test_listings_and_times_go_to_their_own_streams(self):
         result = self.host(self.compiled(UNUSED, stage="vert"), "listings", "times", "-O")
         self.assertIn("OpEntryPoint", result.stderr)

@@ -90,6 +90,15 @@ class Pixels(kit.TestCase):
     def test_debug_information_stays_valid(self, name):
         self.linked(self.modules_of(name, "-gVS"))
 
+    def test_raw_dxc_output_is_legalized_and_linked(self):
+        modules = [FOLDER.parent / "hlsl" / f"lit.{stage}.spv" for stage in ("vert", "frag")]
+        alone = [self.transformed(module, "-O", name=module.stem) for module in modules]
+        outputs = self.linked(modules)
+        self.assert_same_picture(draw(outputs), draw(alone))
+        names = re.findall(r"%out_var_(\w+) = OpVariable", kit.disassemble(outputs[0]))
+        self.assertEqual(names, ["COLOUR"])
+        self.assertNotIn(" Cos ", kit.disassemble(outputs[0]))
+
     def test_a_debugger_sees_no_value_that_is_gone(self):
         vertex, fragment = (
             kit.disassemble(module)
