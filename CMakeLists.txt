@@ -34,6 +34,7 @@ include(cmake/compat.cmake)
 # Each line builds and installs a program, from the folders that it names.
 spvmend_program(spvmend src/cli)
 spvmend_program(spvmend-reduce reduce)
+spvmend_program(spvmend-compare compare)
 spvmend_program(spvmend-dxc dxc)
 
 add_executable(spvmend::command ALIAS spvmend)

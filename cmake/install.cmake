@@ -61,7 +61,7 @@ if(NOT WIN32)
   endif()
   install(FILES ${man_pages} DESTINATION share/man/man1)
 
-  foreach(program spvmend spvmend-reduce)
+  foreach(program spvmend spvmend-compare spvmend-reduce)
     install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions
             RENAME ${program})
   endforeach()

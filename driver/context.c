@@ -2,8 +2,8 @@
  *
  * Those that compute do so in the float environment and C locale that the command has. The host
  * gets its own back when they return, and for the length of each callback. */
+#include "driver/check.h"
 #include "driver/dxc.h"
-#include "driver/run.h"
 #include "os/thread_state.h"
 #include "support/libc_memory.h"
 #include "text/terminal.h"
@@ -294,7 +294,7 @@ spvmend_status spvmend_scan_dxc_source(spvmend_context *context, const char *sou
 
 /* The arguments of a call that makes results. */
 typedef struct {
-    enum { JOB_RUN, JOB_LINK, JOB_PREPARE, JOB_SPECIALIZE } kind;
+    enum { JOB_RUN, JOB_LINK, JOB_PREPARE, JOB_SPECIALIZE, JOB_COMPARE } kind;
     const spvmend_input *inputs;
     size_t count;
     const spvmend_prepared *prepared;
@@ -335,6 +335,8 @@ static spvmend_status try_run(Run *run, const Job *job)
             specialize_module(run, job->prepared, job->constants, job->constant_count);
         else if (job->kind == JOB_LINK)
             perform_link(run, job->inputs, job->count);
+        else if (job->kind == JOB_COMPARE)
+            perform_comparison(run, job->inputs, job->count);
         else if (job->kind == JOB_PREPARE)
             prepare_module(run, job->inputs->bytes, job->inputs->size);
         else
@@ -364,8 +366,9 @@ static spvmend_status do_job(spvmend_context *context, const Job *job)
     enter_library(context);
     /* The earlier results outlast this run only if they may be its input. */
     Results earlier = context->results;
-    const void *input = job->kind == JOB_LINK || !job->inputs ? NULL : job->inputs->bytes;
-    if (job->kind != JOB_LINK && !earlier.stages
+    bool has_many = job->kind == JOB_LINK || job->kind == JOB_COMPARE;
+    const void *input = has_many || !job->inputs ? NULL : job->inputs->bytes;
+    if (!has_many && !earlier.stages
         && (!input || (input != earlier.words && input != earlier.text)))
         drop_results(&earlier);
     context->results = (Results){.arena.runtime = &context->runtime};
@@ -403,6 +406,16 @@ spvmend_status spvmend_link_stages(spvmend_context *context, const spvmend_input
                                    size_t count)
 {
     return do_job(context, &(Job){JOB_LINK, inputs, .count = count});
+}
+
+spvmend_status spvmend_compare(spvmend_context *context, spvmend_input first, spvmend_input second)
+{
+    return do_job(context, &(Job){JOB_COMPARE, (spvmend_input[]){first, second}, .count = 2});
+}
+
+const spvmend_comparison *spvmend_get_comparison(const spvmend_context *context)
+{
+    return context ? context->results.comparison : NULL;
 }
 
 bool spvmend_select_stage(spvmend_context *context, size_t input)

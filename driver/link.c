@@ -2,7 +2,7 @@
  * recipe until the stages are linked, so that passes such as --canonicalize-ids see the final code.
  */
 #include "link/link.h"
-#include "driver/run.h"
+#include "driver/check.h"
 #include "module/module.h"
 
 /* Messages and listings that follow are about this stage. */
@@ -87,6 +87,12 @@ void perform_link(Run *whole, const spvmend_input *inputs, size_t count)
         deliver_results(run);
         results[stages[i].input] = *run->results;
     }
+    if (whole->options->check.is_on) {
+        uint32_t order[MOST_READ];
+        for (uint32_t i = 0; i < read; i++)
+            order[i] = stages[i].input;
+        check_linked_outputs(whole, order, results);
+    }
     whole->results->stages = results;
     whole->results->stage_count = read;
     select_stage(whole->results, 0);
@@ -96,6 +102,7 @@ void select_stage(Results *results, uint32_t input)
 {
     Results chosen = results->stages[input];
     chosen.arena = results->arena;
+    chosen.comparison = results->comparison;
     chosen.stages = results->stages;
     chosen.stage_count = results->stage_count;
     *results = chosen;

@@ -7,6 +7,9 @@
 #include "support/text.h"
 #include "text/words.h"
 
+#include <errno.h>
+#include <stdlib.h>
+
 static const char *parse_id_bound(Parser *parser, void *field, const char *value)
 {
     bool fits = !set_number(parser, field, value) && *(uint32_t *)field >= LIMIT_ID_BOUND;
@@ -122,6 +125,17 @@ static const char *add_pass(Parser *parser, void *field, const char *value)
     return call.value && pass->check_value ? pass->check_value(value) : NULL;
 }
 
+static const char *parse_seed(Parser *parser, void *field, const char *value)
+{
+    CheckRequest *check = field;
+    (void)parser;
+    errno = 0;
+    check->seed = strtoull(value, NULL, 10);
+    check->has_seed = true;
+    bool is_number = *value && !value[strspn(value, "0123456789")] && !errno;
+    return is_number ? NULL : "expected a number of up to 64 bits";
+}
+
 #define SETS(member) SWITCH(Options, member)
 #define INTO(member) FIELD(Options, member)
 #define NAMES_HEAP(kind) TAKES("SET:BINDING[:FIRST_SLOT]", parse_heap), .number = (kind)
@@ -188,6 +202,17 @@ static const Option validation_options[] = {
     {0},
 };
 
+static const Option check_options[] = {
+    {"--check", "run the input and the output on generated inputs, and fail if they differ",
+     SETS(check.is_on)},
+    {"--inputs", "try N inputs for each entry point (default: by the module's size, up to 512)",
+     TAKES("N", set_count), INTO(check.inputs), .number = 1 << 20},
+    {"--seed", "try only the input that a difference has named", TAKES("N", parse_seed),
+     INTO(check)},
+    {"--trace", "print the blocks that each module runs through", SETS(check.traces)},
+    {0},
+};
+
 static const Option inspection_options[] = {
     {"--time-report", "print time, memory and instruction counts for each step", SETS(time_report)},
     {"--print-all", "print the module before the first step and after each", SETS(print_all)},
@@ -229,6 +254,7 @@ static void list_flags(OptionVisitor *visit, void *user)
     list_options("Output", output_options, 0, visit, user);
     list_options("Validation", validation_options, 0, visit, user);
     list_options("Validation", relaxations, offsetof(Options, validator), visit, user);
+    list_options("Checking", check_options, 0, visit, user);
     list_warning_flags(offsetof(Options, warnings), visit, user);
     list_options("Looking inside", inspection_options, 0, visit, user);
     for (const PassGroup *group = pass_groups + 1; group->title; group++)

@@ -6,6 +6,12 @@
 #include "driver/warnings.h"
 #include "tools/tools.h"
 
+typedef struct {
+    bool is_on, has_seed, traces;
+    uint32_t inputs;
+    uint64_t seed;
+} CheckRequest;
+
 /* Starts zeroed. Parsing only appends to its arrays, so a copy serves to undo a parse. */
 typedef struct {
     Vec(PassCall) calls;
@@ -16,6 +22,7 @@ typedef struct {
     Settings settings;
     WarningOptions warnings;
     ValidatorOptions validator;
+    CheckRequest check;
     bool skip_validation, validate_after_all, verify;
     uint32_t text_extras; /* TEXT_ bits */
     bool emit_text, print_all, time_report;

@@ -1,5 +1,6 @@
 #include "driver/run.h"
 
+#include "driver/check.h"
 #include "heap/heap.h"
 #include "input/input.h"
 #include "ir/check_types.h"
@@ -118,6 +119,10 @@ void read_input(Run *run, const void *input, size_t size)
     const Options *options = run->options;
     run->arena.runtime = run->runtime;
     runtime_poll(run->runtime);
+    CheckRequest check = options->check;
+    if (!check.is_on && (check.inputs || check.has_seed || check.traces))
+        runtime_fail(run->runtime, FAILURE_INPUT, "conflicting-arguments",
+                     "--inputs, --seed and --trace belong to --check; add that, or leave them out");
 
     begin_timing(run, "read");
     run->input =
@@ -147,6 +152,11 @@ void deliver_results(Run *run)
     } else if (!options->skip_validation) {
         begin_timing(run, "validate");
         validate_output(run, output);
+        end_timing(run);
+    }
+    if (options->check.is_on && !run->is_linked) {
+        begin_timing(run, "check");
+        check_output(run, output);
         end_timing(run);
     }
     if (options->emit_text)

@@ -12,6 +12,7 @@ typedef struct Results {
     const char *text, *heap_report;
     const spvmend_live_inputs *live_inputs;
     const spvmend_prepared *prepared;
+    const spvmend_comparison *comparison;
     /* After linking: those of each input, which all lie in this arena. */
     const struct Results *stages;
     uint32_t stage_count;

@@ -198,6 +198,43 @@ SPVMEND_API spvmend_status spvmend_specialize(spvmend_context *context,
                                               const spvmend_prepared *prepared,
                                               const spvmend_constant *constants, size_t count);
 
+/* --- Checking --- */
+
+typedef enum { SPVMEND_SAME = 0, SPVMEND_DIFFERENT = 1, SPVMEND_CANNOT_TELL = 2 } spvmend_verdict;
+
+/* What one module has at the place of a difference. What is unknown is NULL or 0. */
+typedef struct {
+    const char *value, *function, *file;
+    uint32_t line;
+} spvmend_compared_side;
+
+/* Absent strings are NULL. Text may come from the modules and hold any bytes. */
+typedef struct {
+    spvmend_verdict verdict;
+    const char *summary;      /* the verdict, with its reason or its coverage */
+    const char *reason;       /* unless they are the same */
+    uint32_t inputs;          /* that were run */
+    uint32_t agreed, rounded; /* those on which the modules agree, and only up to rounding */
+    uint32_t blocks, reached; /* of the first module, and those that the agreeing inputs reach */
+
+    const char *entry_point, *place; /* of a difference */
+    uint64_t seed;
+    spvmend_compared_side first, second;
+
+    /* Under --check: the repairs that came before the comparison, and the flags that it skipped. */
+    const char *repairs, *left_out;
+} spvmend_comparison;
+
+/* A run that transforms nothing, but finds out whether `second` does all that `first` defines. Each
+ * is like the input of spvmend_run. The context's flags say how heaps are laid out and how floats
+ * compare. Any verdict is SPVMEND_OK. */
+SPVMEND_API spvmend_status spvmend_compare(spvmend_context *context, spvmend_input first,
+                                           spvmend_input second);
+
+/* A result of spvmend_compare, and of a run under --check; otherwise NULL. Such a run fails with
+ * SPVMEND_ERROR_INTERNAL if its output differs. */
+SPVMEND_API const spvmend_comparison *spvmend_get_comparison(const spvmend_context *context);
+
 /* --- Beside DXC --- */
 
 /* What a host is to pass to IDxcCompiler3::Compile. It lasts as long as the context. */

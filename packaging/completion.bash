@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Bash completion for spvmend and spvmend-reduce. The flags come from --help.
+# Bash completion for spvmend, spvmend-compare and spvmend-reduce. The flags come from --help.
 
 _spvmend() {
     local word=${COMP_WORDS[COMP_CWORD]} flag='' choices=''
@@ -29,4 +29,4 @@ _spvmend() {
     return 0
 }
 
-complete -o default -F _spvmend spvmend spvmend-reduce
+complete -o default -F _spvmend spvmend spvmend-compare spvmend-reduce

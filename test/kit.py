@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parent.parent
 TEST = ROOT / "test"
 BUILD = ROOT / os.environ.get("SPVMEND_BUILD", "build")
 SPVMEND = BUILD / "spvmend"
+COMPARE = BUILD / "spvmend-compare"
 REDUCE = BUILD / "spvmend-reduce"
 RUN_SHADER = BUILD / "test" / "run-shader"
 # A sanitizer's own memory and stack use makes bounds on them meaningless.

@@ -6,7 +6,7 @@ const Pass link_passes[] = {
      "remove the stores to all outputs but these locations and built-ins, which the next stage "
      "reads",
      .run_with = eliminate_dead_outputs, .syntax = VALUE_REQUIRED, .value_name = "LIVE...",
-     .check_value = check_live_list},
+     .check_value = check_live_list, .promise = PROMISE_NOTHING},
     {"--trim-stage-inputs",
      "remove the unused last members of input blocks; the stage before must follow suit",
      .run = trim_stage_inputs},

@@ -5,6 +5,14 @@
 #include "pass.h"
 #include "text/options.h"
 
+/* How much of a module's behaviour a pass keeps, and so what --check holds it to. */
+typedef enum {
+    PROMISE_ALL,
+    PROMISE_WITH_DEFAULTS, /* while specialization constants keep their defaults */
+    PROMISE_IN_BOUNDS,     /* while no index is out of bounds */
+    PROMISE_NOTHING,
+} Promise;
+
 /* One row of the pass table. It has either `run`, `run_with` or engine `features`. */
 typedef struct {
     const char *flag; /* with its dashes; NULL ends a group */
@@ -12,6 +20,7 @@ typedef struct {
     void (*run)(Module *m);
     void (*run_with)(Module *m, const char *value); /* the value may be NULL if optional */
     uint32_t features;
+    Promise promise;
     bool is_option;     /* it runs ahead of all passes, wherever it stands */
     ValueSyntax syntax; /* under VALUE_NONE, `=value` is ignored, as spirv-opt does */
     const char *value_name;

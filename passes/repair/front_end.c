@@ -2,6 +2,7 @@
 #include "repair/front_end.h"
 
 #include "ir/check_types.h"
+#include "ir/step.h"
 #include "repair/steps.h"
 
 static bool mend_misfit(void *context, Inst *inst)
@@ -32,27 +33,27 @@ void repair_front_end(Module *m)
 {
     if (!is_from_dxc(m)) {
         /* Their names are proof enough. */
-        repair_counters(m);
+        TIMED(m, "counters", repair_counters(m));
         return;
     }
     /* The others must see the assignments that this one restores. */
-    repair_heap_indices(m);
+    TIMED(m, "heap indices", repair_heap_indices(m));
     check_queries_in_loops(m);
-    enqueue_empty_records(m);
-    repair_listed_buffers(m);
-    repair_per_vertex_inputs(m);
-    complete_output_patches(m);
-    keep_supplied_statics(m);
-    align_raw_accesses(m);
-    complete_interlocks(m);
-    pass_ray_payloads(m);
-    repair_task_payloads(m);
+    TIMED(m, "empty records", enqueue_empty_records(m));
+    TIMED(m, "listed buffers", repair_listed_buffers(m));
+    TIMED(m, "per-vertex inputs", repair_per_vertex_inputs(m));
+    TIMED(m, "output patches", complete_output_patches(m));
+    TIMED(m, "supplied statics", keep_supplied_statics(m));
+    TIMED(m, "raw alignment", align_raw_accesses(m));
+    TIMED(m, "interlocks", complete_interlocks(m));
+    TIMED(m, "ray payloads", pass_ray_payloads(m));
+    TIMED(m, "task payloads", repair_task_payloads(m));
     check_unnamed_counters(m);
     /* A static that is copied back takes its counter along. */
-    repair_static_arguments(m);
-    repair_counters(m);
-    initialize_library_statics(m);
+    TIMED(m, "static arguments", repair_static_arguments(m));
+    TIMED(m, "counters", repair_counters(m));
+    TIMED(m, "library statics", initialize_library_statics(m));
     stop_if_errors(m);
     /* This one inlines, and the others read calls. */
-    connect_mesh_outputs(m);
+    TIMED(m, "mesh outputs", connect_mesh_outputs(m));
 }

@@ -25,6 +25,7 @@ typedef struct {
     uint32_t taken, finished, written;
     uint64_t bytes_in, bytes_out;
     double progress_shown;
+    Verdicts verdicts;
 
     /* Reports go out in the plan's order, so that the file is the same for any number of jobs.
      * Only those that finish early wait in memory. */
@@ -147,6 +148,9 @@ static void work(void *user)
         os_lock(batch->lock);
         record(batch, &worker, first, count, written);
     }
+    for (uint32_t i = 0; i < COUNT_OF(worker.verdicts.counts); i++)
+        batch->verdicts.counts[i] += worker.verdicts.counts[i];
+    batch->verdicts.coverage += worker.verdicts.coverage;
     os_unlock(batch->lock);
     close_worker(&worker);
 }
@@ -158,6 +162,17 @@ static void print_summary(const Batch *batch, double seconds)
         batch->shows_progress ? CLEAR_LINE : "", (unsigned long)batch->written,
         (unsigned long)batch->plan.count, (unsigned long)(batch->finished - batch->written),
         (double)batch->bytes_in / 1024, (double)batch->bytes_out / 1024, seconds);
+}
+
+static void print_verdicts(Verdicts verdicts)
+{
+    const unsigned long *counts = verdicts.counts, same = counts[SPVMEND_SAME];
+    if (same || counts[SPVMEND_DIFFERENT] || counts[SPVMEND_CANNOT_TELL])
+        (void)fprintf(stderr,
+                      "checked: %lu same, %lu different, %lu cannot tell; %.1f%% of the blocks "
+                      "reached on average\n",
+                      same, counts[SPVMEND_DIFFERENT], counts[SPVMEND_CANNOT_TELL],
+                      same ? 100 * verdicts.coverage / (double)same : 0);
 }
 
 static bool open_report(Batch *batch, Worker *speaker)
@@ -195,6 +210,7 @@ static bool run_jobs(Batch *batch, Worker *speaker)
     os_run_threads(threads < batch->plan.count ? threads : batch->plan.count, work, batch);
     if (os_is_terminal(stderr) || batch->written < batch->plan.count)
         print_summary(batch, os_seconds() - started);
+    print_verdicts(batch->verdicts);
     return close_report(batch, speaker) && batch->written == batch->plan.count;
 }
 

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "console/console.h"
 #include "os/os.h"
 #include "support/text.h"
 
@@ -30,31 +31,10 @@ static const Option own_options[] = {
     {0},
 };
 
-/* The library judges the value. It is joined to its flag, so that the two stay together. */
-static const char *keep_for_library(Parser *parser, void *field, const char *value)
-{
-    const char *name = parser->option.name;
-    return add_text(parser, field,
-                    value ? arena_format(parser->arena, "%s=%s", name, value) : name);
-}
-
-typedef struct {
-    OptionVisitor *visit;
-    void *user;
-} Listing;
-
-static void list_library_flag(void *user, const spvmend_flag *flag)
-{
-    const Listing *listing = user;
-    listing->visit(listing->user,
-                   &(Option){flag->name, flag->help, (ValueSyntax)flag->syntax, flag->value_name,
-                             keep_for_library, FIELD(Command, flags), .group = flag->group});
-}
-
 void list_all_flags(OptionVisitor *visit, void *user)
 {
     list_options("Files and jobs", own_options, 0, visit, user);
-    spvmend_list_flags(list_library_flag, &(Listing){visit, user});
+    list_library_flags(offsetof(Command, flags), visit, user);
 }
 
 static bool is_blank(char character)

@@ -3,6 +3,7 @@
 #include "console/console.h"
 #include "input/input.h"
 #include "support/limits.h"
+#include "support/text.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -70,6 +71,11 @@ static void introduce_stage(Worker *worker, const spvmend_diagnostic *diagnostic
 static void on_diagnostic(void *user, const spvmend_diagnostic *diagnostic)
 {
     Worker *worker = user;
+    /* A run that has failed has no results to take this from. */
+    if (starts_with(diagnostic->code, "check-") && diagnostic->severity == SPVMEND_SEVERITY_ERROR)
+        worker->verdicts
+            .counts[starts_with(diagnostic->code, "check-cannot-tell") ? SPVMEND_CANNOT_TELL
+                                                                       : SPVMEND_DIFFERENT]++;
     if (worker->stages)
         introduce_stage(worker, diagnostic);
     else if (diagnostic->file)
@@ -141,12 +147,39 @@ static spvmend_input read_module(Worker *worker, const char *path)
     return input;
 }
 
+static void note(Worker *worker, const char *lead, const char *text)
+{
+    char message[1024];
+    (void)snprintf(message, sizeof message, "%s%s", lead, text);
+    say_diagnostic(worker,
+                   &(spvmend_diagnostic){.severity = SPVMEND_SEVERITY_NOTE, .message = message});
+}
+
+/* A batch sums up the verdicts, and the library has reported any but "same". */
+static void tell_comparison(Worker *worker, bool has_run)
+{
+    const spvmend_comparison *comparison = has_run ? spvmend_get_comparison(worker->context) : NULL;
+    if (!comparison)
+        return;
+    worker->verdicts.counts[comparison->verdict]++;
+    if (comparison->verdict == SPVMEND_SAME && comparison->blocks)
+        worker->verdicts.coverage += (double)comparison->reached / comparison->blocks;
+    if (comparison->verdict == SPVMEND_SAME && !worker->holds_messages)
+        note(worker, "checked: ", comparison->summary);
+    if (comparison->repairs)
+        note(worker, "the check starts after these repairs: ", comparison->repairs);
+    if (comparison->left_out)
+        note(worker,
+             "left out of the check, as they change behaviour on purpose: ", comparison->left_out);
+}
+
 bool transform_file(Worker *worker, const char *path)
 {
     worker->input_size = worker->output_size = 0;
     spvmend_input input = read_module(worker, path);
     bool done = input.bytes && spvmend_run(worker->context, input.bytes, input.size) == SPVMEND_OK;
     free((void *)input.bytes);
+    tell_comparison(worker, done);
     return done;
 }
 
@@ -167,6 +200,7 @@ bool link_files(Worker *worker, const Job *stages, uint32_t count)
     for (uint32_t i = 0; i < count; i++)
         free((void *)inputs[i].bytes);
     free(inputs);
+    tell_comparison(worker, done);
     return done;
 }
 

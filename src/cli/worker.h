@@ -7,12 +7,19 @@
 #include "cli/pool.h"
 #include "os/os.h"
 
+/* What --check has found. */
+typedef struct {
+    unsigned long counts[3]; /* by spvmend_verdict */
+    double coverage;         /* over those that are the same, the sum of the shares reached */
+} Verdicts;
+
 typedef struct {
     Pool pool;
     spvmend_context *context;
     const char *input; /* its name in messages */
     const Job *stages; /* while it links them */
     size_t input_size, output_size;
+    Verdicts verdicts;
 
     /* In a batch, messages wait here, so that those of one module appear together. */
     bool holds_messages;

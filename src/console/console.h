@@ -3,6 +3,7 @@
 #ifndef SPVMEND_CONSOLE_H
 #define SPVMEND_CONSOLE_H
 
+#include "spvmend.h"
 #include "text/options.h"
 
 #include <stdio.h>
@@ -24,6 +25,9 @@ void print_harmless(FILE *stream, const char *text);
 /* Allocates with malloc and reports through print_diagnostic, with `input_name`. The caller sets
  * `escape`. */
 Runtime console_runtime(const char *input_name);
+
+/* Lists the library's flags as ones that are added to the Strings at `field` of the target. */
+void list_library_flags(size_t field, OptionVisitor *visit, void *user);
 
 /* Both write to standard output. `validator` is SPIRV-Tools' version, or NULL without it. */
 void print_help(const char *introduction, OptionLister *list);
