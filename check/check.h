@@ -79,9 +79,8 @@ typedef struct {
 /* Whether `second` does all that `first` defines. Modules are words in the host's byte order. */
 CheckReport check_compare(Arena *arena, const CheckOptions *options, Words first, Words second);
 
-/* The same for two pipelines of `count` stages each, in the order in which they run. Each stage's
- * first entry point runs, and reads at its locations what the stage before it wrote there. Only the
- * last stage's locations are compared, with all built-in outputs and memory. */
+/* The same for two pipelines of `count` stages each, in any order. Each stage reads what the one
+ * before it wrote. Memory is compared, and the outputs that fixed hardware or no shader takes. */
 CheckReport check_compare_chains(Arena *arena, const CheckOptions *options, const Words *first,
                                  const Words *second, uint32_t count);
 

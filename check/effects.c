@@ -97,13 +97,37 @@ static void record_places(Machine *machine, const Action *action, uint64_t effec
     }
 }
 
+/* In a chain fixed hardware sees every vertex, and the next stage runs on one. */
+static void pass_vertex_on(Machine *machine, uint64_t effect, Address outputs)
+{
+    enum { VERTICES_TO_CHOOSE_FROM = 8 };
+    World *world = machine->world;
+    uint32_t resource = resource_at(world, outputs), count = world->places.count;
+    uint32_t passed =
+        resource_at(world, (Address){RESOURCE_OUTPUT, EMITTED_VERTEX, 0, machine->stage});
+    uint64_t latest = 1 + seed_choice(world->seed, SpvOpEmitVertex) % VERTICES_TO_CHOOSE_FROM;
+    machine->outcome.steps += count / 8;
+    for (uint32_t i = 0; i < count; i++) {
+        Place *place = world->places.items[i];
+        Content *content = &place->contents[machine->run];
+        if (place->resource != resource)
+            continue;
+        if (reaches_hardware(place->offset) && content->written)
+            *effect_content(machine, effect + EFFECT_OUTPUTS + (uint32_t)place->offset) = *content;
+        if (!machine->lane && effect >> EFFECT_SHIFT <= latest)
+            place_at(world, passed, place->offset)->contents[machine->run] = *content;
+        *content = (Content){0};
+    }
+}
+
 static void run_emit(Machine *machine, const Action *action, Cell *cells)
 {
     uint64_t effect = record_operands(machine, action, cells, 1) >> EFFECT_SHIFT << EFFECT_SHIFT;
-    /* The next stage of a chain gets the last vertex. */
+    Address outputs = {RESOURCE_OUTPUT, machine->lane, 0, machine->stage};
     if (machine->stage + 1 == machine->stage_count)
-        record_places(machine, action, effect,
-                      (Address){RESOURCE_OUTPUT, machine->lane, 0, machine->stage});
+        record_places(machine, action, effect, outputs);
+    else
+        pass_vertex_on(machine, effect, outputs);
 }
 
 static void run_report(Machine *machine, const Action *action, Cell *cells)

@@ -4,7 +4,7 @@ typedef struct {
     const Listing *listing;
     uint64_t *next;
     uint32_t location;
-    bool interpolates;
+    bool interpolates, is_output;
 } Layout;
 
 bool shares_outputs(uint32_t model)
@@ -62,6 +62,9 @@ static uint64_t qualified(Layout *layout, uint64_t spot, uint32_t id, uint32_t m
         case SpvDecorationIndex:
             spot |= value ? SPOT_SECOND_SOURCE : 0;
             break;
+        case SpvDecorationOffset:
+            spot |= layout->is_output ? SPOT_CAPTURED : 0;
+            break;
         case SpvDecorationPatch:
             spot |= SPOT_PATCH;
             break;
@@ -118,6 +121,7 @@ const uint64_t *lay_out_spots(Program *program, const Variable *variable)
     uint64_t *spots = arena_array(program->arena, uint64_t, shape->cells);
     Layout layout = {.listing = listing,
                      .next = spots,
+                     .is_output = variable->storage == SpvStorageClassOutput,
                      .interpolates = model == SpvExecutionModelFragment
                                      && variable->storage == SpvStorageClassInput};
     bool is_arrayed = is_per_vertex(listing, variable, model);

@@ -11,12 +11,31 @@ enum { SPOT_VERTEX_SHIFT = 32, SPOT_BUILT_IN_SHIFT = 12 };
 #define SPOT_PATCH 0x40000000u
 #define SPOT_SECOND_SOURCE 0x20000000u
 #define SPOT_FLAT 0x10000000u
-#define SPOT_INTERPOLATION 0x1f000000u
+#define SPOT_INTERPOLATION 0x1e000000u
+#define SPOT_CAPTURED 0x01000000u   /* by transform feedback */
 #define SPOT_COMPONENTS 0x00ffffffu /* four to a location */
 
 static inline uint32_t built_in_of(uint64_t spot)
 {
     return ((uint32_t)spot & ~SPOT_BUILT_IN) >> SPOT_BUILT_IN_SHIFT;
+}
+
+/* In place of a lane: the outputs of the vertex that a geometry shader hands to the next stage. */
+enum { EMITTED_VERTEX = MOST_LANES };
+
+/* Whether an input comes from the stage before, where that is a shader. */
+static inline bool is_passed_on(uint64_t spot)
+{
+    uint32_t built_in = built_in_of(spot);
+    return !(spot & SPOT_BUILT_IN) || built_in == SpvBuiltInPosition
+           || built_in == SpvBuiltInPointSize || built_in == SpvBuiltInClipDistance
+           || built_in == SpvBuiltInCullDistance;
+}
+
+/* Whether something other than a shader takes an output of the last stage before the rasterizer. */
+static inline bool reaches_hardware(uint64_t spot)
+{
+    return spot & (SPOT_BUILT_IN | SPOT_CAPTURED);
 }
 
 /* interface.c */

@@ -17,13 +17,19 @@ static const Address *address_of(const Trial *trial, const Place *place)
 bool is_observed(const Trial *trial, const Place *place)
 {
     const Address *address = address_of(trial, place);
+    /* In a chain, what one shader hands to the next shows in what that one does. */
+    if (address->kind == RESOURCE_PAYLOAD && trial->stage_count > 1)
+        return address->binding != SpvStorageClassTaskPayloadWorkgroupEXT;
     if (address->kind != RESOURCE_OUTPUT)
         return address->kind != RESOURCE_WORKGROUP && address->kind != RESOURCE_INPUT;
     uint32_t model = trial->sides[0][address->element].entry->model;
-    if (address->element + 1 < trial->stage_count)
-        return place->offset & SPOT_BUILT_IN;
-    return model != SpvExecutionModelGeometry
-           && !has_lane(trial->outcomes[RUN_FIRST].discarded, address->set);
+    if (model == SpvExecutionModelGeometry)
+        return false;
+    if (address->element + 1 == trial->stage_count)
+        return !has_lane(trial->outcomes[RUN_FIRST].discarded, address->set);
+    if (trial->sides[0][address->element + 1].entry->model == SpvExecutionModelFragment)
+        return reaches_hardware(place->offset);
+    return !is_passed_on(place->offset);
 }
 
 /* What a run leaves at a place. Memory keeps what it had, but an output is undefined until set. */

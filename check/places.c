@@ -175,17 +175,45 @@ static uint64_t spot_of(const Variable *variable, Cell pointer)
     return variable->spots ? variable->spots[pointer.bits] : pointer.bits;
 }
 
-/* What the stage before wrote for the same vertex, or else for the first. */
+/* NULL unless the stage before has written the spot. */
+static const Content *earlier_output(Machine *machine, uint32_t lane, uint64_t spot)
+{
+    Address address = {.kind = RESOURCE_OUTPUT, .set = lane, .element = machine->stage - 1};
+    uint32_t resource = resource_at(machine->world, address);
+    const uint64_t spots[] = {spot, spot & SPOT_BUILT_IN ? spot : spot | SPOT_CAPTURED};
+    for (uint32_t i = 0; i < COUNT_OF(spots); i++) {
+        const Place *place = known_place(machine->world, resource, spots[i]);
+        if (place && place->contents[machine->run].written)
+            return &place->contents[machine->run];
+    }
+    return NULL;
+}
+
+/* Only a few invocations of the stage before have run, so most of its vertices are unwritten. */
+static uint64_t first_written_vertex(Machine *machine, uint64_t spot)
+{
+    World *world = machine->world;
+    uint32_t resource = resource_at(world, (Address){RESOURCE_OUTPUT, 0, 0, machine->stage - 1});
+    uint64_t first = UINT64_MAX;
+    machine->outcome.steps += world->places.count / 8;
+    for (uint32_t i = 0; i < world->places.count; i++) {
+        const Place *place = world->places.items[i];
+        if (place->resource == resource && (uint32_t)place->offset == (uint32_t)spot
+            && place->contents[machine->run].written && place->offset < first)
+            first = place->offset;
+    }
+    return first;
+}
+
+/* What the stage before wrote for the same vertex, or else for the first that it did write. */
 static Cell passed_value(Machine *machine, uint64_t spot)
 {
-    Address address = {.kind = RESOURCE_OUTPUT, .element = machine->stage - 1};
-    uint32_t resource = resource_at(machine->world, address);
-    spot &= ~(uint64_t)SPOT_INTERPOLATION;
-    const Place *place = known_place(machine->world, resource, spot);
-    if (!place || !place->contents[machine->run].written)
-        place = known_place(machine->world, resource, (uint32_t)spot);
-    const Content *content = place ? &place->contents[machine->run] : NULL;
-    if (!content || !content->written || content->undefined)
+    spot &= spot & SPOT_BUILT_IN ? UINT64_MAX : ~(uint64_t)SPOT_INTERPOLATION;
+    const Content *content = earlier_output(machine, EMITTED_VERTEX, (uint32_t)spot);
+    content = content ? content : earlier_output(machine, 0, spot);
+    content = content ? content : earlier_output(machine, 0, (uint32_t)spot);
+    content = content ? content : earlier_output(machine, 0, first_written_vertex(machine, spot));
+    if (!content || content->undefined)
         return plain_cell(machine->undefined_bits, CELL_NOTHING);
     return plain_cell(content->bits, CELL_FROM_WORLD);
 }
@@ -210,7 +238,8 @@ static Cell read_interface(Machine *machine, const Action *action, Cell pointer,
     bool is_input = variable->storage == SpvStorageClassInput;
     if (is_input && spot & SPOT_BUILT_IN && compute_built_in(machine, spot, &bits))
         return plain_cell(bits, CELL_FROM_WORLD);
-    if (is_input && machine->stage && !(spot & SPOT_BUILT_IN))
+    bool is_rasterized = spot & SPOT_BUILT_IN && machine->entry->model == SpvExecutionModelFragment;
+    if (is_input && machine->stage && is_passed_on(spot) && !is_rasterized)
         return passed_value(machine, spot);
     Place *place = place_at(machine->world, interface_resource(machine, variable, spot), spot);
     Content *content = &place->contents[machine->run];

@@ -2,6 +2,30 @@
 
 #include "check/interface.h"
 
+static uint32_t place_in_pipeline(const Subject *subject)
+{
+    uint32_t model = subject->listing->entries.count ? subject->entry->model : MODEL_EXPORTED;
+    if (model == SpvExecutionModelTaskEXT || model == SpvExecutionModelTaskNV)
+        return 0;
+    if (model == SpvExecutionModelMeshEXT || model == SpvExecutionModelMeshNV)
+        return 1;
+    return model <= SpvExecutionModelFragment ? 2 + model : UINT32_MAX;
+}
+
+/* Adds a stage to those that are in order already. */
+static void insert_stage(Trial *trial, Subject *stages, uint32_t count, Subject stage)
+{
+    uint32_t place = place_in_pipeline(&stage);
+    if (trial->stage_count > 1 && (stage.listing->entries.count != 1 || place == UINT32_MAX))
+        refuse_module(&trial->refusal, "a stage of a pipeline must have one graphics entry point");
+    for (; count && place_in_pipeline(&stages[count - 1]) >= place; count--) {
+        if (place_in_pipeline(&stages[count - 1]) == place)
+            refuse_module(&trial->refusal, "its pipeline has two modules for one stage");
+        stages[count] = stages[count - 1];
+    }
+    stages[count] = stage;
+}
+
 static void list_side(Trial *trial, uint32_t side, const Words *modules)
 {
     trial->failed_side = side;
@@ -11,7 +35,8 @@ static void list_side(Trial *trial, uint32_t side, const Words *modules)
         if (!listing->entries.count && !side)
             refuse_module(&trial->refusal, "it has no entry point and exports no function");
         agree_on(&trial->agreement, listing);
-        trial->sides[side][stage] = (Subject){.listing = listing, .entry = listing->entries.items};
+        insert_stage(trial, trial->sides[side], stage,
+                     (Subject){.listing = listing, .entry = listing->entries.items});
     }
 }
 

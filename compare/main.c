@@ -13,6 +13,7 @@ static const char introduction[] =
     "spvmend-compare runs two SPIR-V modules on the same generated inputs.\n"
     "\n"
     "Usage: spvmend-compare [FLAG...] FIRST SECOND\n"
+    "       spvmend-compare [FLAG...] --link-stages FIRST_STAGE... SECOND_STAGE...\n"
     "\n"
     "The exit status is 0 if SECOND does all that FIRST defines, 1 if it differs, and 2 if that\n"
     "cannot be told. A module is a binary, assembly text or hex words; - is standard input. Give\n"
@@ -22,14 +23,16 @@ static const char introduction[] =
 typedef struct {
     Arena *arena;
     Strings flags, paths;
-    bool wants_json, wants_help, wants_version;
+    bool links_stages, wants_json, wants_help, wants_version;
     spvmend_context *context;
-    char *bytes[2];
+    char *bytes[2 * SPVMEND_MOST_STAGES];
     char *error; /* the first that the library reported */
 } Request;
 
 static const Option own_options[] = {
     {"--json", "print the answer as one JSON object", SWITCH(Request, wants_json)},
+    {"--link-stages", "compare two pipelines: the first half of the modules with the second",
+     SWITCH(Request, links_stages)},
     {"--help", "print this text; also -h", SWITCH(Request, wants_help)},
     {"--version", "print the version", SWITCH(Request, wants_version)},
     {0},
@@ -70,7 +73,7 @@ static void on_diagnostic(void *user, const spvmend_diagnostic *given)
     print_diagnostic(&(Diagnostic){(Severity)given->severity, given->code, given->message,
                                    given->function, given->file, given->line, given->column,
                                    given->source_line},
-                     request->bytes[1] ? request->paths.items[given->input & 1] : NULL);
+                     request->bytes[1] ? request->paths.items[given->input] : NULL);
 }
 
 static void on_log(void *user, const char *text)
@@ -138,8 +141,13 @@ static bool read_module(Request *request, uint32_t i, spvmend_input *input)
 
 static int compare(Request *request)
 {
-    spvmend_input inputs[2];
-    if (request->paths.count != 2)
+    spvmend_input inputs[COUNT_OF(request->bytes)];
+    uint32_t count = request->paths.count;
+    if (request->links_stages && (count < 4 || count % 2 || count > COUNT_OF(inputs)))
+        runtime_fail(request->arena->runtime, FAILURE_INPUT, "conflicting-arguments",
+                     "name the two to five stages of one pipeline and then those of the other, as "
+                     "in: spvmend-compare --link-stages before/*.spv after/*.spv");
+    if (!request->links_stages && count != 2)
         runtime_fail(request->arena->runtime, FAILURE_INPUT, "conflicting-arguments",
                      "name two modules, as in: spvmend-compare before.spv after.spv");
     spvmend_context *context = request->context = spvmend_create(NULL);
@@ -147,9 +155,11 @@ static int compare(Request *request)
         runtime_fail(request->arena->runtime, FAILURE_MEMORY, "out-of-memory", "out of memory");
     spvmend_set_diagnostic_callback(context, on_diagnostic, request);
     spvmend_set_log_callback(context, on_log, NULL);
-    if (spvmend_add_flags(context, request->flags.items, request->flags.count) != SPVMEND_OK
-        || !read_module(request, 0, inputs) || !read_module(request, 1, inputs + 1)
-        || spvmend_compare(context, inputs[0], inputs[1]) != SPVMEND_OK)
+    bool is_ready =
+        spvmend_add_flags(context, request->flags.items, request->flags.count) == SPVMEND_OK;
+    for (uint32_t i = 0; i < count && is_ready; i++)
+        is_ready = read_module(request, i, &inputs[i]);
+    if (!is_ready || spvmend_compare_stages(context, inputs, count / 2) != SPVMEND_OK)
         return cannot_tell(request);
     return answer(request, spvmend_get_comparison(context));
 }
@@ -182,8 +192,8 @@ int main(int argc, char **argv)
     Request request = {.arena = &arena};
     int status = run_command(&request, argc, argv);
     spvmend_destroy(request.context);
-    free(request.bytes[0]);
-    free(request.bytes[1]);
+    for (uint32_t i = 0; i < COUNT_OF(request.bytes); i++)
+        free(request.bytes[i]);
     free(request.error);
     arena_destroy(&arena);
     return status;

@@ -268,28 +268,20 @@ static void add_once(Arena *arena, Strings *names, const char *name)
 }
 
 /* Linking changes what each stage passes on, so only the whole chain can be compared. */
-void check_linked_outputs(Run *whole, const uint32_t *order, const Results *results)
+void check_linked_outputs(Run *whole, const Results *results)
 {
     uint32_t count = whole->stage_count;
     Words *inputs = arena_array(&whole->arena, Words, count),
           *outputs = arena_array(&whole->arena, Words, count);
     Strings repairs = {0};
     for (uint32_t i = 0; i < count; i++) {
-        Replay replay = start_replay(&whole->stages[order[i]]);
+        Replay replay = start_replay(&whole->stages[i]);
         inputs[i] = replay.latest;
-        append_words(&whole->arena, &outputs[i], results[order[i]].words,
-                     (uint32_t)results[order[i]].word_count);
+        append_words(&whole->arena, &outputs[i], results[i].words, (uint32_t)results[i].word_count);
         for (uint32_t n = 0; n < replay.repairs.count; n++)
             add_once(&whole->arena, &repairs, replay.repairs.items[n]);
     }
-    CheckOptions rules = checker_options(whole);
-    const Pass *unfaithful = first_unfaithful_pass(whole->options);
-    CheckReport report = {.verdict = CHECK_UNKNOWN};
-    if (unfaithful)
-        report.reason =
-            arena_format(&whole->arena, "%s cannot be left out of linked stages", unfaithful->flag);
-    else
-        report = check_compare_chains(&whole->arena, &rules, inputs, outputs, count);
+    CheckReport report = compare_under_flags(whole, inputs, outputs, count);
     report_verdict(whole, report);
     if (report.verdict == CHECK_DIFFERENT)
         runtime_escape(whole->runtime, FAILURE_INTERNAL);

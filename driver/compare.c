@@ -100,17 +100,9 @@ const spvmend_comparison *publish_comparison(Run *run, CheckReport report, Strin
     return arena_copy(&run->results->arena, &result, sizeof result);
 }
 
-void perform_comparison(Run *run, const spvmend_input *inputs, size_t count)
+CheckReport compare_under_flags(Run *run, const Words *first, const Words *second, uint32_t count)
 {
     const Options *options = run->options;
-    Words modules[2] = {{0}};
-    run->arena.runtime = run->runtime;
-    for (uint32_t i = 0; i < count && i < COUNT_OF(modules); i++) {
-        run->runtime->input = i;
-        modules[i] = decode_input(&run->tools, &run->arena, inputs[i].bytes, inputs[i].size,
-                                  options->validator.environment);
-    }
-    run->runtime->input = 0;
     CheckOptions rules = checker_options(run);
     const Pass *unpromising = NULL;
     for (uint32_t i = 0; i < options->calls.count; i++) {
@@ -119,12 +111,27 @@ void perform_comparison(Run *run, const spvmend_input *inputs, size_t count)
         rules.clamps_indices |= pass->promise == PROMISE_IN_BOUNDS;
         unpromising = pass->promise == PROMISE_NOTHING ? pass : unpromising;
     }
-    CheckReport report = check_compare(&run->arena, &rules, modules[0], modules[1]);
+    CheckReport report = check_compare_chains(&run->arena, &rules, first, second, count);
     if (unpromising && report.verdict == CHECK_DIFFERENT)
         report =
             (CheckReport){.verdict = CHECK_UNKNOWN,
                           .reason = arena_format(
                               &run->arena, "%s changes what a module does, which may be why %s",
                               unpromising->flag, report.reason)};
+    return report;
+}
+
+void perform_comparison(Run *run, const spvmend_input *inputs, size_t count)
+{
+    run->arena.runtime = run->runtime;
+    Words *modules = arena_array(&run->arena, Words, count);
+    for (uint32_t i = 0; i < count; i++) {
+        run->runtime->input = i;
+        modules[i] = decode_input(&run->tools, &run->arena, inputs[i].bytes, inputs[i].size,
+                                  run->options->validator.environment);
+    }
+    run->runtime->input = 0;
+    CheckReport report =
+        compare_under_flags(run, modules, modules + count / 2, (uint32_t)count / 2);
     run->results->comparison = publish_comparison(run, report, (Strings){0}, (Strings){0});
 }

@@ -413,6 +413,14 @@ spvmend_status spvmend_compare(spvmend_context *context, spvmend_input first, sp
     return do_job(context, &(Job){JOB_COMPARE, (spvmend_input[]){first, second}, .count = 2});
 }
 
+spvmend_status spvmend_compare_stages(spvmend_context *context, const spvmend_input *inputs,
+                                      size_t stage_count)
+{
+    if (context && stage_count > SPVMEND_MOST_STAGES)
+        return misuse(context, "stage-repeated", "no pipeline has that many stages");
+    return do_job(context, &(Job){JOB_COMPARE, inputs, .count = 2 * stage_count});
+}
+
 const spvmend_comparison *spvmend_get_comparison(const spvmend_context *context)
 {
     return context ? context->results.comparison : NULL;

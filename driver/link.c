@@ -87,12 +87,8 @@ void perform_link(Run *whole, const spvmend_input *inputs, size_t count)
         deliver_results(run);
         results[stages[i].input] = *run->results;
     }
-    if (whole->options->check.is_on) {
-        uint32_t order[MOST_READ];
-        for (uint32_t i = 0; i < read; i++)
-            order[i] = stages[i].input;
-        check_linked_outputs(whole, order, results);
-    }
+    if (whole->options->check.is_on)
+        check_linked_outputs(whole, results);
     whole->results->stages = results;
     whole->results->stage_count = read;
     select_stage(whole->results, 0);

@@ -231,7 +231,12 @@ typedef struct {
 SPVMEND_API spvmend_status spvmend_compare(spvmend_context *context, spvmend_input first,
                                            spvmend_input second);
 
-/* A result of spvmend_compare, and of a run under --check; otherwise NULL. Such a run fails with
+/* The same for two pipelines, in which each stage reads what the one before it wrote. `inputs` has
+ * the stages of the first, in any order, and then as many of the second. */
+SPVMEND_API spvmend_status spvmend_compare_stages(spvmend_context *context,
+                                                  const spvmend_input *inputs, size_t stage_count);
+
+/* A result of those two, and of a run under --check; otherwise NULL. Such a run fails with
  * SPVMEND_ERROR_INTERNAL if its output differs. */
 SPVMEND_API const spvmend_comparison *spvmend_get_comparison(const spvmend_context *context);
 
@@ -282,7 +287,7 @@ typedef struct {
     const char *file;        /* the shader's source; if NULL, a line is one of the input text */
     uint32_t line, column;   /* from 1; 0 when unknown */
     const char *source_line; /* the text of that line */
-    uint32_t input;          /* which input of spvmend_link_stages it is about; otherwise 0 */
+    uint32_t input;          /* which one it is about, where a call has several; otherwise 0 */
 } spvmend_diagnostic;
 
 /* Without a callback, diagnostics are dropped. */

@@ -16,7 +16,22 @@ import kit
 FOLDER = kit.TEST / "link" / "pipelines"
 PIPELINES = sorted({path.stem for path in FOLDER.iterdir()})
 SEEDS = range(*map(int, os.environ.get("SEEDS", "0:4").split(":")))
+COMPARE = kit.BUILD / "spvmend-compare"
 PIXEL_FLOATS = 32 * 32 * 4
+
+# A stage, and a change to its source that only a later stage or fixed hardware can show.
+FAULTS = [
+    ("basic.vert", "copy = colour.zyx", "copy = colour.zyy"),
+    ("basic.vert", "gl_PointSize = 1;", ""),
+    ("captured.vert", "only_captured = cos(a);", ""),
+    ("tessellated.vert", "gl_Position = position;", ""),
+    ("tessellated.vert", "fixed_value = 0.75", "fixed_value = 0.5"),
+    ("tessellated.tesc", "gl_TessLevelInner[0] = 3;", ""),
+    ("geometry.geom", "emit(0, 1, 1)", "emit(0, 1, 2)"),
+    ("geometry.geom", "gl_Position = place[i];", "gl_Position = place[i] * (1 + (i & 1));"),
+    ("meshlets.task", "payload.colour = sin(pushed[1]);", ""),
+    ("meshlets.mesh", "face_fixed[0] = 3", "face_fixed[0] = 4"),
+]
 
 
 def draw(modules):
@@ -89,6 +104,34 @@ class Pixels(kit.TestCase):
     @kit.for_each(PIPELINES)
     def test_debug_information_stays_valid(self, name):
         self.linked(self.modules_of(name, "-gVS"))
+
+    @kit.for_each(PIPELINES)
+    def test_the_checker_finds_the_chains_the_same(self, name):
+        modules = self.modules_of(name)
+        result = kit.spvmend("--link-stages", "--check", f"--output-dir={self.scratch}", *modules)
+        self.assertIn("checked: 1 same", kit.succeeded(result).stderr)
+        outputs = [self.scratch / module.name for module in reversed(modules)]
+        self.assertRegex(kit.must(COMPARE, "--link-stages", *modules, *outputs), "^same on")
+
+    @kit.for_each(FAULTS, name=lambda case: f"{case[0]}: {case[1]}")
+    def test_the_checker_finds_a_fault_in_a_chain(self, case):
+        name, right, wrong = case
+        stem, stage = name.split(".")
+        modules = self.modules_of(stem)
+        faulty = self.compiled((FOLDER / name).read_text().replace(right, wrong), stage=stage)
+        others = [module for module in modules if module.stem != name]
+        result = kit.run(COMPARE, "--link-stages", *modules, faulty, *others)
+        self.assertEqual((result.returncode, result.stdout[:10]), (1, "different:"))
+
+    def test_the_checker_needs_two_whole_pipelines(self):
+        fragment, vertex = self.modules_of("basic")
+        for modules, said in [
+            ([vertex, fragment, vertex], "conflicting-arguments"),
+            ([vertex, fragment, vertex, vertex], "two modules for one stage"),
+        ]:
+            result = kit.run(COMPARE, "--link-stages", *modules)
+            self.assertEqual(result.returncode, 2)
+            self.assertIn(said, result.stdout + result.stderr)
 
     def test_raw_dxc_output_is_legalized_and_linked(self):
         modules = [FOLDER.parent / "hlsl" / f"lit.{stage}.spv" for stage in ("vert", "frag")]
