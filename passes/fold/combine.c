@@ -195,5 +195,5 @@ bool combine_instructions(Module *m, Function *fn)
         }
     }
     close_table(m, w.uses.all);
-    return share_repeated_work(m, fn) || changed;
+    return changed;
 }

@@ -26,7 +26,4 @@ Id combine_arithmetic(const Combination *c);
 Id combine_shifts(const Combination *c);
 Id combine_lanes(const Combination *c);
 
-/* Moves in front of a branch what every way through it computes. Returns whether there was any. */
-bool share_repeated_work(Module *m, Function *fn);
-
 #endif

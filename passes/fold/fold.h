@@ -27,9 +27,12 @@ Id capture_part(Builder *b, const Inst *capture, Id type, const Id *indices, uin
 /* Rewrites in place, and returns whether it did, since some image instructions have no result. */
 bool fold_image_operands(Module *m, Inst *inst);
 
-/* Rewrites that look at a whole function, for operands with one use and for repeated work. Dead
+/* Rewrites that look at a whole function, for operands with one use. Dead
  * code must have been removed, and is left behind. Returns whether anything changed. */
 bool combine_instructions(Module *m, Function *fn);
+
+/* Moves in front of a branch what every way through it computes. Returns whether there was any. */
+bool share_repeated_work(Module *m, Function *fn);
 
 /* Whether unrolling the loop with these blocks, in structured order, would fold a float operation
  * that a device only approximates. Such a loop must be unrolled whatever else it holds, or two

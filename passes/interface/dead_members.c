@@ -197,7 +197,7 @@ static void scan_function(Liveness *l, const Function *fn)
         keep_whole(l, fn->params.items[i]->type, false);
 
     for_each_inst_of(fn, inst) {
-        if (is_debug(inst) || is_arithmetic(m, inst))
+        if (is_debug(inst) || is_arithmetic(inst))
             continue;
         if (fn->frozen || (inst->id && is_pinned(m, inst->id)))
             keep_operands_whole(l, inst, true);

@@ -127,7 +127,7 @@ static bool separate_params(Separator *s, Function *fn, InstVec *maybe_unused)
         for (Half half = 0; half < HALVES; half++)
             adopt_half(s, param, half, add_param(m, fn, half_type(m, param->type, half))->id);
         if (!fn->first) {
-            m->ids[param->id].def = NULL;
+            undefine_id(m, param->id);
             continue;
         }
 

@@ -43,6 +43,6 @@ void check_legality(Module *m)
 {
     Map reported = {0};
     for_each_module_inst(m, inst)
-        if (!is_debug(inst) && !is_arithmetic(m, inst))
+        if (!is_debug(inst) && !is_arithmetic(inst))
             check_inst(m, inst, &reported);
 }

@@ -145,7 +145,7 @@ bool force_known_operands(Module *m, Map *tried)
     Search s = {.m = m, .seen = open_table(m), .writers.m = m, .tried = tried};
     for_each_editable_function(m, fn) {
         for_each_inst_of(fn, inst) {
-            uint32_t at = is_arithmetic(m, inst) ? 0 : unknown_operand_at(m, inst);
+            uint32_t at = is_arithmetic(inst) ? 0 : unknown_operand_at(m, inst);
             if (at && is_worth_forcing(m, inst, at))
                 visit(&s, arg_def(m, inst, at));
         }

@@ -198,7 +198,7 @@ bool lower_offsets(Module *m)
         return false;
     InstVec found = {0};
     for_each_editable_inst(m, inst)
-        if (!is_arithmetic(m, inst) && variable_offset_at(m, inst))
+        if (!is_arithmetic(inst) && variable_offset_at(m, inst))
             vec_push(&m->scratch, found, inst);
     uint32_t budget = MOST_CASES;
     Writers writers = {.m = m};

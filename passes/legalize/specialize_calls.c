@@ -111,7 +111,7 @@ static Walk walk_call(Module *m, const Inst *call, Function *copy)
         Id pointer = is_special ? pass_pointer(&w, argument->id) : 0;
         if (copy && is_special) {
             forward_id(m, params.items[i]->id, pointer);
-            m->ids[params.items[i]->id].def = NULL;
+            undefine_id(m, params.items[i]->id);
         } else if (copy) {
             vec_push(&m->arena, copy->params, params.items[i]);
         }

@@ -95,7 +95,7 @@ static bool find_invalid(Module *m, const Function *fn, Stages callers, bool rep
 {
     bool found = false;
     for_each_inst_of(fn, inst) {
-        if (is_arithmetic(m, inst))
+        if (is_arithmetic(inst))
             continue;
         Rule rule = rule_for(m, inst);
         Stages unable = callers & ~(rule.stages | STAGE_OTHER);

@@ -37,26 +37,30 @@ static Progress run_round(Engine *e, Function *fn, uint32_t features)
     return progress;
 }
 
-/* These need clean code to judge by. */
-static bool run_late_steps(Module *m, Function *fn, uint32_t features)
+/* These need clean code to judge by. It sets `again` if code has moved to other blocks. */
+static Progress run_late_steps(Module *m, Function *fn, uint32_t features)
 {
-    bool changed = false;
+    bool changed = false, moved = false;
     if (features & FEATURE_DEAD_COMPONENTS)
         TIMED_IN(m, fn, "dead components", changed |= remove_dead_components(m, fn));
     if (features & FEATURE_COMBINE && features & FEATURE_PROMOTE)
         TIMED_IN(m, fn, "join stores", changed |= join_element_stores(m, fn));
-    if (features & FEATURE_COMBINE)
+    if (features & FEATURE_COMBINE) {
         TIMED_IN(m, fn, "combine", changed |= combine_instructions(m, fn));
+        TIMED_IN(m, fn, "share", moved = share_repeated_work(m, fn));
+    }
     if (features & FEATURE_PROPAGATE)
         TIMED_IN(m, fn, "propagate constants", changed |= propagate_constants(m, fn));
-    return changed;
+    return (Progress){changed || moved, moved};
 }
 
-static void run_rounds(Engine *e, Function *fn, uint32_t features)
+/* Returns whether it took more than one round, or changed the number of blocks. */
+static bool run_rounds(Engine *e, Function *fn, uint32_t features)
 {
     Module *m = e->m;
     Progress last = {true, true};
-    for (uint32_t round = 0; round < MOST_ROUNDS && !fn->irreducible; round++) {
+    uint32_t round = 0, blocks = fn->order.count;
+    for (; round < MOST_ROUNDS && !fn->irreducible; round++) {
         ArenaMark mark = arena_mark(&m->scratch);
         runtime_poll(m->runtime);
         if (features & FEATURE_PROMOTE && last.changed && has_variables(fn))
@@ -66,29 +70,32 @@ static void run_rounds(Engine *e, Function *fn, uint32_t features)
             break;
         }
         last = run_round(e, fn, features);
-        bool reshaped = false;
+        bool unrolled = false, narrowed = false;
         if (features & FEATURE_UNROLL && round < MOST_ROUNDS - 1)
-            TIMED_IN(m, fn, "unroll", reshaped = unroll_loops(e, fn, features));
-        if (features & FEATURE_NARROW_LOADS && !reshaped)
-            TIMED_IN(m, fn, "narrow loads", reshaped = narrow_loads(m, fn, 0));
-        if (reshaped)
+            TIMED_IN(m, fn, "unroll", unrolled = unroll_loops(e, fn, features));
+        if (features & FEATURE_NARROW_LOADS && !unrolled)
+            TIMED_IN(m, fn, "narrow loads", narrowed = narrow_loads(m, fn, 0));
+        if (unrolled || (narrowed && !(features & FEATURE_ROUGH)))
             last = (Progress){true, true};
         arena_rewind(&m->scratch, mark);
     }
+    return round > 1 || blocks != fn->order.count;
 }
 
+/* The late steps seldom find more the second time, unless the function has changed its shape. */
 void polish_function(Engine *e, Function *fn, uint32_t features)
 {
     Module *m = e->m;
-    for (uint32_t n = 0; n < MOST_POLISHES && is_editable(fn) && !fn->irreducible; n++) {
+    Progress late = {.again = features & FEATURES_POLISH};
+    for (uint32_t n = 0; n < MOST_POLISHES && late.again && is_editable(fn) && !fn->irreducible;
+         n++) {
         ArenaMark mark = arena_mark(&m->scratch);
-        bool changed = run_late_steps(m, fn, features);
+        late = run_late_steps(m, fn, features);
         arena_rewind(&m->scratch, mark);
-        if (!changed)
-            break;
-        run_rounds(e, fn, features);
+        if (late.changed)
+            late.again |= run_rounds(e, fn, features);
     }
-    if (is_editable(fn))
+    if (is_editable(fn) && !(features & FEATURE_ROUGH))
         mend_constant_operands(m, fn);
 }
 
@@ -141,14 +148,9 @@ static void flatten_for_size(Module *m)
             simplify_blocks(m, fn, FEATURE_IF_CONVERT | FEATURE_MERGE_BLOCKS | FEATURE_FOR_SIZE);
 }
 
-void finish_optimizing(Engine *e, uint32_t features)
+static void remove_leftovers(Engine *e, uint32_t features)
 {
     Module *m = e->m;
-    bool lost_members = false;
-    if (features & FEATURE_DEAD_MEMBERS)
-        TIMED(m, "dead members", lost_members = e->remove_dead_members(m));
-    if (lost_members)
-        optimize_each(e, FEATURE_DEAD_CODE);
     if (features & FEATURE_FOR_SIZE)
         run_step(m, "flatten", flatten_for_size);
     if (features & FEATURE_DEAD_FUNCTIONS && m->first_function != m->last_function)
@@ -164,6 +166,20 @@ void finish_optimizing(Engine *e, uint32_t features)
         run_step(m, "expand copies", expand_logical_copies);
     if (features & FEATURE_DEAD_GLOBALS)
         run_step(m, "dead globals", remove_dead_globals);
+}
+
+void finish_optimizing(Engine *e, uint32_t features)
+{
+    Module *m = e->m;
+    remove_leftovers(e, features);
+    /* By now most structs are gone altogether, and the search for members seldom finds any. */
+    bool lost_members = false;
+    if (features & FEATURE_DEAD_MEMBERS)
+        TIMED(m, "dead members", lost_members = e->remove_dead_members(m));
+    if (lost_members) {
+        optimize_each(e, FEATURE_DEAD_CODE);
+        remove_leftovers(e, features);
+    }
     m->compact_ids |= (features & FEATURE_COMPACT_IDS) != 0;
 }
 

@@ -34,6 +34,8 @@ enum {
     FEATURE_LEGALIZE = 1 << 21,   /* runs Engine.repair */
     FEATURE_DEBUG_BUILD = 1 << 22,
     FEATURE_KEEP_VARIABLES = 1 << 23, /* and their stores, unless they hold resources */
+    FEATURE_ROUGH =
+        1 << 24, /* the code will be inlined and swept again, so the rounds may end early */
 };
 
 /* What the engine keeps between its calls within one flag. It lies in scratch memory. */

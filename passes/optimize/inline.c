@@ -7,6 +7,7 @@
  * A function with several callers is finished first, callees inlined and simplified, and is then
  * copied. One with a single caller is moved there as it is, from the outside in: finishing each
  * level of a long call chain would go over the same code once per level. */
+#include "optimize/fingerprints.h"
 #include "optimize/steps.h"
 
 typedef struct {
@@ -85,8 +86,9 @@ static BlockVec move_body(Module *m, Function *callee, Inst *call)
     return blocks;
 }
 
-static BlockVec copy_body(Module *m, Function *callee, Inst *call)
+static BlockVec copy_body(const Engine *e, Function *callee, Inst *call)
 {
+    Module *m = e->m;
     mark_arguments(m, callee, call);
     Cloner c = start_cloning(m);
     for (uint32_t i = 0; i < callee->params.count; i++)
@@ -94,6 +96,7 @@ static BlockVec copy_body(Module *m, Function *callee, Inst *call)
     BlockVec blocks = blocks_of(m, callee);
     Block **copies = arena_take(&m->scratch, blocks.count * sizeof(Block *));
     clone_blocks(&c, blocks.items, blocks.count, call->block->function, call->block, copies);
+    inherit_fingerprints(e->fingerprints, &c, blocks);
     blocks.items = copies;
     return blocks;
 }
@@ -201,7 +204,7 @@ static void inline_calls(Inliner *in, Function *fn)
             block = inst ? inst->block : block;
         } else if (info_of(in, callee)->is_finished && !callee->irreducible
                    && fits_budget(in, call, callee)) {
-            splice_body(m, copy_body(m, callee, call), call);
+            splice_body(m, copy_body(in->engine, callee, call), call);
         }
         arena_rewind(&m->scratch, mark);
     }
@@ -215,7 +218,7 @@ static void finish_function(Inliner *in, Function *fn)
         inline_calls(in, fn);
     if (info->calls && may_inline(fn)) {
         merge_returns(in->m, fn);
-        run_engine_on(in->engine, fn, in->features);
+        run_engine_on(in->engine, fn, in->features | FEATURE_ROUGH);
         /* Folding can leave the one return inside a construct. */
         merge_returns(in->m, fn);
         info->size = function_size(fn);

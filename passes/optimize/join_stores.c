@@ -102,7 +102,7 @@ bool join_element_stores(Module *m, Function *fn)
     }
     if (s.fillings.count)
         for_each_inst_of(fn, inst)
-            if (!is_arithmetic(m, inst) && !is_access_chain(inst) && !is_debug(inst))
+            if (!is_arithmetic(inst) && !is_access_chain(inst) && !is_debug(inst))
                 note_uses(&s, inst);
     close_table(m, s.positions);
     bool changed = false;

@@ -50,7 +50,7 @@ void place_descriptor_loads(Module *m, Function *fn)
     Placement p = {.m = m};
     for_each_block(fn, block)
         for (Inst *inst = block->code.first; inst;) {
-            if (is_arithmetic(m, inst)) {
+            if (is_arithmetic(inst)) {
                 inst = inst->next;
                 continue;
             }

@@ -158,7 +158,7 @@ Places find_places(Module *m, Function *fn)
     InstVec pointer_phis = {0};
     for (uint32_t n = 0; n < blocks.count; n++)
         for_each_inst(blocks.items[n], inst) {
-            if (is_arithmetic(m, inst))
+            if (is_arithmetic(inst))
                 continue;
             if (inst->op != SpvOpPhi)
                 note_inst(&p, inst);

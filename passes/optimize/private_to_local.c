@@ -59,7 +59,7 @@ static Map find_movable_privates(Module *m)
         bool runs_once = !is_noted(called, fn->header.id) && !fn->frozen && !fn->irreducible
                          && is_entry_point(m, fn);
         for_each_inst_of(fn, inst)
-            if (!is_arithmetic(m, inst) && !is_debug(inst))
+            if (!is_arithmetic(inst) && !is_debug(inst))
                 note_uses(m, inst, runs_once, &states);
     }
     return states;

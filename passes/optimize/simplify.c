@@ -9,6 +9,7 @@
  */
 #include "fold/fold.h"
 #include "optimize/branches.h"
+#include "optimize/fingerprints.h"
 #include "optimize/insert_chains.h"
 #include "optimize/memory.h"
 #include "optimize/steps.h"
@@ -120,28 +121,6 @@ static Id fold(Sweep *s, Builder *b, Inst *inst)
     return inst->type ? fold_arithmetic(b, inst) : 0;
 }
 
-/* Resolves the operands, and returns whether anything within two steps of the instruction has
- * changed since the last sweep. Most of a function has not, and folds look no further back. */
-static bool is_worth_folding(const Sweep *s, const Inst *inst)
-{
-    /* The low bits of a fingerprint say what the latest sweep found. */
-    enum { CHANGED = 1, OPERAND_CHANGED = 2, NEWS = CHANGED | OPERAND_CHANGED };
-    SideTable *fingerprints = s->engine->fingerprints;
-    uint32_t hash = stir(stir(stir(0, inst->op), inst->type), decorations(s->m, inst->id));
-    uint32_t nearby = 0;
-    for (uint32_t i = 0; i < inst->count; i++) {
-        if (is_id_arg(inst, i))
-            nearby |= noted(fingerprints, arg(s->m, inst, i));
-        hash = stir(hash, inst->args[i]);
-    }
-    if (!inst->id)
-        return true;
-    uint32_t news = (hash ^ noted(fingerprints, inst->id)) > NEWS ? CHANGED : 0;
-    news |= nearby & CHANGED ? OPERAND_CHANGED : 0;
-    set_note(fingerprints, inst->id, (hash & ~(uint32_t)NEWS) | news);
-    return (news | nearby) & NEWS;
-}
-
 /* Returns whether it found an equal instruction to replace this one. */
 static bool reuse_value(Sweep *s, Inst *inst, bool same_block_only)
 {
@@ -157,7 +136,8 @@ static bool reuse_value(Sweep *s, Inst *inst, bool same_block_only)
 static bool simplify_inst(Sweep *s, Inst *inst, bool may_fold)
 {
     Module *m = s->m;
-    bool folds = s->features & FEATURE_FOLD && is_worth_folding(s, inst) && may_fold;
+    bool folds =
+        s->features & FEATURE_FOLD && has_news(m, s->engine->fingerprints, inst) && may_fold;
     if (!(s->features & FEATURE_FOLD))
         resolve_args(m, inst);
     bool is_plain = is_plain_arithmetic(m, inst);

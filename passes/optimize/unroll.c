@@ -7,11 +7,13 @@
  * that has `continue` statements is wrapped in a switch, which turns them into breaks. tidy_cfg
  * then removes whichever wrappers nothing needs. */
 #include "fold/fold.h"
+#include "optimize/fingerprints.h"
 #include "optimize/loop.h"
 #include "optimize/steps.h"
 
 typedef struct {
     Module *m;
+    SideTable *fingerprints;
     Block *header, *latch;
     BlockVec blocks;
     TripCount count;
@@ -65,6 +67,7 @@ static void add_iteration(Unrolling *u, bool is_last, Block **copies)
     for (uint32_t i = 0; i < u->phis.count; i++)
         map_to(&c, u->phis.items[i], u->carried.items[i]);
     clone_blocks(&c, u->blocks.items, u->blocks.count, header->function, merge->prev, copies);
+    inherit_fingerprints(u->fingerprints, &c, u->blocks);
     for (uint32_t i = 0; i < u->phis.count; i++)
         u->carried.items[i] = mapped(&c, phi_value(m, u->phis.items[i], u->latch));
 
@@ -208,7 +211,7 @@ bool unroll_loops(Engine *e, Function *fn, uint32_t features)
     uint32_t taken = UINT32_MAX;
     const SideTable *escaping = NULL;
     for (uint32_t n = fn->order.count; n--;) {
-        Unrolling u = {.m = m, .header = fn->order.items[n]};
+        Unrolling u = {.m = m, .fingerprints = e->fingerprints, .header = fn->order.items[n]};
         if (!u.header->continue_target || !(u.header->control & SpvLoopControlUnrollMask)
             || u.header->merge->cfg.order > taken || !plan_unrolling(e, &u, features))
             continue;

@@ -98,7 +98,7 @@ static void drop_parameter(Module *m, Function *fn, const Inst *param)
         set_type(m, variable, type);
         forward_id(m, param->id, variable->id);
     }
-    m->ids[param->id].def = NULL;
+    undefine_id(m, param->id);
 }
 
 static void drop_parameters(Attempt *a)

@@ -26,7 +26,7 @@ static inline uint32_t effects_of(const Module *m, const Inst *inst)
 /* A quick test that most instructions pass. They have no effect but at most EFFECT_GUARDED. */
 static inline bool is_plain_arithmetic(const Module *m, const Inst *inst)
 {
-    return is_arithmetic(m, inst) && !decorations(m, inst->id) && !m->adds_effects;
+    return is_arithmetic(inst) && !decorations(m, inst->id) && !m->adds_effects;
 }
 
 /* Whether what follows it in its block may never run, as after a call or a reported hit. */

@@ -2,6 +2,7 @@
 
 #include "analysis/effects.h"
 #include "ir/edit.h"
+#include "ir/types.h"
 
 /* Unsigned arithmetic wraps, so adding this takes one away. */
 #define ONE_LESS UINT32_MAX
@@ -62,7 +63,15 @@ void remove_if_unused(Module *m, Function *fn, const InstVec *candidates)
     if (!candidates->count)
         return;
     ArenaMark mark = arena_mark(&m->scratch);
-    Uses uses = count_uses(m, fn);
+    /* Arithmetic takes only numbers, so it counts only if some candidate is one. */
+    bool has_numbers = false;
+    for (uint32_t n = 0; n < candidates->count; n++)
+        has_numbers |= !holds_opaque(m, candidates->items[n]->type);
+    Uses uses = {.m = m, .all = open_table(m)};
+    for_each_inst_of(fn, inst)
+        if (!is_debug(inst) && (has_numbers || !is_arithmetic(inst)))
+            for_each_id_arg(inst, i)
+                add_to_note(uses.all, arg(m, inst, i), 1);
     SideTable *may_go = open_table(m);
     for (uint32_t n = 0; n < candidates->count; n++)
         if (note_once(may_go, candidates->items[n]->id)

@@ -41,7 +41,7 @@ void remove_block(Module *m, Block *block)
 {
     for_each_inst(block, inst)
         remove_inst(m, inst);
-    m->ids[block->label.id].def = NULL;
+    undefine_id(m, block->label.id);
     unlink_block(block);
 }
 

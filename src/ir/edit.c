@@ -30,13 +30,6 @@ Inst *allocate_inst(Module *m, uint32_t op, Id type, const uint32_t *args, uint3
     return inst;
 }
 
-void define_id(Module *m, Inst *inst, Id id)
-{
-    inst->id = id;
-    m->ids[id].def = inst;
-    m->ids[id].type = inst->type;
-}
-
 bool is_debug_set(ExtSet set)
 {
     return set == SET_SHADER_DEBUG || set == SET_OPENCL_DEBUG;
@@ -61,17 +54,16 @@ Inst *clone_inst(Module *m, const Inst *inst)
     copy->block = NULL;
     copy->args = (uint32_t *)(copy + 1);
     copy->capacity = inst->count;
-    copy->flags &= INST_DEBUG;
+    copy->flags &= INST_DEBUG | INST_ARITHMETIC;
     copy->serial = ++m->last_serial;
     for (uint32_t i = 0; i < inst->count; i++)
         copy->writable_args[i] = inst->args[i];
     if (inst->id) {
-        copy->id = new_id(m);
+        define_id(m, copy, new_id(m));
+        set_decorations(m, copy->id, decorations(m, inst->id));
         /* A use of a handle is named after its variable, for messages. */
-        m->ids[copy->id] = (IdInfo){.def = copy,
-                                    .type = inst->type,
-                                    .decorations = decorations(m, inst->id),
-                                    .names = inst->op == OP_USE ? m->ids[inst->id].names : 0};
+        if (inst->op == OP_USE)
+            m->ids[copy->id].names = m->ids[inst->id].names;
     }
     return copy;
 }
@@ -103,6 +95,8 @@ void rewrite_inst(Module *m, Inst *inst, uint32_t op, const uint32_t *args, uint
         memmove(inst->writable_args, args, count * sizeof *args);
     inst->count = (uint16_t)count;
     note_opcode(m, inst, op);
+    if (def(m, inst->id) == inst)
+        m->ops[inst->id] = inst->op;
     operands_changed(m, inst);
 }
 
@@ -122,14 +116,6 @@ void remove_args(Module *m, Inst *inst, uint32_t at, uint32_t count)
     operands_changed(m, inst);
 }
 
-void list_insert(InstList *list, Inst *before, Inst *inst)
-{
-    inst->next = before;
-    inst->prev = before ? before->prev : list->last;
-    *(inst->prev ? &inst->prev->next : &list->first) = inst;
-    *(before ? &before->prev : &list->last) = inst;
-}
-
 void list_unlink(InstList *list, Inst *inst)
 {
     *(inst->prev ? &inst->prev->next : &list->first) = inst->next;
@@ -140,7 +126,7 @@ void list_remove(Module *m, InstList *list, Inst *inst)
 {
     list_unlink(list, inst);
     if (m->ids[inst->id].def == inst)
-        m->ids[inst->id].def = NULL;
+        undefine_id(m, inst->id);
     inst->op = SpvOpNop;
     inst->count = 0;
     inst->flags = 0;

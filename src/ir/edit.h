@@ -19,7 +19,20 @@ Inst *allocate_inst(Module *m, uint32_t op, Id type, const uint32_t *args, uint3
 Inst *clone_inst(Module *m, const Inst *inst);
 
 /* Makes `inst` the definition of `id`. */
-void define_id(Module *m, Inst *inst, Id id);
+static inline void define_id(Module *m, Inst *inst, Id id)
+{
+    inst->id = id;
+    m->ids[id].def = inst;
+    m->ids[id].type = inst->type;
+    m->ops[id] = inst->op;
+}
+
+/* Leaves the id without a definition. It keeps its type, names and decorations. */
+static inline void undefine_id(Module *m, Id id)
+{
+    m->ids[id].def = NULL;
+    m->ops[id] = SpvOpNop;
+}
 
 /* Keeps id, type, place and decorations. `args` may point into the instruction. */
 void rewrite_inst(Module *m, Inst *inst, uint32_t op, const uint32_t *args, uint32_t count);
@@ -33,7 +46,8 @@ static inline void forget_control_flow(const Inst *branch)
         branch->block->function->cfg_is_current = false;
 }
 
-/* Replaces an id by an id, or a literal by one that brings the same operands after it. */
+/* Replaces an id by an id, or a literal by one that brings the same operands after it. To make an
+ * OpExtInst another instruction of its set takes rewrite_inst. */
 static inline void set_arg(Module *m, Inst *inst, uint32_t at, uint32_t word)
 {
     if (!inst->next && inst->block && is_id_arg(inst, at) && op_of(m, word) == SpvOpLabel)
@@ -54,7 +68,14 @@ static inline void set_type(Module *m, Inst *inst, Id type)
 }
 
 /* `before` may be NULL, for the end. */
-void list_insert(InstList *list, Inst *before, Inst *inst);
+static inline void list_insert(InstList *list, Inst *before, Inst *inst)
+{
+    inst->next = before;
+    inst->prev = before ? before->prev : list->last;
+    *(inst->prev ? &inst->prev->next : &list->first) = inst;
+    *(before ? &before->prev : &list->last) = inst;
+}
+
 void list_unlink(InstList *list, Inst *inst);
 void list_remove(Module *m, InstList *list, Inst *inst);
 void insert_inst(Block *block, Inst *before, Inst *inst);
@@ -66,7 +87,7 @@ void remove_inst(Module *m, Inst *inst);
 /* Makes every use of `id` a use of `value`. A type also needs reintern_globals. */
 static inline void forward_id(Module *m, Id id, Id value)
 {
-    m->ids[id].forward = value;
+    m->forwards[id] = value;
 }
 
 void replace_inst(Module *m, Inst *inst, Id value);

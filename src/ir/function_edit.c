@@ -34,7 +34,7 @@ Inst *add_param(Module *m, Function *fn, Id type)
 void remove_param(Module *m, Function *fn, uint32_t position)
 {
     Inst **params = fn->params.items;
-    m->ids[params[position]->id].def = NULL;
+    undefine_id(m, params[position]->id);
     memmove(params + position, params + position + 1,
             (--fn->params.count - position) * sizeof(Inst *));
 }
@@ -44,8 +44,8 @@ void remove_function(Module *m, Function *fn)
     while (fn->first)
         remove_block(m, fn->first);
     for (uint32_t i = 0; i < fn->params.count; i++)
-        m->ids[fn->params.items[i]->id].def = NULL;
-    m->ids[fn->header.id].def = NULL;
+        undefine_id(m, fn->params.items[i]->id);
+    undefine_id(m, fn->header.id);
     *(fn->prev ? &fn->prev->next : &m->first_function) = fn->next;
     *(fn->next ? &fn->next->prev : &m->last_function) = fn->prev;
 }

@@ -139,7 +139,7 @@ static Sharing sharing_of(const Module *m, const Inst *inst)
 
 static void resolve_type(Module *m, Inst *inst)
 {
-    if (m->ids[inst->type].forward)
+    if (m->forwards[inst->type])
         set_type(m, inst, resolve(m, inst->type));
 }
 

@@ -32,6 +32,9 @@ enum {
     INST_GLOBAL = 1,
     /* A debug record. It keeps nothing alive, and its operands may be undefined. */
     INST_DEBUG = 2,
+    /* Its operation takes only numbers, as src/spirv/opcodes.txt has it. Most of a shader does, and
+     * a search for pointers, resources or structs can pass it by. */
+    INST_ARITHMETIC = 4,
 };
 
 /* Which operands past the first 32 are ids. */
@@ -130,7 +133,6 @@ enum {
 
 typedef struct {
     Inst *def;
-    Id forward;
     Id type;
     uint32_t decorations;
     uint32_t names : 24;
@@ -189,7 +191,10 @@ struct Module {
     Function *first_function, *last_function;
     InstList trailer; /* what follows the functions */
 
+    /* By id. What is read most often has arrays of its own, which stay in the processor's cache. */
     IdInfo *ids;
+    Id *forwards;  /* what has replaced it, or 0 */
+    uint16_t *ops; /* the opcode of its definition, or OpNop */
     uint32_t bound, id_capacity;
     Arena id_arena;
     uint32_t last_serial;
@@ -258,20 +263,25 @@ void module_destroy(Module *m);
 /* Makes the ids below `bound` exist, undefined. */
 void reserve_ids(Module *m, uint32_t bound);
 
+/* Makes room for them. */
+void grow_ids(Module *m, uint32_t bound);
+
 static inline Id new_id(Module *m)
 {
     if (m->bound == m->id_capacity)
-        reserve_ids(m, m->bound + 1);
-    else
-        m->ids[m->bound++] = (IdInfo){0};
-    return m->bound - 1;
+        grow_ids(m, m->bound + 1);
+    Id id = m->bound++;
+    m->ids[id] = (IdInfo){0};
+    m->forwards[id] = 0;
+    m->ops[id] = SpvOpNop;
+    return id;
 }
 
 Id follow_forwarding(const Module *m, Id id);
 
 static inline Id resolve(const Module *m, Id id)
 {
-    return m->ids[id].forward ? follow_forwarding(m, id) : id;
+    return m->forwards[id] ? follow_forwarding(m, id) : id;
 }
 
 /* NULL for 0 and for a removed id. The id must be resolved. */
@@ -283,7 +293,7 @@ static inline Inst *def(const Module *m, Id id)
 /* OpNop for 0 and for a removed id. */
 static inline uint32_t op_of(const Module *m, Id id)
 {
-    return m->ids[id].def ? m->ids[id].def->op : SpvOpNop;
+    return m->ops[id];
 }
 
 static inline Id type_of(const Module *m, Id id)
@@ -294,7 +304,7 @@ static inline Id type_of(const Module *m, Id id)
 static inline Id arg(const Module *m, const Inst *inst, uint32_t i)
 {
     Id id = inst->args[i];
-    return m->ids[id].forward ? (inst->writable_args[i] = follow_forwarding(m, id)) : id;
+    return m->forwards[id] ? (inst->writable_args[i] = follow_forwarding(m, id)) : id;
 }
 
 static inline Inst *arg_def(const Module *m, const Inst *inst, uint32_t i)
@@ -347,6 +357,11 @@ static inline bool is_global(const Inst *inst)
 static inline bool is_debug(const Inst *inst)
 {
     return inst->flags & INST_DEBUG;
+}
+
+static inline bool is_arithmetic(const Inst *inst)
+{
+    return inst->flags & INST_ARITHMETIC;
 }
 
 static inline bool is_pinned(const Module *m, Id id)

@@ -57,7 +57,7 @@ static void open_visit(Ordering *o, Inst *inst)
 {
     set_note(o->states, inst->serial, OPEN);
     if (is_debug(inst))
-        inst->op = SpvOpExtInst;
+        inst->op = o->m->ops[inst->id] = SpvOpExtInst;
     vec_push(&o->m->scratch, o->stack, (Visit){inst, 0});
 }
 
@@ -90,7 +90,7 @@ static void place_with_needs(Ordering *o, Inst *root)
             open_visit(o, need);
         else if (need && (state == OPEN || need->op == SpvOpFunction) && is_debug(user)
                  && ext_set_of(o->m, user) == SET_SHADER_DEBUG)
-            user->op = SpvOpExtInstWithForwardRefsKHR;
+            user->op = o->m->ops[user->id] = SpvOpExtInstWithForwardRefsKHR;
         o->has_forward_refs |= user->op == SpvOpExtInstWithForwardRefsKHR;
     }
 }

@@ -22,24 +22,40 @@ void module_destroy(Module *m)
     arena_destroy(&m->id_arena);
 }
 
+static void *moved_array(Arena *arena, const void *items, size_t size, uint32_t count,
+                         uint32_t capacity)
+{
+    void *moved = arena_take(arena, capacity * size);
+    return count ? memcpy(moved, items, count * size) : moved;
+}
+
+void grow_ids(Module *m, uint32_t bound)
+{
+    if (bound > UINT32_MAX / 64)
+        runtime_fail(m->runtime, FAILURE_MEMORY, "out-of-memory", "out of memory");
+    /* Room that is never touched costs nothing, and the old tables are given back. */
+    uint32_t capacity = bound < 1u << 16 ? bound * 4 : bound + bound / 2;
+    Arena old = m->id_arena;
+    Arena larger = {.runtime = m->runtime};
+    arena_add_chunk(&larger,
+                    capacity * (sizeof *m->ids + sizeof *m->forwards + sizeof *m->ops) + 64);
+    m->id_arena = larger;
+    m->ids = moved_array(&m->id_arena, m->ids, sizeof *m->ids, m->bound, capacity);
+    m->forwards = moved_array(&m->id_arena, m->forwards, sizeof *m->forwards, m->bound, capacity);
+    m->ops = moved_array(&m->id_arena, m->ops, sizeof *m->ops, m->bound, capacity);
+    m->id_capacity = capacity;
+    arena_destroy(&old);
+}
+
 void reserve_ids(Module *m, uint32_t bound)
 {
-    if (bound > m->id_capacity) {
-        if (bound > UINT32_MAX / 64)
-            runtime_fail(m->runtime, FAILURE_MEMORY, "out-of-memory", "out of memory");
-        /* Room that is never touched costs nothing, and the old table is given back. */
-        uint32_t capacity = bound < 1u << 16 ? bound * 4 : bound + bound / 2;
-        Arena larger = {.runtime = m->runtime};
-        IdInfo *ids = arena_take(&larger, capacity * sizeof *ids);
-        if (m->bound)
-            memcpy(ids, m->ids, m->bound * sizeof *ids);
-        arena_destroy(&m->id_arena);
-        m->id_arena = larger;
-        m->ids = ids;
-        m->id_capacity = capacity;
-    }
+    if (bound > m->id_capacity)
+        grow_ids(m, bound);
     if (bound > m->bound) {
-        memset(m->ids + m->bound, 0, (bound - m->bound) * sizeof *m->ids);
+        size_t added = bound - m->bound;
+        memset(m->ids + m->bound, 0, added * sizeof *m->ids);
+        memset(m->forwards + m->bound, 0, added * sizeof *m->forwards);
+        memset(m->ops + m->bound, 0, added * sizeof *m->ops);
         m->bound = bound;
     }
 }
@@ -47,14 +63,14 @@ void reserve_ids(Module *m, uint32_t bound)
 Id follow_forwarding(const Module *m, Id id)
 {
     Id last = id;
-    for (uint32_t steps = 0; m->ids[last].forward; steps++) {
+    for (uint32_t steps = 0; m->forwards[last]; steps++) {
         if (steps > m->bound)
             malformed(m, "a value is defined in terms of itself");
-        last = m->ids[last].forward;
+        last = m->forwards[last];
     }
     while (id != last) {
-        Id next = m->ids[id].forward;
-        m->ids[id].forward = last;
+        Id next = m->forwards[id];
+        m->forwards[id] = last;
         id = next;
     }
     return last;

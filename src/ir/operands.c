@@ -1,5 +1,6 @@
 #include "ir/operands.h"
 
+#include "ir/roles.h"
 #include "ir/types.h"
 
 typedef struct {
@@ -166,7 +167,7 @@ static bool fits_exactly(const GrammarEntry *entry, uint32_t count)
            && (!count || grammar_operands[entry->operands + count - 1].quantity == QUANTITY_ONE);
 }
 
-OperandStatus classify_operands(const Module *m, Inst *inst)
+static OperandStatus find_layout(const Module *m, Inst *inst)
 {
     /* Shortcuts for the forms that make up most of a module. */
     uint32_t count = inst->count;
@@ -187,6 +188,18 @@ OperandStatus classify_operands(const Module *m, Inst *inst)
     Scan s = {.m = m, .inst = inst};
     OperandStatus status = run_scan(&s);
     set_layout(inst, s.id_mask, s.tail);
+    return status;
+}
+
+OperandStatus classify_operands(const Module *m, Inst *inst)
+{
+    OperandStatus status = find_layout(m, inst);
+    /* The reader has not yet checked the id of an OpExtInst's set. */
+    bool is_sound =
+        status == OPERANDS_FINE && (!is_extended(inst) || inst->args[AT_ExtInst_Set] < m->bound);
+    inst->flags &= (uint8_t)~INST_ARITHMETIC;
+    if (is_sound && takes_only_numbers(operation_of(m, inst)))
+        inst->flags |= INST_ARITHMETIC;
     return status;
 }
 

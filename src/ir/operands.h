@@ -15,7 +15,7 @@ typedef enum {
 /* Stores the OperandKind of each of the `inst->count` words. Pairs are split in their parts. */
 OperandStatus scan_operands(const Module *m, const Inst *inst, uint8_t *kinds);
 
-/* Sets `id_mask` and `tail`. The edit functions call it. */
+/* Sets `id_mask`, `tail` and INST_ARITHMETIC. The edit functions call it. */
 OperandStatus classify_operands(const Module *m, Inst *inst);
 
 /* The position of the image-operands or memory-access mask, whether or not the instruction is

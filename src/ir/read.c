@@ -109,7 +109,7 @@ static void decode(Reader *r, const uint32_t *words, uint32_t length, Inst *inst
         bad_inst(r, op, "defines an id for the second time");
     check_operands(r, inst);
     if (is_debug_set(ext_set_of(r->m, inst))) {
-        inst->flags = INST_DEBUG;
+        inst->flags |= INST_DEBUG;
         r->m->debug_set = inst->args[AT_ExtInst_Set];
     }
 }
@@ -312,7 +312,7 @@ static void read_local(Reader *r, Inst *inst)
     } else if (!r->block || (r->block->code.last && is_terminator(r->block->code.last->op))) {
         if (!is_debug(inst))
             bad_inst(r, inst->op, "is outside any block");
-        m->ids[inst->id].def = NULL;
+        undefine_id(m, inst->id);
     } else if (inst->op == SpvOpLoopMerge || inst->op == SpvOpSelectionMerge) {
         inst->block = r->block;
         vec_push(&m->scratch, r->merges, inst);
@@ -368,8 +368,10 @@ static void define_pinned_ids(Module *m)
     Inst *stand_in = allocate_inst(m, OP_UNKNOWN, 0, NULL, 0);
     stand_in->flags = INST_GLOBAL;
     for (Id id = 1; id < m->bound; id++)
-        if (is_pinned(m, id) && !def(m, id))
+        if (is_pinned(m, id) && !def(m, id)) {
             m->ids[id].def = stand_in;
+            m->ops[id] = OP_UNKNOWN;
+        }
 }
 
 void read_module(Module *m, const uint32_t *words, size_t count)

@@ -1,6 +1,7 @@
 /* Gathers each id's decorations, so that its set is interned once and not once per decoration. */
 #include "ir/decorations.h"
 #include "ir/diagnostics.h"
+#include "ir/edit.h"
 #include "ir/reader.h"
 
 typedef Vec(Decoration) DecorationVec;
@@ -82,7 +83,7 @@ void apply_annotations(Reader *r)
     for (uint32_t i = 0; i < r->annotations.count; i++) {
         const Inst *inst = r->annotations.items[i];
         if (inst->op == SpvOpDecorationGroup)
-            m->ids[inst->id].def = NULL;
+            undefine_id(m, inst->id);
         else if (!applies_group(inst))
             gather_direct(&g, inst);
     }

@@ -153,9 +153,4 @@ static inline uint32_t first_operand(uint32_t operation)
     return operation >= OP_LIMIT ? AT_ExtInst_Operands : 0;
 }
 
-static inline bool is_arithmetic(const Module *m, const Inst *inst)
-{
-    return takes_only_numbers(operation_of(m, inst));
-}
-
 #endif

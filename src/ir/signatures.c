@@ -98,7 +98,7 @@ static bool fits_letters(const Module *m, const Inst *inst, const char *letters,
             continue;
         Id operand = arg(m, inst, i), type = type_of(m, operand);
         if (!is_value(m, operand)
-            || (is_open && is_arithmetic(m, inst) && !is_number_type_op(op_of(m, type))
+            || (is_open && is_arithmetic(inst) && !is_number_type_op(op_of(m, type))
                 && !is_open_type(m, type)))
             return false;
         if (!fits_letter(m, *letter, type, result, before) && !is_open && !is_open_type(m, type))

@@ -12,8 +12,12 @@ static const char *stale_in_inst(const Module *m, const Inst *inst)
     for (uint32_t i = 0; i < inst->count; i++)
         if (is_id_arg(inst, i) != is_id_arg(&fresh, i))
             return "its mask of ids";
+    if (is_arithmetic(inst) != is_arithmetic(&fresh))
+        return "its flag for arithmetic";
     if (!has_held(m, inst->op))
         return "the module's set of opcodes";
+    if (inst->id && op_of(m, inst->id) != inst->op)
+        return "the opcode of its id";
     if (inst->id && type_of(m, inst->id) != inst->type)
         return "the type of its id";
     if (is_debug(inst) != is_debug_set(ext_set_of(m, inst)))
@@ -77,6 +81,9 @@ const char *find_stale_fact(Module *m, Function *only)
 {
     if (only)
         return stale_in_function(m, only);
+    for (Id id = 0; id < m->bound; id++)
+        if (!def(m, id) && op_of(m, id) != SpvOpNop)
+            return arena_format(&m->scratch, "%%%u has an opcode but no definition", id);
     const char *fault = stale_in_list(m, m->globals);
     for (Function *fn = m->first_function; fn && !fault; fn = fn->next)
         fault = stale_in_function(m, fn);

@@ -59,11 +59,13 @@ static Summary sum_up(const Search *s, const Function *fn)
     clear_table(s->listed);
     if (m->first_function != m->last_function)
         for_each_inst_of(fn, inst)
-            for (uint32_t i = 0, count = runs_function(m, inst) ? inst->count : 0; i < count; i++)
+            for (uint32_t i = 0,
+                          count = !is_arithmetic(inst) && runs_function(m, inst) ? inst->count : 0;
+                 i < count; i++)
                 if (named_function(m, inst, i))
                     list_callee(s, &summary, named_function(m, inst, i)->header.id);
     for_each_inst_of(fn, inst)
-        if (!is_debug(inst))
+        if (!is_debug(inst) && !is_arithmetic(inst))
             list_variables(s, &summary.uses, inst);
     summary.is_flat &= summary.uses.count <= MOST_INHERITED;
     return summary;

@@ -46,7 +46,7 @@ static const char *use_fault(const Module *m, const Inst *inst, uint32_t i, cons
 
 static const char *inst_fault(const Module *m, const Inst *inst, const SideTable *seen)
 {
-    if (inst->id && (def(m, inst->id) != inst || m->ids[inst->id].forward))
+    if (inst->id && (def(m, inst->id) != inst || m->forwards[inst->id]))
         return "is not the definition of its id";
     if (inst->type && !def(m, inst->type))
         return "has a type that is removed";

@@ -70,7 +70,7 @@ static inline uint64_t pair_key(uint32_t high, uint32_t low)
     return (uint64_t)high << 32 | low;
 }
 
-/* Quicker than hash_word, but only the high bits of the result depend on all of its input. */
+/* Quicker than hash_word, and linear. Only the high bits of the result depend on all its input. */
 static inline uint32_t stir(uint32_t hash, uint32_t word)
 {
     return (hash + word) * 0x9e3779b1u;
