@@ -103,7 +103,7 @@ END_TEST
 START_TEST(the_verifier_finds_a_use_that_is_not_dominated)
 {
     analyzed(loop);
-    def(&fixture.module, PHI)->args[0] = SUM;
+    set_arg(&fixture.module, def(&fixture.module, PHI), AT_Phi_Variables, SUM);
     assert_fault("does not dominate");
 }
 END_TEST
