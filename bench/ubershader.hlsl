@@ -64,22 +64,23 @@ float4 main(float3 position : POSITION, float3 normal : NORMAL, float2 at : AT) 
     }
     [unroll] for (uint k = 0; k < 8; k++) {
         uint kind = field(lighting, 4 * k, 4);
-        if (!(kind & 4))
-            continue;
-        float3 to = kind & 1 ? lights[k].xyz : lights[k].xyz - position;
-        float strength = saturate(dot(normalize(normal), normalize(to)));
-        if (kind & 2)
-            strength += pow(saturate(dot(normal, normalize(to - position))), lights[k].w);
-        if (kind & 8)
-            strength /= dot(to, to);
-        light += colours[k].rgb * strength * visibility(shadows[k], to, field(shadowing, 4 * k, 2));
+        if (kind & 4) {
+            float3 to = kind & 1 ? lights[k].xyz : lights[k].xyz - position;
+            float strength = saturate(dot(normalize(normal), normalize(to)));
+            if (kind & 2)
+                strength += pow(saturate(dot(normal, normalize(to - position))), lights[k].w);
+            if (kind & 8)
+                strength /= dot(to, to);
+            strength *= visibility(shadows[k], to, field(shadowing, 4 * k, 2));
+            light += colours[k].rgb * strength;
+        }
     }
     float3 colour = albedo * light;
-    if (finishing & 1)
+    if (field(finishing, 0, 1))
         colour = lerp(colour, fog.rgb, exp2(-position.z));
-    if (finishing & 2)
+    if (field(finishing, 1, 1))
         colour /= 1 + colour;
-    if (finishing & 4 && colour.g < fog.x)
+    if (field(finishing, 2, 1) && colour.g < fog.x)
         discard;
     return float4(colour, 1);
 }

@@ -8,7 +8,8 @@ typedef struct {
     Arena *arena;
     ModuleIndex *index;
     SideTable *varies, *listed;
-    uint32_t at; /* the next word */
+    uint32_t at;    /* the next word */
+    uint32_t block; /* the one that it is in, or NO_BLOCK */
 } Indexer;
 
 static bool is_structured(Module *m, Function *fn)
@@ -152,36 +153,25 @@ static void index_front(Indexer *x)
     index->most_front_words = x->at + index->front.end;
 }
 
-static bool is_break(const Block *from, const Block *to)
-{
-    const Block *header = to->cfg.merge_of;
-    return header && header != from && !header->continue_target
-           && (from->cfg.construct != header || terminator(from)->op != SpvOpBranch);
-}
-
-/* A loop's shape must stay. So must an `if` that is left early, for no other construct could take
- * its place without catching the breaks of a switch around it. */
+/* A loop must keep its shape, even if it never runs or never repeats. */
 static bool may_fold_branch(const Block *block)
 {
     uint32_t op = terminator(block)->op;
-    if (block->continue_target || block->cfg.in_continue)
-        return false;
-    if (op != SpvOpBranchConditional)
-        return op == SpvOpSwitch && block->merge;
-    for (uint32_t i = 0; block->merge && i < block->merge->cfg.pred_count; i++)
-        if (is_break(block->merge->cfg.preds[i], block->merge))
-            return false;
-    return true;
+    return !block->continue_target && !block->cfg.in_continue
+           && (op == SpvOpBranchConditional || (op == SpvOpSwitch && block->merge));
 }
 
-static void index_edges(Indexer *x, const Block *block, uint32_t first_block)
+static void index_edges(Indexer *x, IndexedBlock *indexed, const Block *block, uint32_t first_block)
 {
+    Words *edges = &x->index->edges;
     const Inst *branch = terminator(block);
-    for_each_successor(branch, i) {
-        const Block *target = arg_block(x->m, branch, i);
-        vec_push(x->arena, x->index->edges,
-                 (Edge){first_block + target->cfg.order, is_break(block, target)});
-    }
+    indexed->targets.first = edges->count;
+    for_each_successor(branch, i)
+        vec_push(x->arena, *edges, first_block + arg_block(x->m, branch, i)->cfg.order);
+    indexed->targets.end = indexed->sources.first = edges->count;
+    for (uint32_t i = 0; i < block->cfg.pred_count; i++)
+        vec_push(x->arena, *edges, first_block + block->cfg.preds[i]->cfg.order);
+    indexed->sources.end = edges->count;
 }
 
 /* Returns whether it was the block's last. */
@@ -218,16 +208,16 @@ static void index_block(Indexer *x, const Block *block, uint32_t first_block)
         .label = block->label.id,
         .nodes.first = index->nodes.count,
         .folds.first = index->folds.count,
-        .edges.first = index->edges.count,
+        .construct = number_of(block->cfg.construct, first_block),
         .merge = number_of(block->merge, first_block),
         .continue_target = number_of(block->continue_target, first_block),
         .loop = number_of(block->cfg.continue_of, first_block),
     };
     uint32_t start = x->at;
-    index->places[indexed.label] = index->blocks.count;
+    index->places[indexed.label] = x->block = index->blocks.count;
     for (skip(x); !index_code(x, &indexed, terminator(block)->op);)
         continue;
-    index_edges(x, block, first_block);
+    index_edges(x, &indexed, block, first_block);
     if (may_fold_branch(block)) {
         indexed.selector = branch_condition(x->m, terminator(block));
         indexed.selector_width = shape_of_value(x->m, indexed.selector).width;
@@ -238,7 +228,7 @@ static void index_block(Indexer *x, const Block *block, uint32_t first_block)
     indexed.most_words =
         x->at - start + indexed.nodes.end - indexed.nodes.first + 2 * EMPTY_BLOCK_WORDS;
     indexed.folds.end = index->folds.count;
-    indexed.edges.end = index->edges.count;
+    x->block = NO_BLOCK;
     vec_push(x->arena, index->blocks, indexed);
 }
 
@@ -276,7 +266,7 @@ const ModuleIndex *index_module(Module *m, Arena *arena)
     index->shapes = arena_array(arena, Shape, m->bound);
     index->is_signed = arena_array(arena, bool, m->bound);
 
-    Indexer x = {m, arena, index, open_table(m), open_table(m), HEADER_WORDS};
+    Indexer x = {m, arena, index, open_table(m), open_table(m), HEADER_WORDS, NO_BLOCK};
     for (uint32_t n = 0; n < m->entry_points.count; n++)
         for (uint32_t i = 0; i < m->entry_points.items[n].interface.count; i++)
             note_once(x.listed, m->entry_points.items[n].interface.items[i]);

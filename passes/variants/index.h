@@ -27,7 +27,7 @@ typedef enum {
 /* One instruction. Merge instructions have none; see IndexedBlock. */
 typedef struct {
     uint32_t start; /* in the words */
-    uint32_t block; /* of a phi */
+    uint32_t block; /* or NO_BLOCK */
     Id result;
     uint16_t op;
     uint8_t staying;
@@ -50,18 +50,14 @@ typedef struct {
     bool may_alias; /* its users may take an operand in its place */
 } Fold;
 
-typedef struct {
-    uint32_t target; /* a block */
-    /* It leaves a selection from anywhere but the end of an arm, which only a construct allows. */
-    bool is_break;
-} Edge;
-
 #define NO_BLOCK UINT32_MAX
 
 typedef struct {
     Id label;
     Span nodes; /* without the label; the terminator is last */
-    Span folds, edges;
+    Span folds;
+    Span targets, sources;           /* in `edges`: where it may go, and come from */
+    uint32_t construct;              /* the header of the innermost one around it, or NO_BLOCK */
     uint32_t merge_start;            /* of the merge instruction in the words, if there is one */
     uint32_t merge, continue_target; /* blocks, or NO_BLOCK */
     uint32_t loop;                   /* the header whose continue target it is, or NO_BLOCK */
@@ -98,7 +94,7 @@ struct ModuleIndex {
     Vec(Node) nodes;
     Vec(Need) needs;
     Vec(Fold) folds;
-    Vec(Edge) edges;
+    Words edges;              /* blocks */
     Vec(IndexedBlock) blocks; /* in structured order, so that only back edges lead backwards */
     Vec(IndexedFunction) functions;
     Vec(OpenConstant) constants;
@@ -115,10 +111,11 @@ struct ModuleIndex {
 };
 
 typedef struct {
-    uint32_t entries, breaks; /* the edges into it that the variant has */
-    uint32_t only_target;     /* the block that its folded branch takes, plus one */
-    Id label;                 /* of the first block of the run that it is joined to */
-    bool is_named;            /* by a merge instruction that stays */
+    uint32_t entries;     /* the edges into it that the variant has */
+    uint32_t only_target; /* the block that its folded branch takes, plus one */
+    Id label;             /* of the first block of the run that it is joined to */
+    bool is_named;        /* by a merge instruction that stays */
+    bool is_needed;       /* of a header: something depends on the way that its construct takes */
     bool keeps_merge, joins_next;
 } BlockState;
 
@@ -130,7 +127,8 @@ typedef struct {
     uint64_t *values;
     Id *aliases;
     BlockState *blocks;
-    Words work, folded_locals;
+    Words work, needed_headers; /* the ids and blocks whose needs are still to be marked */
+    Words folded_locals;
     size_t most_words;
 } Variant;
 
@@ -168,11 +166,34 @@ typedef struct {
     uint32_t parent; /* a block, plus one */
 } PhiEntry;
 
-/* decide.c. `word` is the place of the entry in the phi. */
-PhiEntry phi_entry(const Variant *v, uint32_t block, const uint32_t *phi, uint32_t word);
+/* Whether the variant has the edge, which the module has. */
+static inline bool takes_edge(const Variant *v, uint32_t from, uint32_t to)
+{
+    uint32_t target = v->blocks[from].only_target;
+    return is_running(v, from) && (!target || target == to + 1);
+}
 
-/* Bakes the values in, and finds what the variant folds, reaches and needs. */
-void decide_variant(Variant *v, const SpecValue *values, uint32_t count);
+/* `word` is the place of the entry in the phi. */
+static inline PhiEntry phi_entry(const Variant *v, uint32_t block, const uint32_t *phi,
+                                 uint32_t word)
+{
+    uint32_t parent = v->index->places[phi[word + 1]];
+    return (PhiEntry){unaliased(v, phi[word]), takes_edge(v, parent, block) ? parent + 1 : 0};
+}
+
+static inline const Node *branch_of(const ModuleIndex *index, uint32_t block)
+{
+    return &index->nodes.items[index->blocks.items[block].nodes.end - 1];
+}
+
+/* The steps, in their order. fold.c bakes the values in, and folds a function's values and
+ * branches. mark.c finds what is live, and folds each function when it is first called. shape.c
+ * decides which constructs and labels stay. */
+void bake_values(Variant *v, const SpecValue *values, uint32_t count);
+void fold_blocks(Variant *v, Span blocks);
+void mark_variant(Variant *v);
+void mark_constant(Variant *v, Id constant); /* one more, after that */
+void shape_blocks(Variant *v, Span blocks);
 
 /* index_folds.c. Adds a fold for the instruction if it has one. `varies` notes the ids that depend
  * on a specialization constant or on the way taken. */

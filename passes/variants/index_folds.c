@@ -6,6 +6,11 @@ static bool is_scalar(Shape shape)
     return shape.kind != NUMBER_NONE && lane_count(shape) == 1;
 }
 
+static bool is_integer_scalar(Shape shape)
+{
+    return shape.kind == NUMBER_INTEGER && is_scalar(shape);
+}
+
 /* OpSpecConstantOp as the instruction that it stands for. */
 static Inst operation_in(const Module *m, const Inst *inst)
 {
@@ -31,9 +36,22 @@ static bool plan_extract(const Module *m, const Inst *extract, Fold *fold)
     return is_scalar(fold->lane.result);
 }
 
+/* Before SPIR-V 1.4, a choice between vectors needs its condition in each lane. */
+static Id scalar_condition(const Module *m, Id condition)
+{
+    const Inst *lanes = def(m, condition);
+    bool is_built = lanes->op == SpvOpCompositeConstruct || lanes->op == SpvOpSpecConstantComposite;
+    Id scalar = is_built ? repeated_operand(m, lanes) : 0;
+    return scalar ? scalar : condition;
+}
+
 static bool plan_arithmetic(const Module *m, const SideTable *varies, const Inst *inst, Fold *fold)
 {
     uint32_t op = operation_of(m, inst), first = first_operand(op);
+    /* Between scalar integers, that is the same. */
+    if (op == SpvOpBitcast && is_integer_scalar(fold->lane.result)
+        && is_integer_scalar(shape_of_value(m, leading_id(m, inst))))
+        op = SpvOpUConvert;
     bool is_numeric = op == SpvOpSelect || (is_numeric_operation(op) && is_lanewise(op));
     if (!is_numeric || inst->count <= first || inst->count > first + MAX_OPERANDS)
         return false;
@@ -49,11 +67,13 @@ static bool plan_arithmetic(const Module *m, const SideTable *varies, const Inst
     fold->lane.op = op;
     fold->lane.strict = has_floats && is_strict(m, inst);
     /* One operand is enough to settle these. */
-    if (op == SpvOpSelect)
-        return is_noted(varies, fold->operands[0]) && is_scalar(fold->lane.shapes[0]);
+    if (op == SpvOpSelect) {
+        fold->operands[0] = scalar_condition(m, fold->operands[0]);
+        return any_varies || is_noted(varies, fold->operands[0]);
+    }
     if (op == SpvOpLogicalAnd || op == SpvOpLogicalOr)
         return any_varies && is_scalar(fold->lane.result);
-    return any_varies && all_settle && !is_storage_only(m, fold->lane.result)
+    return all_settle && !is_storage_only(m, fold->lane.result)
            && !has_decoration(m, inst->id, SpvDecorationSaturatedConversion);
 }
 

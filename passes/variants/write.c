@@ -5,6 +5,7 @@ typedef struct {
     const Variant *v;
     const ModuleIndex *index;
     uint32_t *next;
+    Id bound;
 } Writer;
 
 static bool is_live(const Writer *w, Id id)
@@ -142,10 +143,20 @@ static void write_branch(Writer *w, const IndexedBlock *block, const BlockState 
         return;
     }
     Id target = w->index->blocks.items[state->only_target - 1].label;
-    if (state->keeps_merge)
-        write_new(w, SpvOpSwitch, WORDS(unaliased(w->v, block->selector), target));
-    else
+    Id selector = unaliased(w->v, block->selector);
+    if (!state->keeps_merge) {
         write_new(w, SpvOpBranch, &target, 1);
+    } else if (w->index->nodes.items[block->nodes.end - 1].op == SpvOpSwitch) {
+        write_new(w, SpvOpSwitch, WORDS(selector, target));
+    } else {
+        /* A switch in its place would catch the breaks that are meant for one around it. */
+        Id never = w->bound++;
+        bool holds = value_in(w->v, selector);
+        write_new(w, SpvOpBranchConditional,
+                  WORDS(selector, holds ? target : never, holds ? never : target));
+        write_new(w, SpvOpLabel, &never, 1);
+        write_new(w, SpvOpUnreachable, NULL, 0);
+    }
 }
 
 static void write_block(Writer *w, uint32_t number)
@@ -203,10 +214,13 @@ Words write_variant(const ModuleIndex *index, const SpecValue *values, uint32_t 
                  .blocks = arena_array(scratch, BlockState, index->blocks.count),
                  .work.items = arena_take(scratch, index->bound * sizeof(Id)),
                  .most_words = index->most_front_words};
-    decide_variant(&v, values, count);
+    bake_values(&v, values, count);
+    mark_variant(&v);
+    for (uint32_t n = 0; n < index->functions.count; n++)
+        shape_blocks(&v, index->functions.items[n].blocks);
 
     uint32_t *words = arena_take(output, v.most_words * sizeof *words);
-    Writer w = {&v, index, words};
+    Writer w = {&v, index, words, index->bound};
     copy_words(&w, index->words.items, HEADER_WORDS);
     for_each_in_span(index->front, n) write_global(&w, &index->nodes.items[n]);
     for (uint32_t i = 0; i < v.folded_locals.count; i++)
@@ -216,6 +230,8 @@ Words write_variant(const ModuleIndex *index, const SpecValue *values, uint32_t 
         if (is_live(&w, index->nodes.items[fn->nodes.first].result))
             write_function(&w, fn);
     }
+    enum { BOUND_WORD = 3 };
+    words[BOUND_WORD] = w.bound;
     uint32_t length = (uint32_t)(w.next - words);
     return (Words){words, length, length};
 }
