@@ -9,7 +9,7 @@ _Static_assert((int)CHECK_SAME == SPVMEND_SAME && (int)CHECK_DIFFERENT == SPVMEN
 static void log_path(void *run, const char *line)
 {
     const Run *own = run;
-    own->log(own->log_user, line);
+    own->log(own->callback_user, line);
 }
 
 CheckOptions checker_options(Run *run)

@@ -13,14 +13,15 @@ struct spvmend_context {
     Runtime runtime;
     Arena flag_arena;
     Options options;
-    bool wants_heap_report, wants_live_inputs;
+    bool wants_heap_report, wants_live_inputs, wants_fingerprint;
     Results results;
 
     spvmend_allocator allocator;
     spvmend_diagnostic_callback on_diagnostic;
     spvmend_cancel_callback is_cancelled;
     spvmend_log_callback log;
-    void *diagnostic_user, *cancel_user, *log_user;
+    spvmend_known_result_callback is_known;
+    void *diagnostic_user, *cancel_user, *log_user, *known_user;
 
     OsThreadState host; /* between enter_library and leave_library */
     const Run *run;     /* while there is one */
@@ -109,6 +110,15 @@ static bool ask_if_cancelled(void *user)
     return is_cancelled;
 }
 
+static bool ask_if_known(void *user, const spvmend_fingerprint *fingerprint)
+{
+    spvmend_context *context = user;
+    leave_library(context);
+    bool is_known = context->is_known(context->known_user, fingerprint);
+    enter_library(context);
+    return is_known;
+}
+
 spvmend_context *spvmend_create(const spvmend_allocator *allocator)
 {
     spvmend_allocator chosen = {allocate_from_libc, release_to_libc, NULL};
@@ -171,6 +181,21 @@ void spvmend_set_log_callback(spvmend_context *context, spvmend_log_callback cal
         context->log = callback;
         context->log_user = user;
     }
+}
+
+void spvmend_set_known_result_callback(spvmend_context *context,
+                                       spvmend_known_result_callback callback, void *user)
+{
+    if (context) {
+        context->is_known = callback;
+        context->known_user = user;
+    }
+}
+
+void spvmend_enable_fingerprint(spvmend_context *context, bool enabled)
+{
+    if (context)
+        context->wants_fingerprint = enabled;
 }
 
 void spvmend_enable_heap_report(spvmend_context *context, bool enabled)
@@ -381,8 +406,10 @@ static spvmend_status do_job(spvmend_context *context, const Job *job)
                .results = &context->results,
                .wants_heap_report = context->wants_heap_report,
                .wants_live_inputs = context->wants_live_inputs,
+               .wants_fingerprint = context->wants_fingerprint,
+               .is_known = context->is_known ? ask_if_known : NULL,
                .log = context->log ? forward_log : NULL,
-               .log_user = context};
+               .callback_user = context};
     context->run = &run;
     spvmend_status status = try_run(&run, job);
     if (status == SPVMEND_OK && context->has_fatal_warning)
@@ -475,6 +502,11 @@ const char *spvmend_heap_report(const spvmend_context *context)
 const spvmend_live_inputs *spvmend_get_live_inputs(const spvmend_context *context)
 {
     return context ? context->results.live_inputs : NULL;
+}
+
+const spvmend_fingerprint *spvmend_get_fingerprint(const spvmend_context *context)
+{
+    return context ? context->results.fingerprint : NULL;
 }
 
 size_t spvmend_format_diagnostic(const spvmend_diagnostic *diagnostic, const char *input_name,

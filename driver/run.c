@@ -4,6 +4,7 @@
 #include "heap/heap.h"
 #include "input/input.h"
 #include "ir/check_types.h"
+#include "ir/fingerprint.h"
 #include "link/link.h"
 
 static void drop_module(Run *run)
@@ -25,7 +26,7 @@ void load_module(Run *run, const uint32_t *words, size_t count)
 void log_text(const Run *run, const char *text)
 {
     if (run->log && !run->is_replay)
-        run->log(run->log_user, text);
+        run->log(run->callback_user, text);
 }
 
 static void print_module(Run *run, Words words, const char *step)
@@ -114,6 +115,27 @@ static const spvmend_live_inputs *report_live_inputs(Run *run)
     return arena_copy(arena, &found, sizeof found);
 }
 
+/* It may replace the run's module. */
+static const spvmend_fingerprint *take_fingerprint(Run *run, Words output)
+{
+    if (changes_module(run->options) && !writes_own_ids(&run->module))
+        load_module(run, output.items, output.count);
+    spvmend_fingerprint *fingerprint = arena_array(&run->results->arena, spvmend_fingerprint, 1);
+    begin_timing(run, "fingerprint");
+    fingerprint_words(&run->module, output, fingerprint->bytes);
+    end_timing(run);
+    return fingerprint;
+}
+
+/* A fingerprint leaves out the id bound, but the reader and the writer have checked that. */
+static bool is_known_to_be_valid(Run *run, Words output)
+{
+    Results *results = run->results;
+    if (run->is_known && !results->fingerprint)
+        results->fingerprint = take_fingerprint(run, output);
+    return run->is_known && run->is_known(run->callback_user, results->fingerprint);
+}
+
 void read_input(Run *run, const void *input, size_t size)
 {
     const Options *options = run->options;
@@ -145,11 +167,12 @@ void deliver_results(Run *run)
         results->heap_report = heap_report(&run->module, &results->arena);
     if (run->wants_live_inputs)
         results->live_inputs = report_live_inputs(run);
+    results->fingerprint = run->wants_fingerprint ? take_fingerprint(run, output) : NULL;
 
     runtime_poll(run->runtime);
     if (!options->skip_validation && !can_validate()) {
         warn_of_no_validator(&run->arena);
-    } else if (!options->skip_validation) {
+    } else if (!options->skip_validation && !is_known_to_be_valid(run, output)) {
         begin_timing(run, "validate");
         validate_output(run, output);
         end_timing(run);

@@ -13,6 +13,7 @@ typedef struct Results {
     const spvmend_live_inputs *live_inputs;
     const spvmend_prepared *prepared;
     const spvmend_comparison *comparison;
+    const spvmend_fingerprint *fingerprint;
     /* After linking: those of each input, which all lie in this arena. */
     const struct Results *stages;
     uint32_t stage_count;
@@ -48,9 +49,10 @@ typedef struct Run {
     Runtime *runtime;
     const Options *options;
     Results *results;
-    bool wants_heap_report, wants_live_inputs;
+    bool wants_heap_report, wants_live_inputs, wants_fingerprint;
     spvmend_log_callback log;
-    void *log_user;
+    spvmend_known_result_callback is_known;
+    void *callback_user;
 
     Arena arena;
     Tools tools;

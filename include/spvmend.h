@@ -95,8 +95,8 @@ SPVMEND_API void spvmend_set_cancel_callback(spvmend_context *context,
 /* Appends passes and sets options, spelled as on the command line: "-O", "--target-env=vulkan1.3".
  * Passes run in the order given. The strings are copied. On failure none of them takes effect.
  *
- * The flags that name files (-o, -Oconfig, --heap-report, --output-dir), --link-stages, --jobs,
- * --help and --version belong to the command. */
+ * The flags that name files (-o, -Oconfig, --heap-report, --output-dir, --manifest),
+ * --deduplicate, --link-stages, --jobs, --help and --version belong to the command. */
 SPVMEND_API spvmend_status spvmend_add_flags(spvmend_context *context, const char *const *flags,
                                              size_t count);
 
@@ -140,6 +140,27 @@ SPVMEND_API const char *spvmend_text(const spvmend_context *context);
 
 /* One JSON object that says what the application must set up, if enabled; otherwise NULL. */
 SPVMEND_API const char *spvmend_heap_report(const spvmend_context *context);
+
+/* --- Results that are the same --- */
+
+/* Two results share one only if they are the same module, apart from id numbers and the order of
+ * declarations. Compare only those that one release has made. */
+typedef struct {
+    uint8_t bytes[32];
+} spvmend_fingerprint;
+
+/* Whether every run finds its result's fingerprint. Off by default. */
+SPVMEND_API void spvmend_enable_fingerprint(spvmend_context *context, bool enabled);
+
+/* A result like the others; NULL unless it is enabled, or the callback below was asked. */
+SPVMEND_API const spvmend_fingerprint *spvmend_get_fingerprint(const spvmend_context *context);
+
+/* The callback is asked before a result is validated, and true skips that. Answer true only for
+ * the fingerprint of a run that succeeded with the same flags, in any context. */
+typedef bool (*spvmend_known_result_callback)(void *user, const spvmend_fingerprint *fingerprint);
+SPVMEND_API void spvmend_set_known_result_callback(spvmend_context *context,
+                                                   spvmend_known_result_callback callback,
+                                                   void *user);
 
 /* --- Stages of a pipeline --- */
 

@@ -1,20 +1,9 @@
 /* Many modules, on many threads. Each thread takes the next job until none is left. */
-#include "cli/plan.h"
-#include "cli/worker.h"
+#include "cli/ledger.h"
 #include "console/console.h"
-#include "support/libc_memory.h"
-#include "text/json.h"
-
-#include <errno.h>
-#include <stdlib.h>
 
 #define PROGRESS_SECONDS 0.1
 #define CLEAR_LINE "\r\033[K"
-
-typedef struct {
-    bool finished;
-    char *heap_report; /* NULL if the job failed */
-} Outcome;
 
 typedef struct {
     Command *command;
@@ -22,67 +11,14 @@ typedef struct {
     bool shows_progress;
 
     OsLock *lock; /* guards all that follows, and standard error */
-    uint32_t taken, finished, written;
-    uint64_t bytes_in, bytes_out;
+    uint32_t taken;
     double progress_shown;
     Verdicts verdicts;
-
-    /* Reports go out in the plan's order, so that the file is the same for any number of jobs.
-     * Only those that finish early wait in memory. */
-    OsOutput report;
-    Outcome *outcomes;
-    uint32_t reported;
-    bool report_is_spoiled;
+    Ledger ledger;
 } Batch;
 
-static void write_entry(Batch *batch, Arena *arena, uint32_t index)
+static void show_progress(Batch *batch, Worker *worker)
 {
-    const Job *job = &batch->plan.items[index];
-    const char *report = batch->outcomes[index].heap_report;
-    (void)fprintf(batch->report.stream, "%s\n{\"input\": %s, \"name\": %s, \"report\": %s}",
-                  index ? "," : "", json_string(arena, job->input), json_string(arena, job->name),
-                  report ? report : "null");
-}
-
-static void write_ready_entries(Batch *batch, Arena *arena)
-{
-    if (setjmp(arena->runtime->escape)) {
-        batch->report_is_spoiled = true;
-        return;
-    }
-    for (; batch->reported < batch->plan.count; batch->reported++) {
-        Outcome *outcome = &batch->outcomes[batch->reported];
-        if (!outcome->finished)
-            break;
-        write_entry(batch, arena, batch->reported);
-        free(outcome->heap_report);
-        outcome->heap_report = NULL;
-    }
-}
-
-static void record_report(Batch *batch, uint32_t index, const char *report)
-{
-    Outcome *outcome = &batch->outcomes[index];
-    *outcome = (Outcome){true, report ? copy_text(report) : NULL};
-    batch->report_is_spoiled |= report && !outcome->heap_report;
-
-    Runtime runtime = console_runtime(NULL);
-    Arena arena = {.runtime = &runtime};
-    write_ready_entries(batch, &arena);
-    arena_destroy(&arena);
-}
-
-static void record(Batch *batch, Worker *worker, uint32_t first, uint32_t count, bool written)
-{
-    batch->finished += count;
-    batch->written += written ? count : 0;
-    batch->bytes_in += written ? worker->input_size : 0;
-    batch->bytes_out += written ? worker->output_size : 0;
-    for (uint32_t i = 0; i < count && batch->outcomes; i++) {
-        spvmend_select_stage(worker->context, i);
-        record_report(batch, first + i, written ? spvmend_heap_report(worker->context) : NULL);
-    }
-
     bool speaks = worker->message_length != 0;
     if (speaks && batch->shows_progress)
         (void)fputs(CLEAR_LINE, stderr);
@@ -91,46 +27,26 @@ static void record(Batch *batch, Worker *worker, uint32_t first, uint32_t count,
         && (speaks || os_seconds() > batch->progress_shown + PROGRESS_SECONDS)) {
         batch->progress_shown = os_seconds();
         (void)fprintf(stderr, CLEAR_LINE "%lu/%lu modules, %lu failed",
-                      (unsigned long)batch->finished, (unsigned long)batch->plan.count,
-                      (unsigned long)(batch->finished - batch->written));
+                      (unsigned long)batch->ledger.finished, (unsigned long)batch->plan.count,
+                      (unsigned long)batch->ledger.failed);
     }
 }
 
-static bool make_parent(char *path)
+static bool is_known(void *user, const spvmend_fingerprint *fingerprint)
 {
-    char *name = (char *)os_base_name(path), first = *name;
-    *name = '\0';
-    bool made = os_make_folder(path);
-    *name = first;
-    return made;
+    Batch *batch = user;
+    os_lock(batch->lock);
+    bool is_found = has_result(&batch->ledger, fingerprint);
+    os_unlock(batch->lock);
+    return is_found;
 }
 
-/* Linked stages fit only each other, so all are complete before any takes its place. */
-static bool write_outputs(const Batch *batch, Worker *worker, const Job *jobs, uint32_t count)
+static bool perform(Batch *batch, Worker *worker, uint32_t first, uint32_t count)
 {
-    OsOutput outputs[SPVMEND_MOST_STAGES] = {{0}};
-    char *paths[SPVMEND_MOST_STAGES] = {0};
-    bool written = true;
-    for (uint32_t i = 0; i < count && written; i++) {
-        char *path = paths[i] = os_join(batch->command->output_folder, jobs[i].name);
-        worker->input = jobs[i].input;
-        spvmend_select_stage(worker->context, i);
-        written = check_write(worker, path && make_parent(path), path ? path : jobs[i].name)
-                  && stage_module(worker, &outputs[i], path);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        written = written && check_write(worker, os_output_commit(&outputs[i]), paths[i]);
-        os_output_discard(&outputs[i]);
-        free(paths[i]);
-    }
-    return written;
-}
-
-static bool perform(const Batch *batch, Worker *worker, const Job *jobs, uint32_t count)
-{
+    const Job *jobs = &batch->plan.items[first];
     bool done = batch->command->links_stages ? link_files(worker, jobs, count)
                                              : transform_file(worker, jobs->input);
-    return done && write_outputs(batch, worker, jobs, count);
+    return done && take_results(&batch->ledger, worker, first);
 }
 
 static void work(void *user)
@@ -139,14 +55,16 @@ static void work(void *user)
     Worker worker = {0};
     bool is_ready = open_worker(&worker, batch->command);
     worker.holds_messages = true;
+    spvmend_set_known_result_callback(worker.context, is_known, batch);
     os_lock(batch->lock);
     while (is_ready && batch->taken < batch->plan.count && !os_interrupted()) {
         uint32_t first = batch->taken, count = 1 + batch->plan.items[first].later_stages;
         batch->taken += count;
         os_unlock(batch->lock);
-        bool written = perform(batch, &worker, &batch->plan.items[first], count);
+        bool succeeded = perform(batch, &worker, first, count);
         os_lock(batch->lock);
-        record(batch, &worker, first, count, written);
+        finish_jobs(&batch->ledger, &worker, first, succeeded);
+        show_progress(batch, &worker);
     }
     for (uint32_t i = 0; i < COUNT_OF(worker.verdicts.counts); i++)
         batch->verdicts.counts[i] += worker.verdicts.counts[i];
@@ -157,11 +75,15 @@ static void work(void *user)
 
 static void print_summary(const Batch *batch, double seconds)
 {
-    (void)fprintf(
-        stderr, "%s%lu of %lu modules written, %lu failed; %.1f KB in, %.1f KB out; %.2f s\n",
-        batch->shows_progress ? CLEAR_LINE : "", (unsigned long)batch->written,
-        (unsigned long)batch->plan.count, (unsigned long)(batch->finished - batch->written),
-        (double)batch->bytes_in / 1024, (double)batch->bytes_out / 1024, seconds);
+    const Ledger *ledger = &batch->ledger;
+    (void)fprintf(stderr, "%s%lu of %lu modules written, ", batch->shows_progress ? CLEAR_LINE : "",
+                  (unsigned long)(ledger->finished - ledger->failed - ledger->duplicates),
+                  (unsigned long)batch->plan.count);
+    if (batch->command->deduplicates)
+        (void)fprintf(stderr, "%lu the same as another, ", (unsigned long)ledger->duplicates);
+    (void)fprintf(stderr, "%lu failed; %.1f KB in, %.1f KB out; %.2f s\n",
+                  (unsigned long)ledger->failed, (double)ledger->bytes_in / 1024,
+                  (double)ledger->bytes_out / 1024, seconds);
 }
 
 static void print_verdicts(Verdicts verdicts)
@@ -175,43 +97,16 @@ static void print_verdicts(Verdicts verdicts)
                       same ? 100 * verdicts.coverage / (double)same : 0);
 }
 
-static bool open_report(Batch *batch, Worker *speaker)
-{
-    const char *path = batch->command->heap_report;
-    if (!path)
-        return true;
-    if (!check_write(speaker, os_output_open(&batch->report, path), path))
-        return false;
-    (void)fputs("{\"version\": 1, \"modules\": [", batch->report.stream);
-    return true;
-}
-
-/* A report that lacks some input is not written. */
-static bool close_report(Batch *batch, Worker *speaker)
-{
-    const char *path = batch->command->heap_report;
-    bool written = !path;
-    if (path && batch->finished == batch->plan.count) {
-        (void)fputs("\n]}\n", batch->report.stream);
-        errno = ENOMEM;
-        written = check_write(speaker,
-                              !batch->report_is_spoiled && os_output_commit(&batch->report), path);
-    }
-    os_output_discard(&batch->report);
-    for (uint32_t i = 0; path && i < batch->plan.count; i++)
-        free(batch->outcomes[i].heap_report);
-    return written;
-}
-
-static bool run_jobs(Batch *batch, Worker *speaker)
+static bool run_jobs(Batch *batch)
 {
     double started = os_seconds();
     unsigned threads = batch->command->jobs ? batch->command->jobs : os_core_count();
     os_run_threads(threads < batch->plan.count ? threads : batch->plan.count, work, batch);
-    if (os_is_terminal(stderr) || batch->written < batch->plan.count)
+    bool all_succeeded = batch->ledger.finished == batch->plan.count && !batch->ledger.failed;
+    if (os_is_terminal(stderr) || !all_succeeded)
         print_summary(batch, os_seconds() - started);
     print_verdicts(batch->verdicts);
-    return close_report(batch, speaker) && batch->written == batch->plan.count;
+    return all_succeeded;
 }
 
 bool run_batch(Command *command)
@@ -219,8 +114,7 @@ bool run_batch(Command *command)
     Batch batch = {.command = command,
                    .plan = plan_batch(command),
                    .shows_progress = console_is_interactive()};
-    if (command->heap_report)
-        batch.outcomes = arena_array(command->arena, Outcome, batch.plan.count);
+    batch.ledger = make_ledger(command, batch.plan);
     batch.lock = os_lock_create();
     if (!batch.lock)
         refuse(command, "out-of-memory", "out of memory");
@@ -231,7 +125,8 @@ bool run_batch(Command *command)
     const char *folder = command->output_folder;
     bool done = open_worker(&speaker, command)
                 && check_write(&speaker, os_make_folder(folder), folder)
-                && open_report(&batch, &speaker) && run_jobs(&batch, &speaker);
+                && open_ledger(&batch.ledger, &speaker) && run_jobs(&batch);
+    done = close_ledger(&batch.ledger, &speaker) && done;
     close_worker(&speaker);
     os_lock_destroy(batch.lock);
     return done;

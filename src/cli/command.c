@@ -22,6 +22,12 @@ static const Option own_options[] = {
      SWITCH(Command, links_stages)},
     {"--jobs", "work on N modules at once (default: one for each core)", TAKES("N", set_count),
      FIELD(Command, jobs), .number = MOST_JOBS},
+    {"--manifest", "write JSON that maps a batch's inputs to their outputs and hashes",
+     TAKES("FILE", set_once), FIELD(Command, manifest)},
+    {"--deduplicate",
+     "write each distinct result of a batch once, under the first name that has it; --manifest "
+     "says which file serves each input",
+     SWITCH(Command, deduplicates)},
     {"--heap-report", "write JSON that tells the application what to set up",
      TAKES("FILE", set_once), FIELD(Command, heap_report)},
     {"-Oconfig", "read flags from FILE; its passes run before all others", VALUE_REQUIRED, "FILE",

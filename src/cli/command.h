@@ -10,9 +10,9 @@ typedef struct {
     Strings flags;
     Strings inputs, configs;
     Strings argument_files; /* the config files and lists that have been read */
-    const char *output, *output_folder, *heap_report;
+    const char *output, *output_folder, *heap_report, *manifest;
     uint32_t jobs; /* 0 for one on each core */
-    bool links_stages;
+    bool links_stages, deduplicates;
     bool wants_help, wants_version;
 } Command;
 

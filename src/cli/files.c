@@ -61,15 +61,27 @@ ReservedFiles reserve_files(Command *command)
         reserved.report = output_file(command, command->heap_report);
         spare_arguments(command, &reserved, reserved.report);
     }
+    if (command->manifest) {
+        reserved.manifest = output_file(command, command->manifest);
+        spare_arguments(command, &reserved, reserved.manifest);
+        if (reserved.report.path && is_one_file(reserved.report, reserved.manifest))
+            refuse(command, "conflicting-arguments",
+                   "the heap report and the manifest would both be written to '%s'",
+                   command->manifest);
+    }
     return reserved;
+}
+
+static void spare_module(Command *command, const char *what, File list, File input, File output)
+{
+    if (list.path && (is_one_file(list, input) || is_one_file(list, output)))
+        refuse(command, "conflicting-arguments",
+               "the %s '%s' would overwrite a module; give it a file of its own", what, list.path);
 }
 
 void check_module_files(Command *command, const ReservedFiles *reserved, File input, File output)
 {
-    File report = reserved->report;
     spare_arguments(command, reserved, output);
-    if (report.path && (is_one_file(report, input) || is_one_file(report, output)))
-        refuse(command, "conflicting-arguments",
-               "the heap report '%s' would overwrite a module; give it a file of its own",
-               report.path);
+    spare_module(command, "heap report", reserved->report, input, output);
+    spare_module(command, "manifest", reserved->manifest, input, output);
 }

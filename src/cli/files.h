@@ -19,9 +19,9 @@ File output_file(Command *command, const char *path);
  * nothing. */
 bool is_one_file(File a, File b);
 
-/* The files that no module may share: the heap report, config files and lists. */
+/* The files that no module may share: the heap report, the manifest, config files and lists. */
 typedef struct {
-    File report;
+    File report, manifest;
     Vec(File) arguments;
 } ReservedFiles;
 

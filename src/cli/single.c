@@ -9,6 +9,10 @@ static void check_files(Command *command, const char *input)
         refuse(command, output ? "conflicting-arguments" : "missing-output",
                "--link-stages writes a module for each stage, so it needs --output-dir=DIR, and "
                "no -o");
+    if (command->manifest || command->deduplicates)
+        refuse(command, output ? "conflicting-arguments" : "missing-output",
+               "%s is for a batch; name its folder with --output-dir=DIR, in place of -o",
+               command->manifest ? "--manifest" : "--deduplicate");
     if (!output)
         refuse(command, "missing-output",
                "-o required: name the output with -o FILE, or use --output-dir=DIR for many "
@@ -38,7 +42,7 @@ static bool write_results(Worker *worker, const Command *command)
     /* Ctrl-C now would leave a temporary file behind, and the end is near. */
     os_catch_interrupts();
     bool written = (!report_path || stage_report(worker, &report, report_path))
-                   && stage_module(worker, &module, command->output)
+                   && stage_module(worker, &module, command->output, content_of(worker))
                    && check_write(worker, os_output_commit(&module), command->output)
                    && (!report_path || check_write(worker, os_output_commit(&report), report_path));
     os_output_discard(&module);

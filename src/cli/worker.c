@@ -100,7 +100,7 @@ static bool is_interrupted(void *user)
     return os_interrupted();
 }
 
-static bool complain(Worker *worker, const char *code, const char *message)
+bool complain(Worker *worker, const char *code, const char *message)
 {
     say_diagnostic(worker, &(spvmend_diagnostic){.severity = SPVMEND_SEVERITY_ERROR,
                                                  .code = code,
@@ -118,6 +118,7 @@ bool open_worker(Worker *worker, const Command *command)
     spvmend_set_log_callback(context, on_log, worker);
     spvmend_set_cancel_callback(context, is_interrupted, NULL);
     spvmend_enable_heap_report(context, command->heap_report != NULL);
+    spvmend_enable_fingerprint(context, command->manifest || command->deduplicates);
     return spvmend_add_flags(context, command->flags.items, command->flags.count) == SPVMEND_OK;
 }
 
@@ -175,7 +176,7 @@ static void tell_comparison(Worker *worker, bool has_run)
 
 bool transform_file(Worker *worker, const char *path)
 {
-    worker->input_size = worker->output_size = 0;
+    worker->input_size = 0;
     spvmend_input input = read_module(worker, path);
     bool done = input.bytes && spvmend_run(worker->context, input.bytes, input.size) == SPVMEND_OK;
     free((void *)input.bytes);
@@ -185,7 +186,7 @@ bool transform_file(Worker *worker, const char *path)
 
 bool link_files(Worker *worker, const Job *stages, uint32_t count)
 {
-    worker->input_size = worker->output_size = 0;
+    worker->input_size = 0;
     spvmend_input *inputs = calloc(count, sizeof *inputs);
     if (!inputs)
         return complain(worker, "out-of-memory", "out of memory");
@@ -214,23 +215,28 @@ bool check_write(Worker *worker, bool succeeded, const char *path)
     return complain(worker, "cannot-write", message);
 }
 
-bool stage_module(Worker *worker, OsOutput *output, const char *path)
+Content content_of(const Worker *worker)
+{
+    const char *text = spvmend_text(worker->context);
+    if (text)
+        return (Content){text, strlen(text), true};
+    size_t count = 0;
+    const uint32_t *words = spvmend_words(worker->context, &count);
+    return (Content){words, count * sizeof *words, false};
+}
+
+bool stage_module(Worker *worker, OsOutput *output, const char *path, Content content)
 {
     if (!check_write(worker, os_output_open(output, path), path))
         return false;
-    size_t count = 0;
-    const void *words = spvmend_words(worker->context, &count);
-    const char *text = spvmend_text(worker->context);
-    size_t size = text ? strlen(text) : count * sizeof(uint32_t);
-    worker->output_size += size;
     if (os_is_terminal(output->stream)) {
-        if (!text)
+        if (!content.is_text)
             return complain(worker, "binary-to-terminal",
                             "a binary would garble the terminal; redirect it, or add --emit-text");
-        print_harmless(output->stream, text);
+        print_harmless(output->stream, content.bytes);
     } else {
         (void)setvbuf(output->stream, NULL, _IONBF, 0);
-        (void)fwrite(text ? text : words, 1, size, output->stream);
+        (void)fwrite(content.bytes, 1, content.size, output->stream);
     }
     return check_write(worker, os_output_flush(output), path);
 }

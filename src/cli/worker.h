@@ -18,7 +18,7 @@ typedef struct {
     spvmend_context *context;
     const char *input; /* its name in messages */
     const Job *stages; /* while it links them */
-    size_t input_size, output_size;
+    size_t input_size;
     Verdicts verdicts;
 
     /* In a batch, messages wait here, so that those of one module appear together. */
@@ -35,8 +35,20 @@ void close_worker(Worker *worker);
 bool transform_file(Worker *worker, const char *path);
 bool link_files(Worker *worker, const Job *stages, uint32_t count);
 
-/* Writes the result to a file that is left for the caller to commit. */
-bool stage_module(Worker *worker, OsOutput *output, const char *path);
+/* What goes in a module's file. A NUL follows text. */
+typedef struct {
+    const void *bytes;
+    size_t size;
+    bool is_text;
+} Content;
+
+Content content_of(const Worker *worker); /* of the result that its context gives */
+
+/* Writes to a file that is left for the caller to commit. */
+bool stage_module(Worker *worker, OsOutput *output, const char *path, Content content);
+
+/* Reports an error, and returns false. */
+bool complain(Worker *worker, const char *code, const char *message);
 
 /* Passes `succeeded` on, after reporting errno if it is false. */
 bool check_write(Worker *worker, bool succeeded, const char *path);

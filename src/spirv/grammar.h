@@ -42,8 +42,8 @@ typedef struct {
 
 enum { NEVER_CORE = 0xff };
 
-/* The words ahead of a module's first instruction. */
-enum { HEADER_WORDS = 5 };
+/* The words ahead of a module's first instruction, and which of them is the id bound. */
+enum { HEADER_WORDS = 5, HEADER_BOUND = 3 };
 
 enum {
     TRAIT_RESULT = 1,

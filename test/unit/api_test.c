@@ -55,6 +55,7 @@ static spvmend_context *create(Host *host)
     spvmend_set_diagnostic_callback(context, note, host);
     spvmend_set_cancel_callback(context, should_cancel, host);
     spvmend_enable_heap_report(context, true);
+    spvmend_enable_fingerprint(context, true);
     return context;
 }
 
@@ -383,8 +384,38 @@ START_TEST(every_allocation_of_linking_may_fail)
 }
 END_TEST
 
+static bool is_this_one(void *user, const spvmend_fingerprint *fingerprint)
+{
+    return memcmp(user, fingerprint, sizeof *fingerprint) == 0;
+}
+
+START_TEST(a_known_result_is_not_validated)
+{
+    /* Only the validator misses the capability for this type. */
+    static const char invalid[] = "OpCapability Shader\nOpCapability Linkage\n"
+                                  "OpMemoryModel Logical GLSL450\n%long = OpTypeInt 64 0\n";
+    spvmend_context *lax = spvmend_create(NULL), *strict = spvmend_create(NULL);
+    ck_assert_int_eq(add_flags(lax, "--skip-validation"), SPVMEND_OK);
+    ck_assert_int_eq(spvmend_run(lax, invalid, strlen(invalid)), SPVMEND_OK);
+    ck_assert_ptr_null(spvmend_get_fingerprint(lax));
+    spvmend_enable_fingerprint(lax, true);
+    ck_assert_int_eq(spvmend_run(lax, invalid, strlen(invalid)), SPVMEND_OK);
+
+    spvmend_fingerprint known = {{0}};
+    spvmend_set_known_result_callback(strict, is_this_one, &known);
+    ck_assert_int_eq(spvmend_run(strict, invalid, strlen(invalid)), SPVMEND_ERROR_INPUT);
+    ck_assert_ptr_null(spvmend_get_fingerprint(strict));
+    known = *spvmend_get_fingerprint(lax);
+    ck_assert_int_eq(spvmend_run(strict, invalid, strlen(invalid)), SPVMEND_OK);
+    ck_assert(is_this_one(&known, spvmend_get_fingerprint(strict)));
+    spvmend_destroy(lax);
+    spvmend_destroy(strict);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_known_result_is_not_validated);
     tcase_add_test(tests, linking_gives_a_result_for_each_input);
     tcase_add_test(tests, every_allocation_of_linking_may_fail);
     tcase_add_loop_test(tests, every_allocation_may_fail, 0, sizeof jobs / sizeof *jobs);
