@@ -1,5 +1,5 @@
 /* spvmend_prepare and spvmend_specialize. */
-#include "driver/run.h"
+#include "driver/check.h"
 
 #include "eval/value.h"
 #include "ir/check_types.h"
@@ -86,28 +86,52 @@ static SpecValues check_values(Run *run, const spvmend_prepared *prepared,
     return values;
 }
 
-/* The IR does what the index would have done, and keeps debug information true. */
-static void specialize_through_ir(Run *run, const spvmend_prepared *prepared, SpecValues given)
+/* The run's options with the values, and without passes. */
+static Options *with_values(Run *run, SpecValues given)
 {
-    static const char *const clean_up[] = {"--ccp", "--eliminate-dead-branches",
-                                           "--eliminate-dead-code-aggressive"};
     Options *options = &run->changed_options;
     *options = *run->options;
     options->calls.count = options->calls.capacity = 0;
     options->calls.items = NULL;
-    parse_flags(options, &run->arena, clean_up, COUNT_OF(clean_up));
-    for (uint32_t i = 0; i < run->options->calls.count; i++)
-        vec_push(&run->arena, options->calls, run->options->calls.items[i]);
     for (uint32_t i = 0; i < given.count; i++)
         given.items[i].text =
             arena_format(&run->arena, "#%llx", (unsigned long long)given.items[i].bits);
     options->settings.variant.values = given.items;
     options->settings.variant.value_count = given.count;
+    return options;
+}
+
+/* The IR does what the index would have done, and keeps debug information true. */
+static void specialize_through_ir(Run *run, const spvmend_prepared *prepared, SpecValues given)
+{
+    static const char *const clean_up[] = {"--ccp", "--eliminate-dead-branches",
+                                           "--eliminate-dead-code-aggressive"};
+    Options *options = with_values(run, given);
+    parse_flags(options, &run->arena, clean_up, COUNT_OF(clean_up));
+    for (uint32_t i = 0; i < run->options->calls.count; i++)
+        vec_push(&run->arena, options->calls, run->options->calls.items[i]);
     options->settings.preserve_bindings |= prepared->settings.preserve_bindings;
     options->settings.preserve_interface |= prepared->settings.preserve_interface;
     options->settings.preserve_spec_constants |= prepared->settings.preserve_spec_constants;
     run->options = options;
     perform_run(run, prepared->words.items, prepared->words.count * sizeof(uint32_t));
+}
+
+/* --check: the index's work must do what the prepared module does with the values baked in by the
+ * IR. The context's own passes are checked afterwards, as in any run. */
+static void check_variant(Run *run, const spvmend_prepared *prepared, SpecValues given,
+                          Words variant)
+{
+    const Options *options = run->options;
+    run->options = with_values(run, given);
+    run->changed_options.settings.heap.native = false;
+    run->changed_options.settings.variant.entry_point_count =
+        run->changed_options.settings.variant.renaming_count = 0;
+    run->input = prepared->words;
+    check_output(run, variant);
+    run->changed_options = *options;
+    if (!changes_module(options))
+        run->changed_options.check = (CheckRequest){0};
 }
 
 void specialize_module(Run *run, const spvmend_prepared *prepared,
@@ -126,9 +150,11 @@ void specialize_module(Run *run, const spvmend_prepared *prepared,
     }
     bool is_final = options->skip_validation && !changes_module(options) && !options->emit_text
                     && !options->verify && !options->time_report && !options->print_all
-                    && !run->wants_heap_report && !run->wants_live_inputs;
+                    && !options->check.is_on && !run->wants_heap_report && !run->wants_live_inputs;
     Words words = write_variant(prepared->index, given.items, given.count, &run->arena,
                                 is_final ? &run->results->arena : &run->arena);
+    if (options->check.is_on)
+        check_variant(run, prepared, given, words);
     run->is_variant = true;
     run->results->words = words.items;
     run->results->word_count = words.count;

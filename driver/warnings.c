@@ -12,6 +12,7 @@ static const Option general_flags[] = {
 static const struct {
     const char *flag, *help;
 } warnings[] = {
+    {PREFIX "check-cannot-tell", "silence: --check reaches no verdict"},
     {PREFIX "coherence-assumed", "silence: a heap resource is taken to be coherent"},
     {PREFIX "heap-counters-not-named", "silence: no flag names the counters of a heap"},
     {PREFIX "heap-left-emulated", "silence: a heap stays on descriptor sets"},

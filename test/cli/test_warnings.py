@@ -38,7 +38,7 @@ class Warnings(kit.TestCase):
         codes = set(re.findall(r'report_warning\([^";]*"([a-z-]+)",', source))
         codes |= set(re.findall(r'SEVERITY_WARNING,\s*\.code = "([a-z-]+)"', source))
         flags = set(re.findall(r"^  -Wno-(\S+)", kit.must(kit.SPVMEND, "--help"), re.M))
-        self.assertEqual(codes | {"coherence-assumed"}, flags)
+        self.assertEqual(codes | {"coherence-assumed", "check-cannot-tell"}, flags)
 
     def test_an_option_of_dxc_points_to_its_program(self):
         for option in ("-Fo", "-spirv", "-Tps_6_0", "-fspv-reflect", "-O3"):

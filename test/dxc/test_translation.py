@@ -11,7 +11,7 @@ HEAP_WRITES = {(1, 2): 42, (3, 0): 7, (4, 1): 10, (34, 0): 11}
 
 class Translation(DxcCase):
     def test_the_default_is_optimized_for_vulkan_1_0(self):
-        text = self.listing("plain")
+        text = self.listing("plain", "--check")
         kit.validate(self.output, env="vulkan1.0")
         self.assertNotRegex(text, "OpFunctionCall|OpLoopMerge|%unused|Interlock")
         self.assertEqual(kit.execute(self.output)[0, 0], 27)

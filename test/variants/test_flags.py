@@ -45,7 +45,7 @@ class Specialize(Case):
         self.assertEqual(kit.execute(output), {(0, 0): 8, (0, 9): 5})
 
     def test_it_needs_no_other_flag(self):
-        output = self.transformed(self.compiled(SHADER), "--specialize=rounds:4")
+        output = self.transformed(self.compiled(SHADER), "--specialize=rounds:4", "--check")
         self.assertEqual(kit.execute(output)[0, 0], 5)
 
     def test_linked_stages_share_the_values_out(self):
@@ -98,7 +98,7 @@ class EntryPoints(Case):
         self.assertEqual(self.entry_points("-O", *swap), ["clear", "fill", "shade"])
         chosen = ["--entry-point=fill", "--entry-point=shade"]
         renamed = ["--rename-entry-point=fill:main", "--rename-entry-point=shade:main"]
-        self.assertEqual(self.entry_points("-O", *chosen, *renamed), ["main", "main"])
+        self.assertEqual(self.entry_points("-O", "--check", *chosen, *renamed), ["main", "main"])
 
     def test_mistakes(self):
         for flags, pattern in (

@@ -149,6 +149,12 @@ class Library(kit.TestCase):
         self.assertEqual(kit.succeeded(self.attempt(module, [{0: 1}])).stderr, "")
         self.assertIn("[no-such-constant]", kit.succeeded(self.attempt(module, [{9: 1}])).stderr)
 
+    def test_the_checker_agrees_on_the_ubershader(self):
+        rng = random.Random(1)
+        variants = [{n: rng.getrandbits(32) for n in range(5)} for _ in range(2)]
+        result = self.attempt(kit.ROOT / "bench" / "ubershader.spv", variants, "", "--check")
+        self.assertEqual(kit.succeeded(result).stderr, "")
+
     def test_threads_give_the_same_bytes(self):
         ubershader = kit.ROOT / "bench" / "ubershader.spv"
         variants = [{n: 0x9E3779B1 * (n + k % 2 + 1) % 2**32 for n in range(5)} for k in range(12)]
