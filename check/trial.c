@@ -42,7 +42,7 @@ static void list_side(Trial *trial, uint32_t side, const Words *modules)
 
 static void decode_stage(Trial *trial, uint32_t stage, uint32_t variant)
 {
-    const Program *programs[2];
+    const Program *programs[2] = {0};
     bool has_collectives = false;
     for (uint32_t side = 0; side < trial->side_count; side++) {
         trial->failed_side = side;

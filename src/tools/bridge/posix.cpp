@@ -17,7 +17,7 @@ struct Loaded {
     char problem[PATH_MAX + 256]; // empty after success
 };
 
-#ifdef SPIRV_TOOLS_FILE
+#if defined(SPIRV_TOOLS_FILE) && !defined(BRIDGE_CALLS_HOST)
 
 // Opens the copy beside the file that holds this code.
 void *open_own_copy()
@@ -41,7 +41,8 @@ bool fill(SpirvTools &tools)
 
 #else
 
-// A static SPIRV-Tools is linked with its names hidden, so nothing can take its place.
+// A static SPIRV-Tools is linked with its names hidden, so nothing can take its place. Only the
+// static libSPIRV-Tools-opt calls the host's, as the original does.
 bool fill(SpirvTools &tools)
 {
 #define TAKE(result, name, parameters) tools.name = name;
