@@ -29,7 +29,7 @@ typedef struct {
  */
 static Grid grid_if_exact(double step, double low, double high)
 {
-    bool fits = step >= 0x1p-64 && step <= 0x1p64 && fmax(-low, high) <= step * 0x1p24;
+    bool fits = step >= 0x1p-64 && step <= 0x1p64 && -low <= step * 0x1p24 && high <= step * 0x1p24;
     return fits ? (Grid){step, low, high} : (Grid){0};
 }
 
@@ -38,22 +38,24 @@ static Grid either_grid(Grid a, Grid b)
     return grid_if_exact(fmin(a.step, b.step), fmin(a.low, b.low), fmax(a.high, b.high));
 }
 
-static Grid grid_of_number(uint64_t bits)
+static Grid grid_of_number(uint32_t bits)
 {
-    Arithmetic a = {.width = 32};
-    double x = decode_float(&a, bits);
-    if (a.failed || !isnormal(x))
+    float x, rest;
+    memcpy(&x, &bits, sizeof x);
+    if (!isnormal(x))
         return bits ? (Grid){0} : (Grid){1, 0, 0};
-    uint64_t significand = bits | (uint64_t)1 << mantissa_bits(32);
-    double lowest_bit = (double)(significand & (0 - significand));
-    return grid_if_exact(ldexp(lowest_bit, ilogb(x) - (int)mantissa_bits(32)), x, x);
+    /* The step is what the lowest bit that is set is worth. */
+    bits = bits & low_bits(mantissa_bits(32)) ? bits & (bits - 1) : 0;
+    memcpy(&rest, &bits, sizeof rest);
+    return grid_if_exact(fabs((double)x - rest), x, x);
 }
 
 static Grid grid_of_constant(const Value *value)
 {
-    Grid grid = grid_of_number(value->lanes[0]);
+    Grid grid = grid_of_number((uint32_t)value->lanes[0]);
     for (uint32_t i = 1; i < lane_count(value->shape); i++)
-        grid = either_grid(grid, grid_of_number(value->lanes[i]));
+        if (value->lanes[i] != value->lanes[0])
+            grid = either_grid(grid, grid_of_number((uint32_t)value->lanes[i]));
     return grid;
 }
 
@@ -62,8 +64,8 @@ static Grid grid_of_product(Grid x, Grid y)
 {
     if (y.low <= 0)
         return (Grid){0};
-    return grid_if_exact(x.step * y.step, fmin(x.low * y.low, x.low * y.high),
-                         fmax(x.high * y.low, x.high * y.high));
+    return grid_if_exact(x.step * y.step, x.low * (x.low < 0 ? y.high : y.low),
+                         x.high * (x.high < 0 ? y.low : y.high));
 }
 
 static Grid grid_of(Search *s, Id id, uint32_t depth);
