@@ -18,16 +18,23 @@ DXC_GENERATOR = 14
 WORST_ROWS = 12
 COLUMNS = ["Instructions", "VGPRs", "Scratch size"]
 
+# What DXC runs after its front end. Without the last flag, the driver crashes on most heap shaders.
+PEER_PASSES = [
+    "--legalize-hlsl",
+    "--descriptor-composite-scalar-replacement",
+    "-O",
+    "--spread-volatile-semantics",
+    "--fix-opextinst-opcodes",
+    "--trim-capabilities",
+]
+
 Cost = dict[str, float]
 
 
 def measure(build: Path, command: list[object], module: Path, output: Path) -> Cost | None:
     """The driver's statistics for what the command makes of the module."""
-    from_dxc = int.from_bytes(module.read_bytes()[10:12], "little") == DXC_GENERATOR
-    program, *flags = command
-    flags += [*(PASSES if from_dxc else ["-O"]), *TARGET, "--skip-validation"]
     validator = ["spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout"]
-    if output_of(program, *flags, module, "-o", output) is None:
+    if output_of(*command, *TARGET, "--skip-validation", module, "-o", output) is None:
         return None
     if output_of(*validator, output) is None:
         return None
@@ -78,15 +85,17 @@ def main() -> int:
     )
 
     print("\nmachine code for a Radeon RX 6800\n")
-    command = [options.build / "spvmend", *options.flags.split()]
+    spvmend, flags = options.build / "spvmend", options.flags.split()
     costs = {}
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, "out.spv")
         for module in find_modules(parser, options.paths or [CORPUS / "renderer"]):
-            peer = measure(options.build, ["spirv-opt"], module, output)
+            from_dxc = int.from_bytes(module.read_bytes()[10:12], "little") == DXC_GENERATOR
+            passes, peer_passes = (PASSES, PEER_PASSES) if from_dxc else (["-O"], ["-O"])
+            peer = measure(options.build, ["spirv-opt", *peer_passes], module, output)
             if not peer:
                 continue
-            ours = measure(options.build, command, module, output)
+            ours = measure(options.build, [spvmend, *passes, *flags], module, output)
             if not ours:
                 sys.exit(f"{module}: spvmend gave no output that the driver takes")
             costs[module] = ours, peer
