@@ -45,7 +45,8 @@ static inline Shape shape_of(const Module *m, Id type)
         rows = part->args[AT_TypeVector_ComponentCount];
         part = rows >= 2 && rows <= 4 ? def(m, part->args[AT_TypeVector_ComponentType]) : NULL;
     }
-    return is_word_type(part) ? usual[part->op == SpvOpTypeFloat][rows - 1] : find_shape(m, type);
+    return part && is_word_type(part) ? usual[part->op == SpvOpTypeFloat][rows - 1]
+                                      : find_shape(m, type);
 }
 
 static inline Shape shape_of_value(const Module *m, Id value)

@@ -18,8 +18,11 @@ OPTION_GROUPS = {
     "Files and jobs",
     "Descriptor heaps",
     "What the input means",
+    "Variants",
     "Output",
     "Validation",
+    "Checking",
+    "Warnings",
     "Looking inside",
 }
 
