@@ -80,7 +80,7 @@ static void keep_construct_around(Liveness *l, const Inst *inst)
         keep_part(l, header, LIVE_CONSTRUCT);
 }
 
-static inline void keep_operands(Liveness *l, const Inst *inst)
+static HOT_INLINE void keep_operands(Liveness *l, const Inst *inst)
 {
     for_each_id_arg(inst, i)
         keep_value(l, arg(l->m, inst, i));

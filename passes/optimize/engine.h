@@ -60,6 +60,12 @@ typedef struct {
     /* By id: how an instruction looked when the simplifier last found no fold for it. That does not
      * carry over to another flag, which may change a constant, a type or a mode under it. */
     SideTable *fingerprints;
+
+    /* The latest sweep, which tells the next one on the same function how much room it needs. */
+    struct {
+        const Function *fn;
+        uint32_t values, last_serial;
+    } swept;
 } Engine;
 
 Engine start_engine(Module *m);

@@ -5,13 +5,15 @@
  *     %y = OpFunctionCall %float %f %x
  *
  * A function with several callers is finished first, callees inlined and simplified, and is then
- * copied. One with a single caller is moved there as it is, from the outside in: finishing each
- * level of a long call chain would go over the same code once per level. */
+ * copied to all but the last of them, which gets the original. One with a single caller is moved
+ * there as it is, from the outside in: finishing each level of a long call chain would go over the
+ * same code once per level. */
 #include "optimize/fingerprints.h"
 #include "optimize/steps.h"
 
 typedef struct {
-    uint32_t calls, size;
+    uint32_t calls; /* that are not yet inlined */
+    uint32_t size;
     bool may_stay; /* it is a root, or a call to it may not be inlined */
     bool is_finished;
 } Callee;
@@ -84,6 +86,18 @@ static BlockVec move_body(Module *m, Function *callee, Inst *call)
     }
     remove_function(m, callee);
     return blocks;
+}
+
+/* The last call gets the original, which then lacks its names just as a copy does. */
+static BlockVec move_last_copy(Module *m, Function *callee, Inst *call)
+{
+    for_each_block(callee, block) {
+        set_name(m, block->label.id, NULL);
+        for_each_inst(block, inst)
+            if (inst->op != OP_USE)
+                set_name(m, inst->id, NULL);
+    }
+    return move_body(m, callee, call);
 }
 
 static BlockVec copy_body(const Engine *e, Function *callee, Inst *call)
@@ -204,7 +218,11 @@ static void inline_calls(Inliner *in, Function *fn)
             block = inst ? inst->block : block;
         } else if (info_of(in, callee)->is_finished && !callee->irreducible
                    && fits_budget(in, call, callee)) {
-            splice_body(m, copy_body(in->engine, callee, call), call);
+            Callee *info = info_of(in, callee);
+            bool is_last = --info->calls == 0 && !info->may_stay && callee != fn;
+            splice_body(
+                m, is_last ? move_last_copy(m, callee, call) : copy_body(in->engine, callee, call),
+                call);
         }
         arena_rewind(&m->scratch, mark);
     }

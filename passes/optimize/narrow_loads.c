@@ -69,7 +69,8 @@ bool narrow_loads(Module *m, Function *fn, const double *share)
     if (candidates.count)
         for_each_inst_of(fn, inst)
             for_each_id_arg(inst, i) {
-                if (is_debug(inst) || !is_noted(positions, arg(m, inst, i)))
+                if (op_of(m, arg(m, inst, i)) != SpvOpLoad || is_debug(inst)
+                    || !is_noted(positions, arg(m, inst, i)))
                     continue;
                 Candidate *c = &candidates.items[noted(positions, arg(m, inst, i))];
                 c->is_used_whole |= inst->op != SpvOpCompositeExtract

@@ -210,6 +210,12 @@ static void simplify_block(Sweep *s, Block *block)
         s->is_live[arg_block(m, branch, i)->cfg.order] = true;
 }
 
+static uint32_t expected_values(const Engine *e, const Function *fn)
+{
+    return e->swept.fn == fn ? e->swept.values + (e->m->last_serial - e->swept.last_serial) / 2
+                             : function_size(fn) * 3 / 4;
+}
+
 Progress simplify_function(Engine *e, Function *fn, uint32_t features)
 {
     Module *m = e->m;
@@ -220,7 +226,7 @@ Progress simplify_function(Engine *e, Function *fn, uint32_t features)
                .is_live = arena_array(&m->scratch, bool, fn->order.count)};
     s.conditions.m = m;
     if (features & FEATURE_VALUE_NUMBER)
-        s.values = start_value_table(m, function_size(fn));
+        s.values = start_value_table(m, expected_values(e, fn));
     if (features & FEATURE_MEMORY)
         s.memory = start_memory(m, fn);
     s.is_live[0] = true;
@@ -228,6 +234,9 @@ Progress simplify_function(Engine *e, Function *fn, uint32_t features)
         if (s.is_live[n])
             simplify_block(&s, fn->order.items[n]);
 
+    e->swept.fn = fn;
+    e->swept.values = s.values.count;
+    e->swept.last_serial = m->last_serial;
     if (s.conditions.lost_edges) {
         tidy_cfg(m, fn);
         s.progress.again = true;

@@ -25,9 +25,8 @@ static bool computes_same(const Module *m, const Inst *a, const Inst *b, bool sw
 
 ValueTable start_value_table(Module *m, uint32_t expected)
 {
-    uint32_t bits = bit_length(expected + expected / 2 + 8);
-    return (ValueTable){m, arena_array(&m->scratch, ValueEntry, 1u << bits), 3u << (bits - 2),
-                        32 - bits};
+    uint32_t bits = bit_length(2 * expected + 8);
+    return (ValueTable){m, arena_array(&m->scratch, ValueEntry, 1u << bits), 0, 32 - bits};
 }
 
 static uint32_t last_position(const ValueTable *table)
@@ -38,7 +37,7 @@ static uint32_t last_position(const ValueTable *table)
 static void grow(ValueTable *table)
 {
     ValueTable old = *table;
-    *table = start_value_table(old.m, last_position(&old));
+    *table = start_value_table(old.m, old.count);
     for (uint32_t i = 0; i <= last_position(&old); i++) {
         if (!old.entries[i].id)
             continue;
@@ -46,7 +45,7 @@ static void grow(ValueTable *table)
         while (table->entries[at].id)
             at = (at + 1) & last_position(table);
         table->entries[at] = old.entries[i];
-        table->room--;
+        table->count++;
     }
 }
 
@@ -78,7 +77,7 @@ Id number_value(ValueTable *table, const Inst *inst, bool same_block_only)
         return 0;
     }
     table->entries[at] = (ValueEntry){hash, inst->id};
-    if (!--table->room)
+    if (++table->count > last_position(table) / 4 * 3)
         grow(table);
     return 0;
 }

@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     Module *m;
     ValueEntry *entries;
-    uint32_t room;  /* for new entries, before it must grow */
+    uint32_t count;
     uint32_t shift; /* leaves of a hash the position where its search starts */
 } ValueTable;
 

@@ -13,7 +13,7 @@ uint32_t added_effects(const Module *m, const Inst *inst);
 /* 0 means a pure function of the operands that may run anywhere. What the table does not list
  * has every effect, and its pointer operands escape. Each step asks this of each instruction, so
  * the usual answer takes no call. */
-static inline uint32_t effects_of(const Module *m, const Inst *inst)
+static HOT_INLINE uint32_t effects_of(const Module *m, const Inst *inst)
 {
     uint32_t effects = operation_effects(inst->op);
     if (is_plain_read(inst->op))

@@ -279,7 +279,7 @@ static inline Id new_id(Module *m)
 
 Id follow_forwarding(const Module *m, Id id);
 
-static inline Id resolve(const Module *m, Id id)
+static HOT_INLINE Id resolve(const Module *m, Id id)
 {
     return m->forwards[id] ? follow_forwarding(m, id) : id;
 }
@@ -301,13 +301,13 @@ static inline Id type_of(const Module *m, Id id)
     return m->ids[id].type;
 }
 
-static inline Id arg(const Module *m, const Inst *inst, uint32_t i)
+static HOT_INLINE Id arg(const Module *m, const Inst *inst, uint32_t i)
 {
     Id id = inst->args[i];
     return m->forwards[id] ? (inst->writable_args[i] = follow_forwarding(m, id)) : id;
 }
 
-static inline Inst *arg_def(const Module *m, const Inst *inst, uint32_t i)
+static HOT_INLINE Inst *arg_def(const Module *m, const Inst *inst, uint32_t i)
 {
     return def(m, arg(m, inst, i));
 }
@@ -322,7 +322,7 @@ static inline Function *function_of(const Module *m, Id id)
     return op_of(m, id) == SpvOpFunction ? (Function *)def(m, id) : NULL;
 }
 
-static inline bool is_id_arg(const Inst *inst, uint32_t i)
+static HOT_INLINE bool is_id_arg(const Inst *inst, uint32_t i)
 {
     if (i < 32)
         return inst->id_mask >> i & 1;

@@ -1,5 +1,6 @@
 #include "ir/decorations.h"
 #include "ir/diagnostics.h"
+#include "ir/side_table.h"
 
 void module_init(Module *m, Runtime *runtime, const Settings *settings)
 {
@@ -17,6 +18,7 @@ void module_init(Module *m, Runtime *runtime, const Settings *settings)
 
 void module_destroy(Module *m)
 {
+    destroy_tables(m);
     arena_destroy(&m->arena);
     arena_destroy(&m->scratch);
     arena_destroy(&m->id_arena);
@@ -33,8 +35,8 @@ void grow_ids(Module *m, uint32_t bound)
 {
     if (bound > UINT32_MAX / 64)
         runtime_fail(m->runtime, FAILURE_MEMORY, "out-of-memory", "out of memory");
-    /* Room that is never touched costs nothing, and the old tables are given back. */
-    uint32_t capacity = bound < 1u << 16 ? bound * 4 : bound + bound / 2;
+    /* Inlining most often makes a few times as many ids as the input has. */
+    uint32_t capacity = bound < 1u << 16 ? bound * (m->bound > 1 ? 2 : 4) : bound + bound / 2;
     Arena old = m->id_arena;
     Arena larger = {.runtime = m->runtime};
     arena_add_chunk(&larger,

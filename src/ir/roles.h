@@ -141,7 +141,7 @@ static inline uint32_t extended_number(const Inst *inst)
 }
 
 /* The opcode, or GLSL(name) for an instruction of GLSL.std.450. */
-static inline uint32_t operation_of(const Module *m, const Inst *inst)
+static HOT_INLINE uint32_t operation_of(const Module *m, const Inst *inst)
 {
     if (inst->op != SpvOpExtInst || ext_set_of(m, inst) != SET_GLSL)
         return inst->op;

@@ -10,11 +10,11 @@ SideTable *renew_table(Module *m, SideTable **table)
 {
     if (!*table) {
         *table = arena_new(&m->arena, SideTable);
-        (*table)->arena = &m->arena;
+        (*table)->arena.runtime = m->runtime;
     }
     clear_table(*table);
     if (!(*table)->count)
-        (*table)->capacity = (size_t)2 * (m->bound > m->last_serial ? m->bound : m->last_serial);
+        (*table)->capacity = (size_t)m->bound + NOTES_PER_STEP;
     return *table;
 }
 
@@ -31,6 +31,15 @@ SideTable *open_table(Module *m)
     return table;
 }
 
+void destroy_tables(Module *m)
+{
+    for (uint32_t n = 0; n < m->side_tables.count; n++)
+        if (m->side_tables.items[n])
+            arena_destroy(&m->side_tables.items[n]->arena);
+    if (m->copies)
+        arena_destroy(&m->copies->arena);
+}
+
 void clear_table(SideTable *table)
 {
     if (++table->stamp)
@@ -44,10 +53,14 @@ void extend_table(SideTable *table, uint32_t key)
 {
     size_t count = (size_t)key + NOTES_PER_STEP;
     if (!table->notes || count > table->capacity) {
-        table->capacity = count > table->capacity ? 2 * count : table->capacity;
-        Note *notes = arena_take(table->arena, table->capacity * sizeof(Note));
+        size_t capacity = count > table->capacity ? count + count / 2 : table->capacity;
+        Arena larger = {.runtime = table->arena.runtime};
+        Note *notes = arena_take(&larger, capacity * sizeof(Note));
         table->notes =
             table->notes ? memcpy(notes, table->notes, table->count * sizeof(Note)) : notes;
+        table->capacity = capacity;
+        arena_destroy(&table->arena);
+        table->arena = larger;
     }
     memset(table->notes + table->count, 0, (count - table->count) * sizeof(Note));
     table->count = count;

@@ -19,7 +19,7 @@ struct SideTable {
     uint32_t stamp; /* a note with another is from before the last clearing */
     uint32_t number;
     size_t capacity;
-    Arena *arena;
+    Arena arena; /* holds only the notes, so that it can give back those that it outgrows */
 };
 
 SideTable *open_table(Module *m);
@@ -35,20 +35,23 @@ void clear_table(SideTable *table);
 /* Empties a table that lasts as long as the module, and makes it first if `*table` is NULL. */
 SideTable *renew_table(Module *m, SideTable **table);
 
+/* For module_destroy. */
+void destroy_tables(Module *m);
+
 void extend_table(SideTable *table, uint32_t key);
 
-static inline bool is_noted(const SideTable *table, uint32_t key)
+static HOT_INLINE bool is_noted(const SideTable *table, uint32_t key)
 {
     return key < table->count && table->notes[key].stamp == table->stamp;
 }
 
 /* 0 if nothing is noted. */
-static inline uint32_t noted(const SideTable *table, uint32_t key)
+static HOT_INLINE uint32_t noted(const SideTable *table, uint32_t key)
 {
     return is_noted(table, key) ? table->notes[key].value : 0;
 }
 
-static inline Note *place_of_note(SideTable *table, uint32_t key)
+static HOT_INLINE Note *place_of_note(SideTable *table, uint32_t key)
 {
     if (key >= table->count)
         extend_table(table, key);
@@ -56,7 +59,7 @@ static inline Note *place_of_note(SideTable *table, uint32_t key)
 }
 
 /* Returns what was noted before. */
-static inline uint32_t set_note(SideTable *table, uint32_t key, uint32_t value)
+static HOT_INLINE uint32_t set_note(SideTable *table, uint32_t key, uint32_t value)
 {
     Note *note = place_of_note(table, key);
     uint32_t before = note->stamp == table->stamp ? note->value : 0;
@@ -65,7 +68,7 @@ static inline uint32_t set_note(SideTable *table, uint32_t key, uint32_t value)
 }
 
 /* Adds to the note, which starts at 0, and returns the sum. */
-static inline uint32_t add_to_note(SideTable *table, uint32_t key, uint32_t amount)
+static HOT_INLINE uint32_t add_to_note(SideTable *table, uint32_t key, uint32_t amount)
 {
     Note *note = place_of_note(table, key);
     uint32_t sum = note->stamp == table->stamp ? note->value + amount : amount;
@@ -74,7 +77,7 @@ static inline uint32_t add_to_note(SideTable *table, uint32_t key, uint32_t amou
 }
 
 /* For a table that serves as a set: notes the key, and returns whether it is new. */
-static inline bool note_once(SideTable *table, uint32_t key)
+static HOT_INLINE bool note_once(SideTable *table, uint32_t key)
 {
     Note *note = place_of_note(table, key);
     if (note->stamp == table->stamp)

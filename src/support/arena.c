@@ -26,7 +26,9 @@ void arena_add_chunk(Arena *arena, size_t size)
     size_t needed = size + sizeof(Chunk) + 8;
     Chunk *chunk = take_spare(arena, needed);
     if (!chunk) {
-        size_t step = arena->chunk ? arena->chunk->size * 2 : SMALLEST_CHUNK;
+        /* Chunks grow slowly, because where pages are huge even the unused end of one costs time.
+         */
+        size_t step = arena->chunk ? arena->chunk->size + arena->chunk->size / 4 : SMALLEST_CHUNK;
         step = step < LARGEST_STEP ? step : LARGEST_STEP;
         needed = needed > step ? needed : step;
         chunk = runtime_allocate(arena->runtime, needed);

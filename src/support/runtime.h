@@ -16,6 +16,14 @@
 #define PRINTF_LIKE(text, first)
 #endif
 
+/* For the few small functions that every walk calls. A compiler that optimizes the whole program
+ * at once runs out of its allowance for inlining before it has seen to them. */
+#if defined(__GNUC__)
+#define HOT_INLINE inline __attribute__((always_inline))
+#else
+#define HOT_INLINE inline
+#endif
+
 #define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 
 typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
