@@ -24,6 +24,7 @@ OPTION_GROUPS = {
     "Checking",
     "Warnings",
     "Looking inside",
+    "One stage of a pipeline",
 }
 
 # For the flags that need a value. The runner knows its resources by set, binding and layout, so
