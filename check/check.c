@@ -209,10 +209,7 @@ static const char *try_to_prepare(Trial *trial, const CheckOptions *options,
 {
     if (setjmp(trial->refusal.escape))
         return arena_format(trial->arena, "the %smodule cannot be run: %s",
-                            trial->side_count == 1 ? ""
-                            : trial->failed_side   ? "second "
-                                                   : "first ",
-                            trial->refusal.reason);
+                            trial->failed_side ? "second " : "first ", trial->refusal.reason);
     prepare_trial(trial, options, modules);
     return NULL;
 }
@@ -236,61 +233,4 @@ CheckReport check_compare_chains(Arena *arena, const CheckOptions *options, cons
 CheckReport check_compare(Arena *arena, const CheckOptions *options, Words first, Words second)
 {
     return check_compare_chains(arena, options, &first, &second, 1);
-}
-
-static const Place *undefined_result(const Trial *trial)
-{
-    const Place *found = NULL;
-    for (uint32_t i = 0; i < trial->world.places.count; i++) {
-        const Place *place = trial->world.places.items[i];
-        if (place->contents[RUN_FIRST].undefined && is_observed(trial, place)
-            && (!found || place->contents[RUN_FIRST].is_unset))
-            found = place;
-    }
-    return found;
-}
-
-static void observe_input(Search *search, uint64_t seed, CheckBehaviour *behaviour)
-{
-    Trial *trial = search->trial;
-    ArenaMark mark = arena_mark(trial->arena);
-    open_input(trial, seed);
-    Outcome outcome =
-        run_side(trial, (RunPlan){.run = RUN_FIRST, .step_limit = search->step_limit});
-    const Place *undefined = undefined_result(trial);
-    bool is_clean = outcome.end == END_FINISHED && !outcome.fault && !undefined;
-    behaviour->inputs++;
-    behaviour->clean += is_clean;
-    behaviour->endless += outcome.end == END_ENDLESS;
-    if (outcome.end == END_FINISHED && !is_clean) {
-        behaviour->undefined++;
-        behaviour->unset +=
-            outcome.used_unset || (undefined && undefined->contents[RUN_FIRST].is_unset);
-    }
-    behaviour->is_understood = outcome.end != END_UNSUPPORTED;
-    if (is_clean || (search->obstacle && behaviour->is_understood))
-        arena_rewind(trial->arena, mark);
-    else if (outcome.fault || outcome.end != END_FINISHED)
-        keep_obstacle(search, mark, describe_run(trial, RUN_FIRST));
-    else
-        keep_obstacle(search, mark, "the module gives out an undefined value");
-}
-
-CheckBehaviour check_behaviour(Arena *arena, const CheckOptions *options, Words module)
-{
-    enum { STEP_LIMIT = 1 << 18 };
-    Trial *trial = arena_new(arena, Trial);
-    *trial = (Trial){.arena = arena, .side_count = 1, .stage_count = 1};
-    const char *refusal = try_to_prepare(trial, options, (const Words *[]){&module});
-    CheckBehaviour behaviour = {.is_understood = !refusal};
-    Search search = {.trial = trial, .step_limit = STEP_LIMIT, .obstacle = refusal};
-    uint32_t inputs = options->has_seed ? 1 : options->inputs ? options->inputs : FEWEST_INPUTS;
-    for (uint32_t i = 0; behaviour.is_understood && i < trial->sides[0]->listing->entries.count;
-         i++) {
-        trial->sides[0]->entry = &trial->sides[0]->listing->entries.items[i];
-        for (uint32_t n = 0; behaviour.is_understood && n < inputs; n++)
-            observe_input(&search, options->has_seed ? options->seed : fresh_seed(n), &behaviour);
-    }
-    behaviour.reason = search.obstacle;
-    return behaviour;
 }

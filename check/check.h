@@ -84,17 +84,22 @@ CheckReport check_compare(Arena *arena, const CheckOptions *options, Words first
 CheckReport check_compare_chains(Arena *arena, const CheckOptions *options, const Words *first,
                                  const Words *second, uint32_t count);
 
-/* How many of the generated inputs end in each way. Nearly any shader goes wrong on some, such as
- * those with a huge index or trip count, so weigh the counts against those of a trusted module. */
+/* The ways in which a module goes wrong on each generated input: it divides by zero, goes out of
+ * bounds, uses what was never set, races or never ends. Nearly any shader does so on some. */
 typedef struct {
-    bool is_understood; /* if not, `reason` says why and the counts mean nothing */
-    uint32_t inputs, clean;
-    uint32_t undefined; /* goes out of bounds, or branches on or gives out an undefined value */
-    uint32_t endless;
-    uint32_t unset;     /* of the undefined: a value that was never set decides or is given out */
-    const char *reason; /* for the first input that was not clean, or NULL */
+    const char *obstacle; /* why nothing could be learnt, or NULL */
+    /* The rest is for check_behaves_as_well. */
+    uint32_t inputs;
+    uint64_t step_limit;
+    Map troubles;
+    const void *dictionary;
 } CheckBehaviour;
 
 CheckBehaviour check_behaviour(Arena *arena, const CheckOptions *options, Words module);
+
+/* Whether `module` goes wrong only on the inputs, and in the ways, that a trusted one does. That
+ * one's behaviour must have no obstacle. */
+bool check_behaves_as_well(Arena *arena, const CheckOptions *options, const CheckBehaviour *trusted,
+                           Words module);
 
 #endif

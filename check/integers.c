@@ -98,13 +98,14 @@ static inline uint64_t binary(uint32_t op, uint32_t width, Cell x, Cell y, uint3
 
 static void run_binary(Machine *machine, const Action *action, Cell *cells)
 {
-    (void)machine;
     const Cell *a = operand(action, cells, 0), *b = operand(action, cells, 1);
     uint32_t width = action->terms[0].shape->width;
     uint64_t mask = width_mask(action->shape->width);
     for (uint32_t i = 0; i < action->shape->cells; i++) {
         uint32_t flags = a[i].flags | b[i].flags;
         uint64_t bits = binary(action->op, width, a[i], b[i], &flags);
+        machine->outcome.computed_undefined |=
+            (flags & ~(a[i].flags | b[i].flags) & CELL_UNDEFINED) != 0;
         cells[action->result + i] = plain_cell(bits & mask, flags);
     }
 }

@@ -32,7 +32,8 @@ typedef struct {
     const char *fault; /* the first thing that it did whose outcome is not defined, or NULL */
     uint32_t fault_at, end_at;
     bool is_out_of_bounds, used_unset, overflowed;
-    bool is_doubtful; /* it rounded floats, or its lanes could have gone in another order */
+    bool is_doubtful;        /* it rounded floats, or its lanes could have gone in another order */
+    bool computed_undefined; /* from defined integers, whether or not the result was used */
     Lanes discarded;
     uint64_t steps;
 } Outcome;

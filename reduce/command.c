@@ -203,11 +203,27 @@ static uint32_t flag_length(Strings words, uint32_t at)
     return next[0] != '-' && !strstr(next, ANY_INPUT) ? 2 : 1;
 }
 
+static bool runs_program(Strings words, const char *name)
+{
+    char with_extension[32];
+    (void)snprintf(with_extension, sizeof with_extension, "%s.exe", name);
+    const char *program = words.count ? os_base_name(words.items[0]) : "";
+    return os_compare_names(program, name) == 0 || os_compare_names(program, with_extension) == 0;
+}
+
 bool runs_spvmend(Strings words)
 {
-    const char *program = words.count ? os_base_name(words.items[0]) : "";
-    return os_compare_names(program, "spvmend") == 0
-           || os_compare_names(program, "spvmend.exe") == 0;
+    return runs_program(words, "spvmend");
+}
+
+bool only_compiles(Strings words)
+{
+    static const char *const names[] = {"spvmend",    "spirv-opt",   "spirv-val",    "spirv-dis",
+                                        "spirv-link", "spirv-cross", "spirv-reflect"};
+    for (uint32_t i = 0; i < COUNT_OF(names); i++)
+        if (runs_program(words, names[i]))
+            return true;
+    return false;
 }
 
 Strings removable_flags(Arena *arena, Command command)

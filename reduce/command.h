@@ -25,6 +25,9 @@ const char *shell_quoted(Arena *arena, const char *word);
 /* Whether the program is ours, whose flags we know. */
 bool runs_spvmend(Strings words);
 
+/* Whether the program is one that we know never runs the shader. */
+bool only_compiles(Strings words);
+
 /* The flags that name none of our files. `chosen` has indices into that list, in rising order. */
 Strings removable_flags(Arena *arena, Command command);
 Command without_flags(Arena *arena, Command command, Words chosen);

@@ -36,6 +36,17 @@ static bool minds_interfaces(const Gate *gate)
     return gate->options->keeps_interface || gate->input->module_count > 1;
 }
 
+static void study_behaviour(Gate *gate, uint32_t index)
+{
+    gate->definedness[index] = study_definedness(gate->arena, gate->input->modules[index]);
+    const char *obstacle = gate->definedness[index].behaviour.obstacle;
+    if (obstacle)
+        say(SEVERITY_WARNING, "unguarded-candidates",
+            "the interpreter cannot run %s, so a candidate may do something undefined or endless: "
+            "%s",
+            input_title(gate->arena, gate->options, index), obstacle);
+}
+
 void open_gate(Gate *gate)
 {
     gate->validates = can_validate() && !gate->options->skip_validation;
@@ -47,6 +58,8 @@ void open_gate(Gate *gate)
         gate->validity[i].fault = NO_FAULT;
         if (gate->validates)
             check_input(gate, i);
+        if (gate->options->stays_defined)
+            study_behaviour(gate, i);
         if (minds_interfaces(gate))
             gate->interfaces[i] = find_interface(gate->arena, gate->input->modules[i]);
     }
@@ -90,6 +103,9 @@ Admission admit(Gate *gate, Arena *scratch, const Edit *edit, const Case *candid
         return REFUSED_OTHERWISE;
     if (!is_valid_enough(validity, edit, fault_in(gate, scratch, validity, module)))
         return REFUSED_AS_INVALID;
+    if (gate->options->stays_defined
+        && !is_as_defined(gate->arena, scratch, &gate->definedness[changed], module))
+        return REFUSED_OTHERWISE;
     return ADMITTED;
 }
 

@@ -4,6 +4,7 @@
 #define SPVMEND_REDUCE_GATE_H
 
 #include "case.h"
+#include "definedness.h"
 #include "edits/edits.h"
 #include "pipeline.h"
 #include "validity.h"
@@ -23,7 +24,8 @@ typedef struct {
 
     bool validates;
     Validity validity[MOST_MODULES];
-    Interface interfaces[MOST_MODULES]; /* the input's, if they matter */
+    Interface interfaces[MOST_MODULES];    /* the input's, if they matter */
+    Definedness definedness[MOST_MODULES]; /* the same */
 } Gate;
 
 /* Chooses the rules for the candidates, and tells the user where they are not the usual ones. */

@@ -34,6 +34,8 @@ static const Option symptom_options[] = {
     {"--invalid-output",
      "the module that it writes to {output} is invalid with the same error, which holds TEXT",
      VALUE_OPTIONAL, "TEXT", set_optional_text, INTO(symptoms.invalid_output)},
+    {"--wrong-output", "the module that it writes to {output} does not do what its input does",
+     SETS(symptoms.wrong_output)},
     {0},
 };
 
@@ -47,6 +49,9 @@ static const Option reducing_options[] = {
      "keep entry points, bindings, locations and block layouts, so that candidates run in your "
      "application",
      SETS(keeps_interface)},
+    {"--allow-undefined",
+     "test candidates too that do something undefined or endless where the input does not",
+     SETS(allows_undefined)},
     {"--jobs", "run N tests at once, each in a folder of its own", TAKES("N", set_count),
      INTO(jobs), .number = MOST_JOBS},
     {"--timeout", "end a test after this long (default: 10, or ten times the first run)",
@@ -90,7 +95,8 @@ static const char usage[] =
     "\n"
     "  spvmend-reduce in.spv -o out.spv -- ./exits-0-if-interesting.sh\n"
     "  spvmend-reduce in.spv -o out.spv --crashes -- spirv-cross\n"
-    "  spvmend-reduce in.spv -o out.spv --invalid-output=06924 -- spirv-opt --legalize-hlsl\n";
+    "  spvmend-reduce in.spv -o out.spv --invalid-output=06924 -- spirv-opt --legalize-hlsl\n"
+    "  spvmend-reduce in.spv -o out.spv --wrong-output -- spirv-opt -O\n";
 
 #define refuse(arena, code, ...) runtime_fail((arena)->runtime, FAILURE_INPUT, code, __VA_ARGS__)
 
@@ -101,12 +107,16 @@ static void check_options(Arena *arena, const Options *options)
         refuse(arena, "missing-output", "-o required: name the output with -o FILE; see --help");
     if (!options->command.count)
         refuse(arena, "missing-test", "give an input, and then a test after --; see --help");
-    if (symptoms->hangs && (symptoms->crashes || symptoms->invalid_output))
+    if (symptoms->hangs && (symptoms->crashes || judges_output(symptoms)))
         refuse(arena, "conflicting-arguments",
                "a command that hangs never ends, so --hangs goes only with --prints");
     if (options->anonymize && options->target_function)
         refuse(arena, "conflicting-arguments",
                "--anonymize changes the whole module, which --target-function forbids");
+    if (symptoms->wrong_output
+        && (symptoms->crashes || symptoms->invalid_output || options->inputs.count > 1))
+        refuse(arena, "conflicting-arguments",
+               "--wrong-output takes one input, and goes only with --prints");
     if (options->anonymize && options->keeps_names)
         refuse(arena, "conflicting-arguments", "--anonymize contradicts --keep-names");
     if (options->target_function && options->inputs.count > 1)
@@ -155,8 +165,12 @@ bool parse_options(Arena *arena, int argc, char **argv, Options *options)
                      .hint = "if it is the test's, put -- before the test"};
     parse_arguments(&parser, (const char *const *)argv + 1, argc ? (size_t)argc - 1 : 0);
     split_operands(arena, operands, argc, argv, options);
-    /* Nobody knows what another program would do without a flag. */
-    options->reduces_flags = runs_spvmend(options->command);
+    /* Without a flag, another program might fail in a way that only looks the same. */
+    options->reduces_flags = runs_spvmend(options->command) || options->symptoms.wrong_output;
+    /* A wrong result proves nothing if the shader is undefined, and a device may hang on it. */
+    options->stays_defined =
+        !options->allows_undefined && !options->symptoms.invalid_output
+        && (options->symptoms.wrong_output || !only_compiles(options->command));
 
     if (options->wants_help)
         print_help(usage, list_flags);

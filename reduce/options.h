@@ -8,7 +8,7 @@ enum { MOST_MODULES = 16 };
 
 /* What makes a run of the command interesting. With none of them, it is exit status 0. */
 typedef struct {
-    bool crashes, hangs;
+    bool crashes, hangs, wrong_output;
     Strings prints;
     const char *invalid_output; /* text that the validator's complaint must hold, maybe "" */
 } Symptoms;
@@ -21,7 +21,8 @@ typedef struct {
     uint32_t jobs, step_limit, target_function;
     const char *temp_file_prefix; /* NULL for a private folder */
     bool anonymize, keeps_names, keeps_interface;
-    bool reduces_flags;
+    bool allows_undefined;
+    bool reduces_flags, stays_defined; /* these follow from the others */
     bool fail_on_validation_error, skip_validation;
     bool wants_help, wants_version;
     ValidatorOptions validator;
@@ -35,7 +36,7 @@ const char *input_title(Arena *arena, const Options *options, uint32_t index);
 
 static inline bool judges_output(const Symptoms *symptoms)
 {
-    return symptoms->invalid_output != NULL;
+    return symptoms->invalid_output || symptoms->wrong_output;
 }
 
 static inline bool has_symptoms(const Symptoms *symptoms)

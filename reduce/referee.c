@@ -120,7 +120,7 @@ static _Noreturn void refuse_input(Referee *referee, const Trial *trial)
     if (!has_symptoms(&options->symptoms))
         say(SEVERITY_NOTE, NULL,
             "a test must exit with status 0 on an interesting module; for a command that fails "
-            "instead, give --crashes, --hangs, --prints=TEXT or --invalid-output");
+            "instead, give --crashes, --hangs, --prints=TEXT, --invalid-output or --wrong-output");
     if (options->jobs > 1)
         say(SEVERITY_NOTE, NULL,
             "with --jobs, each test runs in an empty folder, so scripts need absolute paths");

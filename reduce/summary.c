@@ -1,5 +1,6 @@
 #include "summary.h"
 
+#include "difference.h"
 #include "messages.h"
 
 static void show_findings(Arena *arena, Strings findings)
@@ -47,6 +48,15 @@ static void show_reproduction(Arena *arena, const Search *search)
         command =
             arena_format(arena, "%s && spirv-val%s %s", command,
                          rules_text(arena, &model->output_rules), shell_quoted(arena, written));
+    }
+    if (options->symptoms.wrong_output) {
+        say_line(arena, "Result kept: %s", model->difference);
+        Strings flags = comparison_flags(arena, best_case(search->history)->command);
+        command = arena_format(arena, "%s && spvmend-compare", command);
+        for (uint32_t i = 0; i < flags.count; i++)
+            command = arena_format(arena, "%s %s", command, shell_quoted(arena, flags.items[i]));
+        command = arena_format(arena, "%s %s %s", command, shell_quoted(arena, results.items[0]),
+                               shell_quoted(arena, written));
     }
     say_line(arena, "Reproduce: %s", command);
 }

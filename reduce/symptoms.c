@@ -1,5 +1,6 @@
 #include "symptoms.h"
 
+#include "difference.h"
 #include "outputs.h"
 #include "spirv/grammar.h"
 
@@ -48,7 +49,7 @@ static const char *ending_shortfall(Model *model, Arena *arena, const Remains *r
     if (symptoms->crashes)
         return crash_shortfall(model, arena, remains);
     bool fits = !symptoms->hangs;
-    if (!has_symptoms(symptoms))
+    if (!has_symptoms(symptoms) || symptoms->wrong_output)
         fits = !exit.crashed && exit.code == 0;
     else if (symptoms->invalid_output && model->has_model)
         fits = exit.crashed == model->exit.crashed && exit.code == model->exit.code;
@@ -99,6 +100,21 @@ static const char *invalidity_shortfall(Model *model, Arena *arena, Words output
     return NULL;
 }
 
+static const char *difference_shortfall(Model *model, Arena *arena, const Case *subject,
+                                        Words output)
+{
+    Difference difference = find_difference(arena, subject->command, subject->modules[0], output);
+    if (!difference.place)
+        return arena_format(arena, "comparing the module that it wrote with its input gives: %s",
+                            difference.summary);
+    if (model->has_model && fault_of(difference.place) != model->kind_of_place)
+        return arena_format(arena, "the module that it wrote differs elsewhere: %s",
+                            difference.summary);
+    model->kind_of_place = fault_of(difference.place);
+    model->difference = kept_text(model, difference.summary);
+    return NULL;
+}
+
 static const char *output_shortfall(Model *model, Arena *arena, const Remains *remains)
 {
     size_t size = 0;
@@ -107,6 +123,8 @@ static const char *output_shortfall(Model *model, Arena *arena, const Remains *r
         return arena_format(arena, "%s and wrote no module", ending_of(arena, remains->exit));
     uint32_t count = (uint32_t)(size / sizeof(uint32_t));
     Words output = {(void *)bytes, count, count};
+    if (model->options->symptoms.wrong_output)
+        return difference_shortfall(model, arena, remains->subject, output);
     /* spirv-opt does this when it refuses a module. */
     if (is_copy(remains->subject, output))
         return arena_format(arena,

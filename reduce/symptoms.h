@@ -29,6 +29,8 @@ typedef struct {
     bool ignores_guess;    /* at a crash, because it varied for one and the same case */
     const char *complaint; /* the validator's, about the output */
     ValidatorOptions output_rules;
+    Fault kind_of_place;    /* where the output differs, apart from the numbers */
+    const char *difference; /* in the latest run that showed it */
 } Model;
 
 /* Why the run does not show the fault, or NULL if it does. The text lives in `arena`. */

@@ -24,6 +24,8 @@ bool device_needs_decoration(const Listing *listing, uint32_t decoration)
     /* Stores outside compute shaders are features, and so are accesses without an image format. */
     case SpvDecorationNonWritable:
     case SpvDecorationNonReadable:
+    /* Nothing would fill a compute shader's input without it, and the validator lets that pass. */
+    case SpvDecorationBuiltIn:
     /* These take back what a driver may assume. */
     case SpvDecorationNonUniform:
     case SpvDecorationAliased:

@@ -68,15 +68,16 @@ extern const Edit skip_constructs_edit, take_busy_branches_edit, take_idle_branc
     remove_cases_edit, remove_back_edges_edit, remove_unreachable_blocks_edit, join_blocks_edit;
 
 /* values.c */
-extern const Edit remove_dead_code_edit, remove_instructions_edit, reuse_values_edit,
+extern const Edit remove_dead_code_edit, remove_instructions_edit, reuse_values_edit, use_ones_edit,
     forward_operands_edit, forward_stores_edit, remove_optional_operands_edit;
 
 /* globals.c */
 extern const Edit remove_unused_globals_edit, remove_variables_edit, narrow_variables_edit,
-    zero_constants_edit, merge_constants_edit, compact_ids_edit;
+    zero_constants_edit, merge_constants_edit, merge_integer_types_edit, merge_places_edit,
+    compact_ids_edit;
 
 /* members.c */
-extern const Edit remove_members_edit;
+extern const Edit remove_members_edit, remove_arrays_edit;
 
 /* declarations.c */
 extern const Edit strip_debug_edit, remove_debug_edit, remove_imports_edit, remove_reflection_edit,

@@ -133,6 +133,72 @@ static void replace_site(Attempt *a, Site site)
 const Edit merge_constants_edit = {"constants",       find_later_constants, replace_site,
                                    merge_equal_types, RISK_GUESS,           0};
 
+/* Each integer type can give way to the first of its width, and takes its constants along. */
+static void find_later_integer_types(Attempt *a)
+{
+    Map first = {0};
+    for_each_in(a->m->globals, type) {
+        uint32_t width = type->op == SpvOpTypeInt ? scalar_width(a->m, type->id) : 0;
+        if (!width || is_pinned(a->m, type->id))
+            continue;
+        if (map_get(&first, width))
+            add_site(a, type, map_get(&first, width));
+        else
+            map_set(a->arena, &first, width, type->id);
+    }
+}
+
+const Edit merge_integer_types_edit = {
+    "types", find_later_integer_types, replace_site, merge_equal_types, RISK_GUESS, 0};
+
+static bool has_fixed_place(Attempt *a, const Inst *chain)
+{
+    const Module *m = a->m;
+    if (!is_access_chain(chain) || op_of(m, chain->type) != SpvOpTypePointer
+        || is_pinned(m, chain->id))
+        return false;
+    for_each_id_arg(chain, i)
+        if (!arg_def(m, chain, i) || !is_global(arg_def(m, chain, i)))
+            return false;
+    return true;
+}
+
+/* A shader often needs some value that is not known, and some place that is seen. One word of a
+ * storage buffer can be both, and then the constants' block can go. */
+static void find_other_places(Attempt *a)
+{
+    Module *m = a->m;
+    Map places = {0};
+    if (has_any_decoration(m, SpvDecorationNonReadable))
+        return;
+    find_instructions(a, has_fixed_place);
+    for (uint32_t i = 0; i < a->sites.count; i++) {
+        const Inst *chain = a->sites.items[i].inst;
+        if (storage_class(m, chain->type) == SpvStorageClassStorageBuffer)
+            map_set(a->arena, &places, pointee_type(m, chain->type), chain->id);
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < a->sites.count; i++) {
+        Site site = a->sites.items[i];
+        site.index = map_get(&places, pointee_type(m, site.inst->type));
+        uint32_t storage = storage_class(m, site.inst->type);
+        if (site.index
+            && (storage == SpvStorageClassPushConstant || storage == SpvStorageClassUniform))
+            a->sites.items[kept++] = site;
+    }
+    a->sites.count = kept;
+}
+
+static void use_other_place(Attempt *a, Site site)
+{
+    const Inst *model = def(a->m, site.index);
+    Builder b = builder_before(a->m, site.inst);
+    replace_inst(a->m, site.inst, build(&b, model->op, model->type, model->args, model->count)->id);
+}
+
+const Edit merge_places_edit = {"resources", find_other_places, use_other_place,
+                                NULL,        RISK_GUESS,        0};
+
 static void find_gaps(Attempt *a)
 {
     if (!a->m->has_unknown)

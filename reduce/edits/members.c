@@ -1,4 +1,4 @@
-/* Removes the struct members that no instruction selects. */
+/* Edits of aggregates: removes the struct members that no instruction selects, and arrays. */
 #include "edits.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
@@ -160,3 +160,47 @@ static void drop_members(Attempt *a)
 
 const Edit remove_members_edit = {"struct members", find_members, choose_part,
                                   drop_members,     RISK_SLIGHT,  0};
+
+static bool is_array(Attempt *a, const Inst *type)
+{
+    return is_array_type(a->m, type->id);
+}
+
+static void find_arrays(Attempt *a)
+{
+    find_globals(a, is_array);
+}
+
+static void drop_array_indices(Attempt *a, Inst *inst)
+{
+    Module *m = a->m;
+    Path path = path_of(m, inst);
+    for (uint32_t i = path.first; path.type && i < inst->count;) {
+        uint32_t index = is_id_arg(inst, i) ? 0 : inst->args[i];
+        if (op_of(m, path.type) == SpvOpTypeStruct && is_id_arg(inst, i)
+            && !constant_index(m, arg(m, inst, i), &index))
+            return;
+        bool goes = is_chosen(a, path.type, 0);
+        path.type = element_type(m, path.type, index);
+        if (goes)
+            remove_args(m, inst, i, 1);
+        else
+            i++;
+    }
+}
+
+/* Each array becomes its only element. */
+static void drop_arrays(Attempt *a)
+{
+    Module *m = a->m;
+    for_each_function(m, fn)
+        for_each_block(fn, block)
+            for_each_inst(block, inst)
+                drop_array_indices(a, inst);
+    for_each_in(m->globals, type)
+        if (type->id && is_chosen(a, type->id, 0))
+            replace_inst(m, type, element_type(m, type->id, 0));
+    reintern_globals(m);
+}
+
+const Edit remove_arrays_edit = {"arrays", find_arrays, choose_part, drop_arrays, RISK_GUESS, 0};

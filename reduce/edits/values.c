@@ -1,5 +1,7 @@
 /* Edits of the instructions within blocks. */
 #include "edits.h"
+#include "eval/floats.h"
+#include "ir/constants.h"
 #include "ir/operands.h"
 #include "ir/types.h"
 
@@ -44,6 +46,48 @@ static void find_values(Attempt *a)
 
 const Edit reuse_values_edit = {"values", find_values, remove_site, NULL, RISK_GUESS, EDIT_LOCAL};
 
+/* The bits of 1 in a scalar or vector of numbers, or 0 for any other type. */
+static uint64_t one_in(const Attempt *a, Id type)
+{
+    Id scalar = component_type(a->m, type);
+    if (!a->is_nullable[type])
+        return 0;
+    if (op_of(a->m, scalar) == SpvOpTypeFloat)
+        return float_one(scalar_width(a->m, scalar));
+    return op_of(a->m, scalar) == SpvOpTypeInt;
+}
+
+static bool may_object_to_zero(const Inst *inst)
+{
+    return is_division(inst->op) || is_extended(inst);
+}
+
+static bool is_touchy_operand(Attempt *a, const Inst *inst)
+{
+    return is_value(a, inst) && map_get(&a->notes, inst->id) && one_in(a, inst->type);
+}
+
+static void find_touchy_operands(Attempt *a)
+{
+    for_each_function(a->m, fn)
+        for_each_block(fn, block)
+            for_each_inst(block, inst)
+                if (!is_debug(inst) && may_object_to_zero(inst))
+                    for_each_id_arg(inst, i)
+                        map_set(a->arena, &a->notes, arg(a->m, inst, i), true);
+    find_instructions(a, is_touchy_operand);
+}
+
+static void give_way_to_one(Attempt *a, Site site)
+{
+    Id type = site.inst->type;
+    replace_inst(a->m, site.inst, splat_constant(a->m, type, one_in(a, type)));
+}
+
+/* Zero would make a division, a logarithm or the like undefined. */
+const Edit use_ones_edit = {"operands", find_touchy_operands, give_way_to_one,
+                            NULL,       RISK_SLIGHT,          EDIT_LOCAL};
+
 /* An operand that could stand for the result, a computed one if possible. 0 if there is none. */
 static Id like_operand(const Module *m, const Inst *inst)
 {
@@ -77,7 +121,29 @@ static void forward_operand(Attempt *a, Site site)
 const Edit forward_operands_edit = {"operations", find_like_operands, forward_operand,
                                     NULL,         RISK_SLIGHT,        EDIT_LOCAL};
 
-static void find_reloads_in(Attempt *a, Function *fn)
+/* By pointer, a constant or a global variable that some function stores there. Raw DXC output hands
+ * its counters on in that way. */
+static Map find_global_values(Attempt *a)
+{
+    Module *m = a->m;
+    Map values = {0};
+    for_each_function(m, fn)
+        for_each_block(fn, block)
+            for_each_inst(block, inst) {
+                const Inst *value = inst->op == SpvOpStore ? def(m, stored_value(m, inst)) : NULL;
+                if (value && is_global(value))
+                    map_set(a->arena, &values, accessed_pointer(m, inst), value->id);
+            }
+    return values;
+}
+
+static void add_distant_reload(Attempt *a, Inst *load, Id value)
+{
+    if (value && type_of(a->m, value) == load->type && is_removable(a, load))
+        add_site(a, load, value);
+}
+
+static void find_reloads_in(Attempt *a, Function *fn, const Map *global_values)
 {
     Module *m = a->m;
     InstVec stores = {0};
@@ -95,15 +161,18 @@ static void find_reloads_in(Attempt *a, Function *fn)
             if (store && dominates(store->block, block) && is_removable(a, inst)
                 && type_of(m, stored_value(m, store)) == inst->type)
                 add_site(a, inst, stored_value(m, store));
+            else if (inst->op == SpvOpLoad && !store)
+                add_distant_reload(a, inst, map_get(global_values, accessed_pointer(m, inst)));
         }
 }
 
 /* Unoptimized code passes everything through variables, which can go once the loads have. */
 static void find_reloads(Attempt *a)
 {
+    Map global_values = find_global_values(a);
     for_each_function(a->m, fn)
         if (fn->first && may_edit(a, fn))
-            find_reloads_in(a, fn);
+            find_reloads_in(a, fn, &global_values);
 }
 
 static void forward_store(Attempt *a, Site site)
