@@ -13,7 +13,7 @@ static const char *take_word(Command *command, const char *path, const char **te
 {
     Vec(char) word = {0};
     const char *at = *text;
-    char quote = *at == '\'' ? *at++ : '\0';
+    int quote = *at == '\'' ? *at++ : '\0'; /* the one that is open */
     while (*at && (quote || !strchr(blanks, *at))) {
         size_t backslashes = strspn(at, "\\");
         bool is_escape = at[backslashes] == '"' && quote != '\'';
