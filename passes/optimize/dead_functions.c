@@ -24,7 +24,8 @@ static FunctionVec outer_functions(Module *m)
     const InstList *lists[] = {&m->modes, &m->globals, &m->trailer};
     for (uint32_t n = 0; n < COUNT_OF(lists); n++)
         for_each_in(*lists[n], inst)
-            add_named_functions(m, inst, &roots);
+            if (!declares_type(inst) && inst->op != SpvOpConstant && !is_debug(inst))
+                add_named_functions(m, inst, &roots);
     return roots;
 }
 

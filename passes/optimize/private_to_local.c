@@ -47,7 +47,7 @@ static Map find_movable_privates(Module *m)
         return states;
 
     for_each_in(m->globals, inst)
-        if (!is_debug(inst))
+        if (!is_debug(inst) && !declares_type(inst))
             note_uses(m, inst, false, &states);
     SideTable *called = open_table(m);
     if (m->first_function != m->last_function)

@@ -16,11 +16,10 @@ static uint32_t hash_inst(const Inst *inst, bool swaps)
 
 static bool computes_same(const Module *m, const Inst *a, const Inst *b, bool swaps)
 {
-    if (!swaps || a->op != b->op || a->args[AT_LEFT] == b->args[AT_LEFT])
-        return are_equal_insts(m, a, b);
-    Inst swapped = *b;
-    swapped.args = (const uint32_t[]){b->args[AT_RIGHT], b->args[AT_LEFT]};
-    return are_equal_insts(m, a, &swapped);
+    if (swaps && a->op == b->op && a->args[AT_LEFT] == b->args[AT_RIGHT]
+        && a->args[AT_RIGHT] == b->args[AT_LEFT])
+        return a->type == b->type && decorations(m, a->id) == decorations(m, b->id);
+    return are_equal_insts(m, a, b);
 }
 
 ValueTable start_value_table(Module *m, uint32_t expected)

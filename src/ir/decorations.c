@@ -42,6 +42,16 @@ uint32_t blocked_by_decoration(const Decoration *decoration)
     return blocked_by(KIND_Decoration, decoration->kind);
 }
 
+/* Notes that the module has the kind of decoration, and returns what this one blocks. */
+static uint16_t note_decoration(Module *m, const Decoration *item)
+{
+    enum { SEEN = 1 << 16 };
+    uint64_t key = pair_key(1, item->kind);
+    if (!map_get(&m->seen_decorations, key) || item->kind == SpvDecorationFuncParamAttr)
+        map_set(&m->arena, &m->seen_decorations, key, SEEN | blocked_by_decoration(item));
+    return (uint16_t)map_get(&m->seen_decorations, key);
+}
+
 static uint32_t add_set(Module *m, const Decoration *items, uint32_t count)
 {
     DecorationSet *set = arena_zeroed(&m->arena, sizeof *set + count * sizeof *items);
@@ -51,9 +61,8 @@ static uint32_t add_set(Module *m, const Decoration *items, uint32_t count)
         set->items[i].args =
             arena_copy(&m->arena, items[i].args, items[i].count * sizeof(uint32_t));
         set->has_ids |= items[i].form == FORM_IDS;
-        map_set(&m->arena, &m->seen_decorations, pair_key(1, items[i].kind), 1);
         *(items[i].member == NO_MEMBER ? &set->blocks : &set->members_block) |=
-            (uint16_t)blocked_by_decoration(&items[i]);
+            note_decoration(m, &items[i]);
     }
     set->all_block = (uint16_t)(blocked_by_any_decoration(m) | set->blocks | set->members_block);
     vec_push(&m->arena, m->decoration_sets, set);

@@ -161,10 +161,39 @@ static OperandStatus set_layout(Inst *inst, uint32_t id_mask, OperandTail tail)
     return OPERANDS_FINE;
 }
 
-static bool fits_exactly(const GrammarEntry *entry, uint32_t count)
+/* For an opcode that takes only ids: whether all that it needs are there, and no optional one. */
+static bool fits_plainly(const GrammarEntry *entry, uint32_t count)
 {
-    return count == entry->operand_count
-           && (!count || grammar_operands[entry->operands + count - 1].quantity == QUANTITY_ONE);
+    const OperandSpec *specs = &grammar_operands[entry->operands];
+    uint32_t listed = entry->operand_count;
+    if (listed && specs[listed - 1].quantity == QUANTITY_ANY)
+        return count >= listed;
+    return count == listed && (!count || specs[count - 1].quantity == QUANTITY_ONE);
+}
+
+/* Whether the operands from `at` on are one string. */
+static bool ends_in_string(const Inst *inst, uint32_t at)
+{
+    while (at < inst->count && inst->args[at] >> 24)
+        at++;
+    return at + 1 == inst->count;
+}
+
+/* Whether it is one of the usual annotations, with an id and then only literals. An engine's shader
+ * has more of these than it has code. */
+static bool is_plain_annotation(const Inst *inst)
+{
+    switch (inst->op) {
+    case SpvOpName:
+        return ends_in_string(inst, AT_Name_Name);
+    case SpvOpMemberName:
+        return ends_in_string(inst, AT_MemberName_Name);
+    case SpvOpMemberDecorate:
+        return inst->count == AT_MemberDecorate_Decoration + 2
+               && inst->args[AT_MemberDecorate_Decoration] == SpvDecorationOffset;
+    default:
+        return inst->op == SpvOpLine && inst->count == AT_Line_Column + 1;
+    }
 }
 
 static OperandStatus find_layout(const Module *m, Inst *inst)
@@ -181,8 +210,12 @@ static OperandStatus find_layout(const Module *m, Inst *inst)
         return set_layout(inst, (1 << AT_VectorShuffle_Components) - 1, TAIL_LITERALS);
     if ((inst->op == SpvOpVariable || inst->op == SpvOpConstant) && count == 1)
         return set_layout(inst, 0, TAIL_LITERALS);
+    if (inst->op == SpvOpTypePointer && count == AT_TypePointer_Type + 1)
+        return set_layout(inst, 1 << AT_TypePointer_Type, TAIL_IDS);
+    if (is_plain_annotation(inst))
+        return set_layout(inst, 1, TAIL_LITERALS);
     const GrammarEntry *entry = find_opcode(inst->op);
-    if (entry && entry->traits & TRAIT_ONLY_IDS && fits_exactly(entry, count))
+    if (entry && entry->traits & TRAIT_ONLY_IDS && fits_plainly(entry, count))
         return set_layout(inst, UINT32_MAX, TAIL_IDS);
 
     Scan s = {.m = m, .inst = inst};

@@ -46,9 +46,9 @@ static const Block *find_stale_block(Module *m, Function *fn)
     }
     invalidate_cfg(fn);
     analyze_cfg(m, fn);
-    const BlockFacts *facts = cached.items;
-    for_each_block(fn, block)
-        if (!are_same_facts(facts++, &block->cfg))
+    const Block *block = fn->first;
+    for (uint32_t n = 0; n < cached.count; n++, block = block->next)
+        if (!are_same_facts(&cached.items[n], &block->cfg))
             return block;
     return NULL;
 }
