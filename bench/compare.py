@@ -32,6 +32,7 @@ class Figures:
     megabytes: float = 0
     validated_seconds: float = 0
     library_seconds: float = 0
+    checked_seconds: float = 0  # the peer has no --check, so this is its plain run
     instructions: int = 0
     size: int = 0
 
@@ -72,6 +73,9 @@ def measure(build: Path, program: Path, module: Path, output: Path) -> Figures:
     command = [program, *PASSES, *TARGET, module, "-o", output]
     figures = Figures(validated_seconds=best_run(build, *command)[0])
     figures.seconds, figures.megabytes = best_run(build, *command, "--skip-validation")
+    figures.checked_seconds = figures.validated_seconds
+    if program.name == "spvmend":
+        figures.checked_seconds = best_run(build, *command, "--check")[0]
     in_process = output_of(build / "bench" / "in-process", program.name, module, *PASSES)
     figures.library_seconds = float(in_process or 0)
     validator = ["spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout"]
@@ -114,6 +118,7 @@ def print_summary(name: str, rows: list[Row]) -> None:
     speed("command, validation off", lambda f: f.seconds)
     speed("command, validation on", lambda f: f.validated_seconds)
     speed("library, validation off", lambda f: f.library_seconds)
+    speed("command, with --check", lambda f: f.checked_seconds)
     share("peak memory", lambda f: f.megabytes)
     share("instructions", lambda f: f.instructions)
     share("bytes", lambda f: f.size)

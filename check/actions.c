@@ -136,6 +136,7 @@ Action decode_action(Program *program, const uint32_t *inst, uint32_t op, uint32
         action.run = run_unsupported;
     else
         action.run = is_extended ? extended_handler(program, inst, &action) : core_handler(&action);
+    program->has_barriers |= op == SpvOpControlBarrier;
     program->has_collectives |= action.is_collective;
     return action;
 }

@@ -4,10 +4,12 @@
 
 enum {
     FEWEST_INPUTS = 24,
-    MOST_INPUTS = 512,
+    USUAL_INPUTS = 256,
+    MOST_INPUTS = 2048,
     /* The default effort, in instructions that are run. */
     STEPS_TO_START = 600000,
     STEPS_PER_INSTRUCTION = 500,
+    PATIENCE = 6, /* times that, while inputs still reach new blocks */
     /* A run that is cut short gets this many steps when only it can give a verdict. */
     LONG_RUN = 1 << 23,
     LONG_RUNS = 2,
@@ -22,6 +24,7 @@ typedef struct {
     CheckReport *report;
     uint64_t seeds[KEPT_SEEDS];
     uint32_t seed_count, inputs, agreed, long_runs;
+    uint32_t latest_find; /* the number of the last input that reached something new */
     uint64_t step_limit, budget;
     const char *obstacle; /* why an input gave no verdict */
 } Search;
@@ -50,6 +53,12 @@ static bool note_coverage(const Trial *trial, uint8_t level)
         }
     }
     return is_new;
+}
+
+static void keep_seed(Search *search, uint64_t seed)
+{
+    search->seeds[search->seed_count++ % KEPT_SEEDS] = seed;
+    search->latest_find = search->inputs;
 }
 
 static uint64_t next_seed(const Search *search)
@@ -83,7 +92,9 @@ static void keep_obstacle(Search *search, ArenaMark mark, const char *text)
 
 static bool deserves_long_run(Search *search)
 {
-    bool is_only_hope = !search->agreed && search->inputs >= FEWEST_INPUTS / 2;
+    uint32_t effort = search->trial->agreement.options->inputs;
+    uint32_t first_tries = (effort && effort < FEWEST_INPUTS ? effort : FEWEST_INPUTS) / 2;
+    bool is_only_hope = !search->agreed && search->inputs >= first_tries;
     return search->long_runs < LONG_RUNS && is_only_hope;
 }
 
@@ -114,9 +125,9 @@ static bool try_input(Search *search, uint64_t seed)
         if (first.steps * 2 > search->step_limit && is_long)
             search->step_limit = first.steps * 2;
         if (note_coverage(trial, first.fault ? SEEN_AGREEING : SEEN_CLEAN))
-            search->seeds[search->seed_count++ % KEPT_SEEDS] = seed;
+            keep_seed(search, seed);
     } else if (note_coverage(trial, SEEN_ENDLESS)) {
-        search->seeds[search->seed_count++ % KEPT_SEEDS] = seed;
+        keep_seed(search, seed);
     }
     if (finding == FINDING_UNSUPPORTED && report->verdict == CHECK_SAME) {
         keep_obstacle(search, mark, found.reason);
@@ -138,7 +149,10 @@ static bool wants_more(const Search *search, uint64_t steps_before)
     uint64_t spent = search->trial->steps - steps_before;
     if (search->inputs < FEWEST_INPUTS)
         return !search->agreed || spent < search->budget * 4;
-    return search->inputs < MOST_INPUTS && spent < search->budget;
+    if (search->inputs < USUAL_INPUTS && spent < search->budget)
+        return true;
+    return search->inputs < MOST_INPUTS && spent < search->budget * PATIENCE
+           && search->inputs < search->latest_find * 4 + FEWEST_INPUTS * 2;
 }
 
 static void search_entry(Trial *trial, uint32_t entry_count, CheckReport *report)

@@ -163,8 +163,7 @@ static const char *lost_qualifier(const Place *place)
 {
     const Content *a = &place->contents[RUN_FIRST], *b = &place->contents[RUN_SECOND];
     uint32_t lost = a->accessor ? ~a->lacks & b->lacks : 0;
-    if (lost & CELL_VOLATILE
-        || (a->accessor && !(a->lacks & CELL_VOLATILE) && b->volatiles < a->volatiles))
+    if (b->volatiles < a->volatiles)
         return "Volatile";
     return lost & CELL_COHERENT ? "Coherent" : lost & CELL_ALIASED ? "Aliased" : NULL;
 }

@@ -125,6 +125,9 @@ static Cell read_bytes(Machine *machine, const Action *action, Cell pointer, con
 {
     static const Shape single = {.sort = SORT_FLOAT, .width = 32};
     Cell value = plain_cell(0, CELL_FROM_WORLD | (pointer.flags & CELL_NOTHING));
+    bool is_cleared =
+        machine->program->zeroes_shared_blocks
+        && machine->world->resources.items[pointer.home].address.kind == RESOURCE_WORKGROUP;
     for (uint32_t done = 0, size = shape->width == 1 ? 4 : shape->width / 8; done < size;) {
         Piece piece = piece_at(machine, pointer, done, size);
         Content *content = &piece.place->contents[machine->run];
@@ -132,7 +135,7 @@ static Cell read_bytes(Machine *machine, const Action *action, Cell pointer, con
             draw_word(machine->world, piece.place,
                       action->yields_floats && shape->width == 32 ? &single : shape);
         uint64_t own = byte_bits(content->written);
-        uint64_t word = (content->bits & own) | (piece.place->initial & ~own);
+        uint64_t word = (content->bits & own) | (is_cleared ? 0 : piece.place->initial & ~own);
         value.bits |= (word & byte_bits(piece.bytes)) >> piece.shift << done * 8;
         if (note_read(machine, action, content, pointer) || content->undefined & piece.bytes)
             value.flags |= content->is_unset ? CELL_NOTHING : CELL_UNDEFINED;

@@ -237,6 +237,8 @@ static void decode_variable(Program *program, const uint32_t *inst, Term term)
     if (space == SPACE_HEAP)
         pointer.home = annotation_value(listing, id, WHOLE_ID, SpvDecorationBuiltIn, 0)
                        == SpvBuiltInSamplerHeapEXT;
+    program->zeroes_shared_blocks |=
+        initializer && variable.storage == SpvStorageClassWorkgroup && space == SPACE_DESCRIPTORS;
     if (space == SPACE_DESCRIPTORS)
         find_heap_view(program, &variable);
     if (variable.storage == SpvStorageClassInput || variable.storage == SpvStorageClassOutput)

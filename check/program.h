@@ -204,7 +204,9 @@ typedef struct {
     Vec(Routine *) routines;
     Vec(Stretch *) stretches;
     uint32_t action_count, most_moved, workgroup_size;
-    bool has_collectives;
+    bool has_collectives, has_barriers;
+    bool
+        zeroes_shared_blocks; /* all Workgroup blocks are one memory, which an initializer clears */
 } Program;
 
 /* program.c */

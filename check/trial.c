@@ -97,6 +97,8 @@ static uint32_t lanes_for(const Trial *trial, uint32_t stage)
     const Entry *entry = trial->sides[0][stage].entry;
     uint32_t choice = seed_choice(trial->world.seed, SpvOpControlBarrier) % 8;
     uint32_t group = lanes_in_group(machine->program, entry);
+    if (machine->program->has_barriers && group && group <= MOST_LANES)
+        return group;
     if (!machine->lanes[1] || choice > 2)
         return 1;
     uint32_t lanes = choice || entry->model == SpvExecutionModelFragment ? 4 : MOST_LANES;

@@ -57,15 +57,27 @@ static void close_leg(Replay *replay, Words after, Promise promise, const char *
     replay->has_open_leg = replay->leg_legalizes = false;
 }
 
-static const Pass *pass_named(const char *step)
+/* The step's pass, which is a listed one or legalization. NULL for a part of a pass. */
+static const Pass *pass_named(const Options *options, const char *step)
 {
+    for (uint32_t i = 0; i < options->calls.count; i++)
+        if (strcmp(options->calls.items[i].pass->flag, step) == 0)
+            return options->calls.items[i].pass;
     return starts_with(step, "-") ? find_pass(step, strlen(step)) : NULL;
+}
+
+/* Two steps ahead of the repairs do what the user asked for. */
+static const char *requested_by(const char *step)
+{
+    if (strcmp(step, "specialize") == 0)
+        return "--specialize";
+    return strcmp(step, "choose entry points") == 0 ? "the choice of entry points" : NULL;
 }
 
 static void step_begins(void *user, Module *m, const char *name)
 {
     Replay *replay = user;
-    const Pass *pass = pass_named(name);
+    const Pass *pass = pass_named(replay->run->options, name);
     (void)m;
     replay->depth++;
     if (pass && pass->promise != PROMISE_ALL && replay->has_open_leg)
@@ -75,12 +87,15 @@ static void step_begins(void *user, Module *m, const char *name)
 static void step_ends(void *user, Module *m, Function *only, const char *name, bool writable)
 {
     Replay *replay = user;
-    const Pass *pass = pass_named(name);
+    const Pass *pass = pass_named(replay->run->options, name);
     (void)writable;
     /* Each repair is a step within one. Those within it are the engine's. */
     if (replay->depth-- <= 2 && replay->is_repairing && replay->names_repairs) {
         Words words = snapshot(replay->run);
-        if (!is_same_words(words, replay->latest))
+        const char *request = requested_by(name);
+        if (request)
+            vec_push(&replay->run->arena, replay->left_out, request);
+        else if (!is_same_words(words, replay->latest))
             vec_push(&replay->run->arena, replay->repairs,
                      strcmp(name, "check types") == 0 ? "types" : name);
         replay->latest = words;
@@ -254,6 +269,8 @@ void check_output(Run *run, Words output)
     run->results->comparison = publish_comparison(run, report, replay.repairs, replay.left_out);
     if (report.verdict != CHECK_DIFFERENT)
         return;
+    /* A pipeline stops at its first step if an error has been counted. */
+    run->runtime->error_count = 0;
     const char *cause = find_cause(run, rules, report.seed);
     runtime_report(run->runtime, &(Diagnostic){.severity = SEVERITY_NOTE, .message = cause});
     runtime_escape(run->runtime, FAILURE_INTERNAL);

@@ -16,6 +16,8 @@ SUFFIXES = {".spvasm", ".hlsl", *(f".{stage}" for stage in GLSL_STAGES)}
 DIRECTIVE = re.compile(
     r"(?:;|//)\s*(?:(flags|env|glslang|has|lacks|count \d+|error|warning|writes):\s*(.*?)|(runs))\s*"
 )
+# Some tests are about what the checker does not model.
+CHECK = ["--check", "--inputs=16", "-Wno-check-cannot-tell"]
 
 
 def find_all() -> list[Path]:
@@ -61,7 +63,7 @@ class PassFile:
     def check_recipe(
         self, module: Path, flags: list[str], output: Path, reference: kit.Writes | None
     ) -> None:
-        result = kit.spvmend(*flags, module, "-o", output)
+        result = kit.spvmend(*flags, *CHECK, module, "-o", output)
         if self.values("error"):
             assert result.returncode == 1, f"exits {result.returncode}, not 1:\n{result.stderr}"
             assert not output.exists(), "fails but writes an output"

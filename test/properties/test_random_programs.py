@@ -13,6 +13,7 @@ from random_flow import random_flow
 import kit
 
 SEEDS = range(*map(int, os.environ.get("SEEDS", "0:16").split(":")))
+CHECK = ["--check", "--inputs=8"]
 
 OPTION_GROUPS = {
     "Files and jobs",
@@ -56,7 +57,9 @@ class RandomPrograms(kit.TestCase):
         wanted = kit.execute(module)
         for flags in recipes:
             with self.subTest(" ".join(flags)):
-                kit.assert_same_writes(kit.execute(self.transformed(module, *flags)), wanted)
+                kit.assert_same_writes(
+                    kit.execute(self.transformed(module, *flags, *CHECK)), wanted
+                )
 
     @kit.for_each(SEEDS)
     def test_optimized(self, seed):

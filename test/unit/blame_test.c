@@ -7,15 +7,18 @@
 
 static const char shader[] = "OpCapability Shader\n"
                              "OpMemoryModel Logical GLSL450\n"
-                             "OpEntryPoint GLCompute %main \"main\"\n"
+                             "OpEntryPoint GLCompute %main \"main\" %out\n"
                              "%void = OpTypeVoid\n"
                              "%uint = OpTypeInt 32 0\n"
                              "%one = OpConstant %uint 1\n"
+                             "%pointer = OpTypePointer Output %uint\n"
+                             "%out = OpVariable %pointer Output\n"
                              "%signature = OpTypeFunction %void\n"
                              "%main = OpFunction %void None %signature\n"
                              "%start = OpLabel\n"
                              "%two = OpIAdd %uint %one %one\n"
                              "%four = OpIAdd %uint %two %two\n"
+                             "OpStore %out %four\n"
                              "OpReturn\n"
                              "OpFunctionEnd\n";
 
@@ -34,6 +37,15 @@ static void break_dominance(Module *m)
 {
     Inst *first = m->first_function->first->code.first;
     set_arg(m, first, AT_LEFT, first->next->id);
+}
+
+/* A right rewrite, a wrong one, and another right one. */
+static void change_the_result(Module *m)
+{
+    Inst *second = m->first_function->first->code.first->next;
+    for (uint32_t i = 0; i < 3; i++)
+        if (allow_rewrite(m) && i == 1)
+            rewrite_inst(m, second, SpvOpISub, second->args, second->count);
 }
 
 static void go_round_the_id_mask(Module *m)
@@ -89,10 +101,13 @@ static int outcome_of(Run *run)
     }
 }
 
-static void expect_blame(Options options, void (*fault)(Module *m), const char *wanted)
+static void expect_blame_with(Options options, void (*fault)(Module *m), const char *wanted,
+                              bool is_followed_by_unchecked)
 {
     const Pass good = {.flag = "--good", .run = warn}, bad = {.flag = "--bad", .run = fault};
-    PassCall calls[] = {{&good, NULL}, {&bad, NULL}, {&good, NULL}};
+    const Pass unchecked = {.flag = "--unchecked", .run = warn, .promise = PROMISE_NOTHING};
+    PassCall calls[] = {
+        {&good, NULL}, {&bad, NULL}, {is_followed_by_unchecked ? &unchecked : &good, NULL}};
     options.calls.items = calls;
     options.calls.count = COUNT_OF(calls);
 
@@ -108,6 +123,20 @@ static void expect_blame(Options options, void (*fault)(Module *m), const char *
     arena_destroy(&results.arena);
     ck_assert_uint_eq(runtime.memory_used, 0);
 }
+
+static void expect_blame(Options options, void (*fault)(Module *m), const char *wanted)
+{
+    expect_blame_with(options, fault, wanted, false);
+}
+
+START_TEST(a_changed_result_names_its_rewrite)
+{
+    Options options = {.skip_validation = true, .check.is_on = true};
+    expect_blame_with(options, change_the_result, "is 4 in the first module, but 0 in the second",
+                      _i);
+    expect_blame_with(options, change_the_result, "is number 2, in step '--bad' of --bad", _i);
+}
+END_TEST
 
 START_TEST(an_invalid_output_names_its_pass)
 {
@@ -139,5 +168,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_stale_fact_names_its_pass, 0, COUNT_OF(stale_facts));
     tcase_add_loop_test(tests, an_invalid_output_names_its_pass, 0, 2);
     tcase_add_loop_test(tests, broken_ir_names_its_pass, 0, 2);
+    tcase_add_loop_test(tests, a_changed_result_names_its_rewrite, 0, 2);
     tcase_add_test(tests, the_verifier_needs_no_validator);
 }
