@@ -7,6 +7,7 @@ typedef struct {
     Term *terms;
     uint32_t next, count;
     Action *action;
+    uint32_t masks; /* of memory or image operands, so far */
 } Reading;
 
 static void read_operands(Reading *reading, const GrammarEntry *entry);
@@ -37,7 +38,7 @@ static void read_operand(Reading *reading, OperandKind kind)
     /* A copy has a mask for both pointers, or one for each. */
     if (kind == KIND_MemoryAccess || kind == KIND_ImageOperands) {
         reading->action->access[1] = access_flags(kind, word);
-        if (at == 2 || !reading->action->access[0])
+        if (!reading->masks++)
             reading->action->access[0] = reading->action->access[1];
     }
 }
@@ -69,7 +70,7 @@ static Action decode_terms(Program *program, const uint32_t *inst, uint32_t op, 
                      .at = (uint32_t)(inst - listing->words),
                      .op = op,
                      .term_count = (uint16_t)count};
-    Reading reading = {program, inst + first, terms, 0, count, &action};
+    Reading reading = {program, inst + first, terms, 0, count, &action, 0};
     if (opcode_at(inst) == SpvOpExtInst)
         while (reading.next < count)
             read_operand(&reading, KIND_IdRef);

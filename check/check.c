@@ -2,6 +2,8 @@
 #include "check/interface.h"
 #include "check/trial.h"
 
+#include <stdio.h>
+
 enum {
     FEWEST_INPUTS = 24,
     USUAL_INPUTS = 256,
@@ -84,10 +86,9 @@ static void trace_input(Trial *trial, uint64_t seed)
 static void keep_obstacle(Search *search, ArenaMark mark, const char *text)
 {
     char copy[512];
-    size_t length = strlen(text) < sizeof copy ? strlen(text) : sizeof copy;
-    memcpy(copy, text, length);
+    (void)snprintf(copy, sizeof copy, "%s", text);
     arena_rewind(search->trial->arena, mark);
-    search->obstacle = arena_text(search->trial->arena, copy, length);
+    search->obstacle = arena_text(search->trial->arena, copy, strlen(copy));
 }
 
 static bool deserves_long_run(Search *search)

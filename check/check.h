@@ -43,6 +43,7 @@ typedef struct {
 
     /* What was promised of the second module. */
     bool keeps_defaults;   /* specialization constants keep their default values */
+    bool strips_prints;    /* it need not print */
     bool clamps_indices;   /* it may do anything past the end of a runtime array */
     bool moves_nonuniform; /* a NonUniform index makes the access NonUniform, as in HLSL */
 

@@ -158,7 +158,11 @@ static void run_is_helper(Machine *machine, const Action *action, Cell *cells)
 static void run_barrier(Machine *machine, const Action *action, Cell *cells)
 {
     bool is_control = action->op == SpvOpControlBarrier;
-    record_operands(machine, action, cells, is_control);
+    /* A memory barrier means nothing without semantics, or among one invocation. */
+    if (is_control
+        || (operand(action, cells, 1)->bits
+            && operand(action, cells, 0)->bits != SpvScopeInvocation))
+        record_operands(machine, action, cells, is_control);
     machine->epoch += is_control;
 }
 

@@ -129,7 +129,7 @@ static Lanes poll(const Machine *machine, const Action *action, bool for_equals,
                                == float_value(shape->width, own[i].bits)
                          : value[i].bits == own[i].bits;
         }
-        lanes |= (Lanes)(is_yes << lane);
+        lanes |= is_yes && lane < MOST_LANES ? (Lanes)(1u << lane) : 0;
     }
     return lanes;
 }

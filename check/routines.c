@@ -21,15 +21,17 @@ const Routine *routine_of(const Program *program, uint32_t id)
 }
 
 /* Debug records and other instructions that mean nothing to a run. */
-static bool is_silent(const Listing *listing, const uint32_t *inst)
+static bool is_silent(const Program *program, const uint32_t *inst)
 {
+    const Listing *listing = program->listing;
     uint32_t op = opcode_at(inst);
     if (op != SpvOpExtInst && op != SpvOpExtInstWithForwardRefsKHR)
         return op == SpvOpLine || op == SpvOpNoLine || op == SpvOpNop || op == SpvOpAssumeTrueKHR
                || op == SpvOpLifetimeStart || op == SpvOpLifetimeStop;
     const char *set = text_at(defining_words(listing, word_at(inst, 3)), 2);
     if (starts_with(set, "NonSemantic."))
-        return strcmp(set, "NonSemantic.DebugPrintf") != 0;
+        return strcmp(set, "NonSemantic.DebugPrintf") != 0
+               || program->agreement->options->strips_prints;
     return ext_set_named(set) == SET_OPENCL_DEBUG || ext_set_named(set) == SET_OLD_DEBUG;
 }
 
@@ -60,7 +62,7 @@ static uint32_t declare_all(Decoder *decoder)
     for (const uint32_t *inst = listing->words + listing->first_function;
          inst < listing->words + listing->count; inst += length_at(inst)) {
         const GrammarEntry *grammar = find_opcode(opcode_at(inst));
-        if (is_silent(listing, inst))
+        if (is_silent(program, inst))
             continue;
         count++;
         if (opcode_at(inst) == SpvOpFunction) {
@@ -219,7 +221,7 @@ static void decode_in_function(Decoder *decoder, const uint32_t *inst)
         open_stretch(decoder, stretch_at(decoder, inst[1]));
     } else if (op == SpvOpFunctionEnd) {
         decoder->stretch = NULL;
-    } else if (!decoder->stretch || is_silent(decoder->program->listing, inst)) {
+    } else if (!decoder->stretch || is_silent(decoder->program, inst)) {
         return;
     } else if (op == SpvOpPhi) {
         decode_phi(decoder, inst);
@@ -300,6 +302,7 @@ void decode_routines(Program *program)
 {
     const Listing *listing = program->listing;
     Decoder decoder = {.program = program};
+    vec_reserve(program->arena, decoder.moves, 1);
     decoder.actions = arena_take(program->arena, declare_all(&decoder) * sizeof(Action));
     for (const uint32_t *inst = listing->words + listing->first_function;
          inst < listing->words + listing->count; inst += length_at(inst))

@@ -43,15 +43,16 @@ static void list_side(Trial *trial, uint32_t side, const Words *modules)
 static void decode_stage(Trial *trial, uint32_t stage, uint32_t variant)
 {
     const Program *programs[2] = {0};
+    const uint32_t side_count = trial->side_count;
     /* One module by itself is run to find its faults, and a race takes several lanes. */
-    bool needs_lanes = trial->side_count == 1;
-    for (uint32_t side = 0; side < trial->side_count; side++) {
+    bool needs_lanes = side_count == 1;
+    for (uint32_t side = 0; side < side_count; side++) {
         trial->failed_side = side;
         programs[side] = decode_program(trial->sides[side][stage].listing, &trial->agreement,
                                         side == 0, variant);
         needs_lanes |= programs[side]->has_collectives;
     }
-    for (uint32_t side = 0; side < trial->side_count; side++) {
+    for (uint32_t side = 0; side < side_count; side++) {
         Subject *subject = &trial->sides[side][stage];
         subject->machines[variant] = new_machine(programs[side], needs_lanes ? MOST_LANES : 1);
         if (variant)

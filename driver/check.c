@@ -172,6 +172,7 @@ static CheckReport compare_legs(const Replay *replay, CheckOptions rules, const 
     for (uint32_t i = 0; i < replay->legs.count && total.verdict != CHECK_DIFFERENT; i++) {
         Leg leg = replay->legs.items[i];
         rules.keeps_defaults = leg.promise == PROMISE_WITH_DEFAULTS;
+        rules.strips_prints = leg.promise == PROMISE_BUT_PRINTS;
         rules.clamps_indices = leg.promise == PROMISE_IN_BOUNDS;
         rules.moves_nonuniform = replay->moves_nonuniform && leg.legalizes;
         CheckReport report = check_compare(&run->arena, &rules, leg.before, leg.after);

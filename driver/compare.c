@@ -108,6 +108,7 @@ CheckReport compare_under_flags(Run *run, const Words *first, const Words *secon
     for (uint32_t i = 0; i < options->calls.count; i++) {
         const Pass *pass = options->calls.items[i].pass;
         rules.keeps_defaults |= pass->promise == PROMISE_WITH_DEFAULTS;
+        rules.strips_prints |= pass->promise == PROMISE_BUT_PRINTS;
         rules.clamps_indices |= pass->promise == PROMISE_IN_BOUNDS;
         unpromising = pass->promise == PROMISE_NOTHING ? pass : unpromising;
     }

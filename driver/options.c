@@ -205,7 +205,8 @@ static const Option validation_options[] = {
 static const Option check_options[] = {
     {"--check", "run the input and the output on generated inputs, and fail if they differ",
      SETS(check.is_on)},
-    {"--inputs", "try N inputs for each entry point (default: by the module's size and the coverage)",
+    {"--inputs",
+     "try N inputs for each entry point (default: by the module's size and the coverage)",
      TAKES("N", set_count), INTO(check.inputs), .number = 1 << 20},
     {"--seed", "try only the input that a difference has named", TAKES("N", parse_seed),
      INTO(check)},

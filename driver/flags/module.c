@@ -16,8 +16,9 @@ static void flatten_decorations(Module *m)
 const Pass module_passes[] = {
     {"--strip-debug", "remove names, source text, lines and debug records", .run = strip_debug},
     {"--strip-nonsemantic", "remove NonSemantic instructions and reflection decorations",
-     .run = strip_nonsemantic},
-    {"--strip-reflect", "the older name of --strip-nonsemantic", .run = strip_nonsemantic},
+     .run = strip_nonsemantic, .promise = PROMISE_BUT_PRINTS},
+    {"--strip-reflect", "the older name of --strip-nonsemantic", .run = strip_nonsemantic,
+     .promise = PROMISE_BUT_PRINTS},
     {"--trim-capabilities", "remove capabilities and extensions that nothing needs",
      .run = trim_capabilities},
     {"--spread-volatile-semantics", "make reads volatile of built-ins that can change",

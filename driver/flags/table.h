@@ -10,6 +10,7 @@ typedef enum {
     PROMISE_ALL,
     PROMISE_WITH_DEFAULTS, /* while specialization constants keep their defaults */
     PROMISE_IN_BOUNDS,     /* while no index is out of bounds */
+    PROMISE_BUT_PRINTS,
     PROMISE_NOTHING,
 } Promise;
 
