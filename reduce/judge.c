@@ -77,7 +77,8 @@ static void start_trial(Judge *judge, Arena *arena, const Trial *trial, uint32_t
     (void)os_remove_tree(folder);
     if (!os_make_folder(folder))
         fail_to_write(arena, folder);
-    Strings inputs = {0};
+    Strings inputs = {.items = arena_array(arena, const char *, MOST_MODULES),
+                      .capacity = MOST_MODULES};
     for (uint32_t i = 0; i < trial->subject->module_count; i++) {
         vec_push(arena, inputs, candidate_path(judge, arena, job, i));
         write_words(arena, vec_last(inputs), trial->subject->modules[i]);

@@ -35,11 +35,10 @@ static void show_reproduction(Arena *arena, const Search *search)
 {
     const Options *options = search->options;
     const Model *model = &search->history->referee->judge->model;
-    Strings results = {0};
-    for (uint32_t i = 0; i < options->outputs.count; i++) {
-        const char *path = options->outputs.items[i];
-        vec_push(arena, results, is_stream(path) ? "reduced.spv" : path);
-    }
+    const char *paths[MOST_MODULES] = {0};
+    Strings results = {paths, options->outputs.count, MOST_MODULES};
+    for (uint32_t i = 0; i < results.count; i++)
+        paths[i] = is_stream(options->outputs.items[i]) ? "reduced.spv" : options->outputs.items[i];
     const char *written = arena_format(arena, "%s.out", results.items[0]);
     const char *command =
         command_text(arena, best_case(search->history)->command, results, written);
