@@ -54,7 +54,7 @@ def number(item: Json) -> int:
 def role(operand: Json) -> str:
     """The operand's name as an identifier. A list such as "Argument 0, Argument 1, ..." is named
     for its first item, in the plural."""
-    name: str = operand.get("name", operand["kind"])
+    name: str = operand.get("name") or operand["kind"]
     if "..." in name:
         name = re.sub(r" \d+", "", name.split(",")[0]) + "s"
     return "".join(word[0].upper() + word[1:] for word in re.findall(r"[A-Za-z0-9]+", name))
