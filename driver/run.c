@@ -115,11 +115,8 @@ static const spvmend_live_inputs *report_live_inputs(Run *run)
     return arena_copy(arena, &found, sizeof found);
 }
 
-/* It may replace the run's module. */
 static const spvmend_fingerprint *take_fingerprint(Run *run, Words output)
 {
-    if (changes_module(run->options) && !writes_own_ids(&run->module))
-        load_module(run, output.items, output.count);
     spvmend_fingerprint *fingerprint = arena_array(&run->results->arena, spvmend_fingerprint, 1);
     begin_timing(run, "fingerprint");
     fingerprint_words(&run->module, output, fingerprint->bytes);

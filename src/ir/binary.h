@@ -12,9 +12,6 @@ void read_module(Module *m, const uint32_t *words, size_t count);
  * and blocks and completes entry-point interfaces. The module stays usable. */
 Words write_module(Module *m, Arena *arena);
 
-/* Whether the words that it writes have the module's own id numbers. */
-bool writes_own_ids(const Module *m);
-
 /* Checks the IR's own rules: links, definitions, phis and dominance. Returns NULL, or the first
  * fault in scratch memory. */
 const char *verify_module(Module *m);

@@ -25,6 +25,7 @@ typedef struct {
     uint32_t number;      /* 0 until it is met */
     uint32_t defined_at;  /* 0 until then */
     uint32_t first, last; /* its loose instructions, counted from 1 */
+    Id type, in_module;   /* the second only for an import */
 } IdFacts;
 
 typedef struct {
@@ -67,6 +68,51 @@ static Part part_of(uint32_t op, uint32_t traits, bool is_past_globals)
     return declares && traits & TRAIT_RESULT && !is_past_globals ? PART_DECLARATION : PART_FIXED;
 }
 
+/* The instruction that defines `id`, if that has been listed and has this opcode. */
+static const uint32_t *definition(const Survey *s, Id id, uint32_t op)
+{
+    uint32_t at = id < s->words.items[HEADER_BOUND] ? s->ids[id].defined_at : 0;
+    return at && op_at(s, at) == op ? s->words.items + at : NULL;
+}
+
+/* The module's id for an import of the words, which the writer may have renumbered; or 0. */
+static Id import_in_module(Survey *s, Id id)
+{
+    const uint32_t *words = definition(s, id, SpvOpExtInstImport);
+    if (words && !s->ids[id].in_module)
+        for_each_in(s->m->imports, import)
+            if (strcmp(arg_text(import, 0), (const char *)(words + 2)) == 0)
+                s->ids[id].in_module = import->id;
+    return words ? s->ids[id].in_module : 0;
+}
+
+/* The layouts of a switch and of an extended instruction depend on their first operand, which
+ * classify_operands would look up in the module. */
+static bool classify_view(Survey *s, Inst *view)
+{
+    if (view->op == SpvOpSwitch && view->count >= 2) {
+        Id selector = view->args[AT_Switch_Selector];
+        Id type = selector < s->words.items[HEADER_BOUND] ? s->ids[selector].type : 0;
+        const uint32_t *integer = definition(s, type, SpvOpTypeInt);
+        if (!integer)
+            return false;
+        view->tail = integer[2 + AT_TypeInt_Width] > 32 ? TAIL_WIDE_CASES : TAIL_CASES;
+        uint32_t stride = view->tail == TAIL_WIDE_CASES ? 3 : 2;
+        view->id_mask = 1;
+        for (uint32_t i = 1; i < 32; i += stride)
+            view->id_mask |= 1u << i;
+        return true;
+    }
+    if ((view->op == SpvOpExtInst || view->op == SpvOpExtInstWithForwardRefsKHR) && view->count) {
+        uint32_t *args = arena_copy(&s->m->scratch, view->args, view->count * sizeof *args);
+        args[AT_ExtInst_Set] = import_in_module(s, args[AT_ExtInst_Set]);
+        view->args = args;
+        if (!args[AT_ExtInst_Set])
+            return false;
+    }
+    return classify_operands(s->m, view) == OPERANDS_FINE;
+}
+
 /* Fills `is_id` for one instruction. False if the grammar cannot tell, or an id is out of range. */
 static bool find_ids(Survey *s, uint32_t at, uint32_t lead)
 {
@@ -76,7 +122,7 @@ static bool find_ids(Survey *s, uint32_t at, uint32_t lead)
         return false;
     Inst view = {.op = (uint16_t)op_at(s, at), .count = (uint16_t)(length - lead)};
     view.args = words + lead;
-    if (classify_operands(s->m, &view) != OPERANDS_FINE)
+    if (!classify_view(s, &view))
         return false;
     for (uint32_t i = 1; i < length; i++) {
         s->is_id[at + i] = i < lead || is_id_arg(&view, i - lead);
@@ -107,6 +153,7 @@ static bool list_instructions(Survey *s)
             if (s->ids[entry.owner].defined_at)
                 return false;
             s->ids[entry.owner].defined_at = at;
+            s->ids[entry.owner].type = is_typed ? s->words.items[at + 1] : 0;
         } else if (entry.part != PART_FIXED) {
             entry.owner = s->words.items[at + 1];
         }
@@ -202,6 +249,20 @@ static void build_form(Survey *s)
     }
 }
 
+/* Most words are small, and hashing costs by the byte. So each takes seven bits to a byte, with the
+ * top bit set where more follow. */
+static void hash_packed(Arena *scratch, Words words, uint8_t hash[SHA256_BYTES])
+{
+    uint8_t *start = arena_take(scratch, (size_t)words.count * 5), *end = start;
+    for (uint32_t i = 0; i < words.count; i++) {
+        uint32_t word = words.items[i];
+        for (; word > 0x7f; word >>= 7)
+            *end++ = (uint8_t)(word | 0x80);
+        *end++ = (uint8_t)word;
+    }
+    sha256(start, (size_t)(end - start), hash);
+}
+
 void fingerprint_words(Module *m, Words words, uint8_t fingerprint[SHA256_BYTES])
 {
     ArenaMark mark = arena_mark(&m->scratch);
@@ -214,6 +275,6 @@ void fingerprint_words(Module *m, Words words, uint8_t fingerprint[SHA256_BYTES]
         build_form(&s);
         words = s.form;
     }
-    sha256(words.items, words.count * sizeof *words.items, fingerprint);
+    hash_packed(&m->scratch, words, fingerprint);
     arena_rewind(&m->scratch, mark);
 }

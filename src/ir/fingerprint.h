@@ -7,7 +7,7 @@
 #include "ir/ir.h"
 #include "support/sha256.h"
 
-/* `words` were read into `m`, or written from it with its own id numbers. */
+/* `words` were read into `m`, or written from it. */
 void fingerprint_words(Module *m, Words words, uint8_t fingerprint[SHA256_BYTES]);
 
 #endif

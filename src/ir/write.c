@@ -234,11 +234,6 @@ static void patch_records(Module *m)
             patch_record(m, inst);
 }
 
-bool writes_own_ids(const Module *m)
-{
-    return m->has_unknown || (!m->compact_ids && !m->output_ids && m->bound < LIMIT_ID_BOUND / 2);
-}
-
 static void choose_numbers(Writer *w)
 {
     Module *m = w->m;
@@ -249,7 +244,7 @@ static void choose_numbers(Writer *w)
                 vec_push(&m->scratch, w->annotated, id);
         return;
     }
-    if (writes_own_ids(m))
+    if (!m->compact_ids && !m->output_ids && m->bound < LIMIT_ID_BOUND / 2)
         return;
     w->numbers = arena_array(&m->scratch, Id, m->bound);
     w->next_number = 1;

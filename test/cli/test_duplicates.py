@@ -144,14 +144,30 @@ class Duplicates(kit.TestCase):
             self.write(f"in/{name}.spvasm", MODULE.replace(old, new))
         self.assertEqual(len(set(self.outputs().values())), 1 + len(CHANGES))
 
+    @kit.for_each([32, 64])
+    def test_the_cases_of_a_long_switch_are_not_ids(self, width):
+        def module(last):
+            cases = " ".join(f"{n} %case" for n in [*range(100, 120), last])
+            text = MODULE.replace("OpSwitch %one %end 5 %case", f"OpSwitch %pick %end {cases}")
+            wide = "%wide = OpTypeInt 64 0\n%pick = OpConstant %wide 1\n"
+            picked = wide if width == 64 else "%pick = OpConstant %uint 9\n"
+            return "OpCapability Int64" + text.replace("%left = ", picked + "%left = ")
+
+        self.write("in/a.spvasm", module(3))
+        self.write("in/b.spvasm", renumbered(self.assembled(module(3)), 1))
+        self.write("in/c.spvasm", module(4))
+        self.assertEqual(list(self.outputs().values()), ["a.spvasm", "a.spvasm", "c.spvasm"])
+
     def test_renumbering_real_modules_changes_nothing(self):
         modules = [case.path for case in corpus.cases("renderer", "debug")][::4]
         for number, module in enumerate(modules):
             self.write(f"in/{number}.spvasm", renumbered(module, number))
             self.write(f"in/{number}.spv", renumbered(module, -number - 1))
-        outputs = self.outputs("--skip-validation")
-        for number in range(len(modules)):
-            self.assertEqual(outputs[f"{number}.spvasm"], f"{number}.spv")
+        # The second renumbers in writing, so the words no longer have the module's ids.
+        for flag in ("--verify", "--compact-ids"):
+            outputs = self.outputs("--skip-validation", "--before-hlsl-legalization", flag)
+            for number in range(len(modules)):
+                self.assertEqual(outputs[f"{number}.spvasm"], f"{number}.spv")
 
     @kit.for_each([("%uint =", "%long"), ("OpName", "OpDecorate %left")], "/".join)
     def test_an_invalid_order_does_not_pass_for_a_valid_one(self, lines):
