@@ -51,6 +51,11 @@ else()
     list(TRANSFORM exports PREPEND --keep-global-symbol= OUTPUT_VARIABLE kept)
     set(hide COMMAND "${CMAKE_OBJCOPY}" ${kept} "${merged}")
   endif()
+  if(tools_archive AND NOT APPLE)
+    # GCC marks the statics of C++ inline functions as unique, and only weak ones can be made local.
+    list(PREPEND hide COMMAND "${CMAKE_OBJCOPY}" --wildcard --weaken-symbol=_ZZ*
+         --weaken-symbol=_ZGV* "${merged}")
+  endif()
   if(NOT APPLE AND NOT WIN32)
     # Drops the system calls that only the programs use, and dissolves the C++ section groups,
     # which could otherwise be merged with a client's after their symbols are hidden.

@@ -83,6 +83,8 @@ if(TARGET spvmend-compat AND EXISTS "${host_tools}")
   foreach(kind "" -static)
     add_executable(compat-host${kind} EXCLUDE_FROM_ALL $<TARGET_OBJECTS:compat-host-objects>)
     target_link_libraries(compat-host${kind} PRIVATE spvmend-compat${kind} "${host_tools}" -ldl)
+    # The C flags name the sanitizers that the engine was compiled for.
+    set_target_properties(compat-host${kind} PROPERTIES LINKER_LANGUAGE C)
     add_dependencies(test-tools compat-host${kind})
   endforeach()
 endif()

@@ -22,10 +22,11 @@ static const BridgeEntry *load(const char *name, const char **problem)
 
 const Bridge *find_bridge(const char **problem)
 {
-    /* The plug-in may hold a cut-down C++ runtime, which must not meet a whole one. Where one is
-     * loaded, for a sanitizer or by LD_PRELOAD, the libraries' bridge serves if there is one. */
+    /* The plug-in has its own C++ allocator and perhaps a cut-down runtime, which must not meet
+     * others. A sanitizer or LD_PRELOAD may have brought those, and they all define this symbol. */
+    const char *operator_delete = "_ZdlPv";
     const BridgeEntry *entry = NULL;
-    if (os_has_symbol("__gxx_personality_v0"))
+    if (os_has_symbol(operator_delete))
         entry = load("libspvmend-bridge.so", problem);
     if (!entry)
         entry = load("bridge.so", problem);
