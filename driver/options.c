@@ -23,6 +23,21 @@ static const char *parse_rewrite_limit(Parser *parser, void *field, const char *
     return set_number(parser, &settings->rewrite_limit, value);
 }
 
+static const char *parse_inlining(Parser *parser, void *field, const char *value)
+{
+    (void)parser;
+    Inlining *inlining = field;
+    if (strcmp(value, "all") == 0)
+        *inlining = INLINE_ALL;
+    else if (strcmp(value, "small") == 0)
+        *inlining = INLINE_SMALL;
+    else if (strcmp(value, "needed") == 0)
+        *inlining = INLINE_NEEDED;
+    else
+        return "expected all, small or needed";
+    return NULL;
+}
+
 static const char *parse_float_math(Parser *parser, void *field, const char *value)
 {
     (void)parser;
@@ -171,6 +186,10 @@ static const Option meaning_options[] = {
      "which float rewrites to make: strict, safe (the default), or fast, whose results may differ "
      "between shaders",
      TAKES("MODE", parse_float_math), INTO(settings.float_math)},
+    {"--inline",
+     "which calls a recipe inlines: all, small (where that saves bytes, as -Os does), or needed "
+     "(for legality)",
+     TAKES("WHICH", parse_inlining), INTO(settings.inlining)},
     {"--trust-dxc",
      "where the message with this code doubts the module, take it as DXC wrote it; may repeat",
      TAKES("CODE", parse_trusted_doubt), INTO(settings.trusted_doubts)},

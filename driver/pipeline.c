@@ -56,7 +56,10 @@ static void run_pass(Module *m, PassCall call, uint32_t features, bool leaves_sp
     const Pass *pass = call.pass;
     ArenaMark mark = begin_step(m, pass->flag);
     Engine engine = start_engine(m);
-    engine.remove_dead_members = remove_private_members;
+    bool shrinks_blocks = features & FEATURE_FOR_SIZE && !m->settings.preserve_bindings;
+    engine.remove_dead_members = shrinks_blocks ? remove_unread_members : remove_private_members;
+    if (features & FEATURE_LEGALIZE || (features & FEATURES_OPTIMIZE) == FEATURES_OPTIMIZE)
+        engine.inlining = m->settings.inlining;
     if (pass->run)
         pass->run(m);
     else if (pass->run_with)
@@ -157,6 +160,10 @@ Pipeline start_pipeline(Module *m, const PassCall *calls, uint32_t count)
     Pipeline p = schedule(m, calls, count);
     if (is_idle(&p))
         return p;
+    if (p.optimization & FEATURE_FOR_SIZE && m->settings.inlining == INLINE_DEFAULT)
+        m->settings.inlining = INLINE_SMALL;
+    m->settings.saves_bytes =
+        p.optimization & FEATURE_FOR_SIZE && m->settings.inlining != INLINE_ALL;
     run_step(m, "check types", mend_and_check_types);
     if (variant->entry_point_count || variant->renaming_count)
         run_step(m, "choose entry points", choose_entry_points);

@@ -89,11 +89,11 @@ static Words make_output(Run *run)
 {
     const Options *options = run->options;
     Arena *arena = &run->results->arena;
-    Words output = run->input;
+    Words output = run->output.count ? run->output : run->input;
     finish_dumps(run);
     if (options->verify)
         verify_step(run, NULL);
-    if (!changes_module(options)) {
+    if (run->output.count || !changes_module(options)) {
         output.items = arena_copy(arena, output.items, output.count * sizeof *output.items);
         return output;
     }
@@ -189,8 +189,10 @@ void deliver_results(Run *run)
 void perform_run(Run *run, const void *input, size_t size)
 {
     read_input(run, input, size);
-    if (changes_module(run->options))
+    if (changes_module(run->options)) {
         transform_module(run);
+        choose_smallest(run);
+    }
     deliver_results(run);
 }
 

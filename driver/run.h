@@ -57,6 +57,7 @@ typedef struct Run {
     Arena arena;
     Tools tools;
     Words input;
+    Words output; /* set only where choose_smallest has written it already */
     Module module;
     bool has_module;
     Pipeline pipeline;
@@ -71,7 +72,7 @@ typedef struct Run {
     Timing timing;
     Map dumped; /* by function, a hash of its last dump */
     bool checks_steps;
-    bool is_replay; /* the pipeline is running again, to find the step at fault */
+    bool is_replay; /* the pipeline is running again, to find a fault or a smaller result */
     bool was_valid; /* after the latest step that was checked */
 } Run;
 
@@ -101,6 +102,7 @@ void validate_step(Run *run, Words words, const char *step);
 void verify_step(Run *run, const char *step);
 void verify_facts(Run *run, Function *only, const char *step);
 bool input_is_valid(Run *run);
+bool input_is_legal(Run *run); /* valid by the rules that the output is held to */
 
 /* Validates a module that is not finished yet, without the RELAX_ rules given. */
 Complaint validate_waiving(Run *run, Words words, uint32_t relaxed);
@@ -118,6 +120,9 @@ void log_text(const Run *run, const char *text);
 void prepare_module(Run *run, const void *input, size_t size);
 void specialize_module(Run *run, const spvmend_prepared *prepared,
                        const spvmend_constant *constants, size_t count);
+
+/* size.c. After transform_module under -Os, it may run the pipeline again in other ways. */
+void choose_smallest(Run *run);
 
 /* dump.c */
 void dump_after(Run *run, const char *step);

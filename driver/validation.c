@@ -45,6 +45,11 @@ bool input_is_valid(Run *run)
     return !validate(run, run->input, false).text;
 }
 
+bool input_is_legal(Run *run)
+{
+    return !validate(run, run->input, true).text;
+}
+
 /* The last instruction up to the `position`th that defines an id, if that is in a block. It is
  * the nearest guide to a source line that survives reading. */
 static const Inst *instruction_near(Run *run, Words words, size_t position)

@@ -14,6 +14,7 @@ _spvmend() {
     case $flag in
     --target-env) choices=$(echo vulkan1.{0..4} vulkan1.1spv1.4 spv1.{0..6} opengl4.5) ;;
     --float-math) choices='strict safe fast' ;;
+    --inline) choices='all small needed' ;;
     # The refusal of an empty value lists the codes.
     --trust-dxc) choices=$("$1" --trust-dxc= -o - 2>&1 </dev/null | sed -n 's/,//g; s/.*one of \([-a-z ]*\).*/\1/p') ;;
     --heap-counters) choices='binding adjacent offset: table:' ;;

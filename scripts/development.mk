@@ -3,6 +3,7 @@
 TEST_ENVIRONMENT := SPVMEND_BUILD='$(BUILD)' SPVMEND_DEPS='$(DEPS)'
 
 .PHONY: tests-configured test-tools test test-modules demo demo-vulkan tidy fuzzer fuzz fuzz-sweep bench
+.PHONY: bench-growth
 
 # The tests' packages are large, so they are fetched only when a target needs them.
 tests-configured: configured
@@ -82,3 +83,8 @@ bench: tests-configured
 	    --build='$(BUILD)' $(addprefix --driver=,$(RADV)) --flags='$(FLAGS)' $(MODULES)
 	@PATH="$(call cached,SPVMEND_SPIRV_TOOLS)/bin:$$PATH" $(PYTHON) bench/variants.py \
 	    --build='$(BUILD)' $(addprefix --peer=,$(RE_SPIRV)) $(UBERSHADER)
+
+bench-growth: tests-configured
+	@+$(build) bench-tools
+	@PATH="$(call cached,SPVMEND_SPIRV_TOOLS)/bin:$$PATH" $(PYTHON) bench/growth.py \
+	    --build='$(BUILD)' $(AXES)

@@ -39,6 +39,9 @@ bool share_repeated_work(Module *m, Function *fn);
  * shaders that share the operation could get different bits from it. */
 bool unrolling_folds_approximations(Module *m, BlockVec blocks);
 
+/* Whether the instruction would fold to a constant if the ids in `known` were constants. */
+bool becomes_known(const Module *m, const Inst *inst, const Map *known);
+
 /* Some operands may hold any value at run time, but not any constant. Whatever replaces values with
  * constants must end with this, which spells those in a valid way. */
 void mend_constant_operands(Module *m, Function *fn);

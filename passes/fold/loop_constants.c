@@ -8,7 +8,7 @@ static bool is_known(const Module *m, const Inst *value, const Map *known)
     return map_get(known, value->id) || is_table || is_constant(m, value->id);
 }
 
-static bool becomes_known(const Module *m, const Inst *inst, const Map *known)
+bool becomes_known(const Module *m, const Inst *inst, const Map *known)
 {
     if (is_debug(inst) || (inst->op != SpvOpLoad && effects_of(m, inst) & ~EFFECT_GUARDED))
         return false;

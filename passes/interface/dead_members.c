@@ -262,3 +262,9 @@ bool remove_private_members(Module *m)
 {
     return find_and_remove(m, true);
 }
+
+bool remove_unread_members(Module *m)
+{
+    bool changed = find_and_remove(m, true);
+    return find_and_remove(m, false) || changed;
+}

@@ -14,6 +14,9 @@ void flatten_descriptor_arrays(Module *m);
  * Returns whether it removed any. What fed them is left for dead-code removal. */
 bool remove_private_members(Module *m);
 
+/* That, and then remove_dead_members. */
+bool remove_unread_members(Module *m);
+
 void replace_all_descriptor_aggregates(Module *m);
 void replace_descriptor_arrays(Module *m);
 void replace_descriptor_composites(Module *m);

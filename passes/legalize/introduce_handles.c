@@ -4,6 +4,7 @@
  *     %local = OpVariable %Function_Image   =>   %local = OpVariable %Function_Handle */
 #include "legalize/coerce.h"
 #include "legalize/retype_carriers.h"
+#include "optimize/engine.h"
 
 typedef struct {
     Module *m;
@@ -87,7 +88,7 @@ static void inline_if_objects_escape(const Lowering *l, Function *fn)
     for (const Inst *inst = fn->first->code.first; is_variable(inst); inst = inst->next)
         owns |= is_object_type(m, without_arrays(m, pointee_type(m, inst->type)));
     if (can_return && owns)
-        set_dont_inline(m, fn, false);
+        require_inlining(m, fn);
 }
 
 static void lower_function(Lowering *l, Function *fn)
@@ -139,7 +140,7 @@ static void inline_if_records_pass(Module *m, Function *fn)
     for (uint32_t i = 0; i < signature->count; i++) {
         Id type = arg(m, signature, i);
         if (any_leaf(m, is_pointer_type(m, type) ? pointee_type(m, type) : type, is_record_type))
-            set_dont_inline(m, fn, false);
+            require_inlining(m, fn);
     }
 }
 

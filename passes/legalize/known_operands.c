@@ -30,8 +30,7 @@ static void visit(Search *s, Inst *value)
 
 static void force_inlining(Search *s, Function *fn)
 {
-    s->found |= (function_control(fn) & SpvFunctionControlDontInlineMask) != 0;
-    set_dont_inline(s->m, fn, false);
+    s->found |= require_inlining(s->m, fn);
 }
 
 static void force_unrolling(Search *s, Block *loop)

@@ -105,7 +105,8 @@ void legalize(Engine *e, uint32_t features)
     run_step(m, "qualify arguments", qualify_arguments);
     Settings settings = m->settings;
     bool is_debug_build = features & FEATURE_DEBUG_BUILD;
-    FunctionVec held = is_debug_build ? hold_calls(m) : (FunctionVec){0};
+    FunctionVec held =
+        is_debug_build && e->inlining == INLINE_DEFAULT ? hold_calls(m) : (FunctionVec){0};
     run_step(m, "introduce handles", introduce_handles);
     if (is_debug_build && keeps_unused_interface(m))
         m->settings.preserve_bindings = m->settings.preserve_interface =
@@ -117,6 +118,12 @@ void legalize(Engine *e, uint32_t features)
         optimize_functions(e, shaping);
     TIMED(m, "settle operands", settle_operands(e, shaping));
     release_calls(m, &held);
+    /* What is illegal may be dead, or constant, only in the function's callers. */
+    if (spares_calls(e) && needs_rewrites(m)) {
+        e->inlining = INLINE_ALL;
+        optimize_for_legality(e, shaping);
+        TIMED(m, "settle operands", settle_operands(e, shaping));
+    }
     TIMED(m, "rebuild resources", rebuild_resources(e, shaping));
     if (!m->runtime->error_count) {
         for_each_function(m, fn)

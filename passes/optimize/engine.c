@@ -122,15 +122,59 @@ void optimize_function(Module *m, Function *fn, uint32_t features)
     close_table(m, e.fingerprints);
 }
 
-void optimize_functions(Engine *e, uint32_t features)
+/* Returns whether it inlined any call. */
+static bool reshape_calls(Engine *e, uint32_t features, bool is_refined)
 {
     Module *m = e->m;
+    bool inlined = false;
     if (features & FEATURE_INLINE)
-        TIMED(m, "inline", inline_functions(e, features & ~(uint32_t)FEATURES_POLISH));
+        TIMED(m, "inline",
+              inlined = inline_functions(e, features & ~(uint32_t)FEATURES_POLISH, is_refined));
     if (features & (FEATURE_DEAD_FUNCTIONS | FEATURE_INLINE))
         remove_dead_functions(m);
     if (features & FEATURE_PRIVATE_TO_LOCAL)
         run_step(m, "private to local", localize_private_variables);
+    return inlined;
+}
+
+/* Only optimized callers show which arguments are constants, and which calls are left at all. */
+static void refine_calls(Engine *e, uint32_t features)
+{
+    enum { MOST_REFINEMENTS = 4 };
+    Module *m = e->m;
+    bool changed = true;
+    for (uint32_t n = 0; changed && n < MOST_REFINEMENTS && m->first_function != m->last_function;
+         n++) {
+        optimize_each(e, features);
+        remove_dead_functions(m);
+        TIMED(m, "pass by value", changed = pass_by_value(m));
+        if (changed) {
+            TIMED(m, "dead parameters", remove_dead_parameters(m));
+            optimize_each(e, features);
+        }
+        changed |= reshape_calls(e, features, true);
+    }
+}
+
+/* DXC sets each `static const` at the start of the entry point, so that must be folded first. */
+static void free_helpers_of_statics(Engine *e, uint32_t features)
+{
+    Module *m = e->m;
+    remove_dead_functions(m);
+    for_each_function(m, fn)
+        if (is_entry_point(m, fn))
+            run_engine_on(e, fn, features);
+    run_step(m, "constant statics", localize_constant_statics);
+}
+
+void optimize_functions(Engine *e, uint32_t features)
+{
+    bool refines = features & FEATURE_INLINE && spares_calls(e) && !e->choose_features;
+    if (refines)
+        free_helpers_of_statics(e, features & ~(uint32_t)FEATURES_POLISH);
+    reshape_calls(e, features, false);
+    if (refines)
+        refine_calls(e, features & ~(uint32_t)FEATURES_POLISH);
     optimize_each(e, features);
 }
 
@@ -140,12 +184,24 @@ void optimize_each(Engine *e, uint32_t features)
         run_engine_on(e, fn, features);
 }
 
-/* -Os is -O followed by steps that can only shrink the code, so that it is never the larger. */
 static void flatten_for_size(Module *m)
 {
     for_each_editable_function(m, fn)
         if (!fn->irreducible)
             simplify_blocks(m, fn, FEATURE_IF_CONVERT | FEATURE_MERGE_BLOCKS | FEATURE_FOR_SIZE);
+}
+
+/* Reflection reads no name inside a function, and debug information has names of its own. */
+static void remove_local_names(Module *m)
+{
+    for_each_editable_function(m, fn) {
+        for (uint32_t i = 0; i < fn->params.count; i++)
+            m->ids[fn->params.items[i]->id].names = 0;
+        for_each_block(fn, block)
+            m->ids[block->label.id].names = 0;
+        for_each_inst_of(fn, inst)
+            m->ids[inst->id].names = 0;
+    }
 }
 
 static void remove_leftovers(Engine *e, uint32_t features)
@@ -180,6 +236,8 @@ void finish_optimizing(Engine *e, uint32_t features)
         optimize_each(e, FEATURE_DEAD_CODE);
         remove_leftovers(e, features);
     }
+    if (features & FEATURE_FOR_SIZE)
+        remove_local_names(m);
     m->compact_ids |= (features & FEATURE_COMPACT_IDS) != 0;
 }
 

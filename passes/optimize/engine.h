@@ -53,6 +53,7 @@ typedef struct {
     /* If set, it decides which of the features run on each function. */
     uint32_t (*choose_features)(Module *m, const Function *fn, uint32_t features);
 
+    Inlining inlining;        /* which calls FEATURE_INLINE takes */
     uint32_t split_limit;     /* the most parts that promotion splits an aggregate in; 0 for any */
     uint32_t unroll_growth;   /* the instructions that unrolling has added so far */
     uint32_t trips_to_follow; /* the budget of analysis/trip_count.h that is left */
@@ -69,6 +70,15 @@ typedef struct {
 } Engine;
 
 Engine start_engine(Module *m);
+
+static inline bool spares_calls(const Engine *e)
+{
+    return e->inlining == INLINE_SMALL || e->inlining == INLINE_NEEDED;
+}
+
+/* Makes the next run of the engine inline the function, whatever its hint and --inline say. Returns
+ * whether either stood in the way. */
+bool require_inlining(Module *m, Function *fn);
 
 void run_engine(Engine *e, uint32_t features);
 

@@ -9,7 +9,7 @@
  * there as it is, from the outside in: finishing each level of a long call chain would go over the
  * same code once per level. */
 #include "optimize/fingerprints.h"
-#include "optimize/steps.h"
+#include "optimize/inline_choice.h"
 
 typedef struct {
     uint32_t calls; /* that are not yet inlined */
@@ -25,7 +25,8 @@ typedef struct {
     SideTable *positions; /* by function, its place in `callees` */
     Callee *callees;
     uint32_t growth;
-    bool is_over_budget;
+    bool is_over_budget, changed;
+    InlineChoice *choice; /* NULL if every call is inlined */
 } Inliner;
 
 static Callee *info_of(const Inliner *in, const Function *fn)
@@ -42,7 +43,8 @@ static bool may_inline(const Function *fn)
 static bool will_move(const Inliner *in, const Function *fn)
 {
     const Callee *info = info_of(in, fn);
-    return may_inline(fn) && info->calls == 1 && !info->may_stay && !info->is_finished;
+    return may_inline(fn) && info->calls == 1 && !info->may_stay && !info->is_finished
+           && (!in->choice || is_surely_inlined(in->choice, fn));
 }
 
 static bool fits_budget(Inliner *in, const Inst *call, const Function *callee)
@@ -207,8 +209,11 @@ static void inline_calls(Inliner *in, Function *fn)
         inst = inst->prev;
         if (!callee || !may_inline(callee) || !call_allows_inlining(m, call))
             continue;
-        ArenaMark mark = arena_mark(&m->scratch);
         bool moves = will_move(in, callee) && callee != fn;
+        if (!moves && in->choice && !is_chosen_call(in->choice, call))
+            continue;
+        in->changed = true;
+        ArenaMark mark = arena_mark(&m->scratch);
         if (moves) {
             merge_returns(m, callee);
             isolate_calls_in_headers(m, callee);
@@ -240,6 +245,8 @@ static void finish_function(Inliner *in, Function *fn)
         /* Folding can leave the one return inside a construct. */
         merge_returns(in->m, fn);
         info->size = function_size(fn);
+        if (in->choice)
+            judge_function(in->choice, fn);
     }
     info->is_finished = true;
 }
@@ -251,15 +258,25 @@ static void count_call(const Inliner *in, const Inst *call)
     info->may_stay |= !call_allows_inlining(in->m, call);
 }
 
-void inline_functions(Engine *e, uint32_t features)
+bool require_inlining(Module *m, Function *fn)
+{
+    bool is_held = function_control(fn) & SpvFunctionControlDontInlineMask
+                   || (fn->is_spared && !fn->must_be_inlined);
+    set_dont_inline(m, fn, false);
+    fn->must_be_inlined = true;
+    return is_held;
+}
+
+bool inline_functions(Engine *e, uint32_t features, bool is_refined)
 {
     Module *m = e->m;
     if (!may_have(m, SpvOpFunctionCall))
-        return;
+        return false;
     wrap_kills(m);
     FunctionVec roots = root_functions(m);
     FunctionVec order = functions_reached_from(m, roots.items, roots.count);
     Inliner in = {.m = m, .engine = e, .features = features, .positions = open_table(m)};
+    in.choice = spares_calls(e) ? start_choosing(e, order, is_refined) : NULL;
     in.callees = arena_array(&m->scratch, Callee, order.count);
     for (uint32_t n = 0; n < order.count; n++)
         set_note(in.positions, order.items[n]->header.id, n);
@@ -273,4 +290,5 @@ void inline_functions(Engine *e, uint32_t features)
         if (!will_move(&in, order.items[n]))
             finish_function(&in, order.items[n]);
     close_table(m, in.positions);
+    return in.changed;
 }

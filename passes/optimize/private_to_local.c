@@ -35,7 +35,7 @@ static void note_uses(Module *m, const Inst *inst, bool runs_once, Map *states)
     }
 }
 
-static Map find_movable_privates(Module *m)
+static Map find_candidates(Module *m)
 {
     Map states = {0};
     for_each_in(m->globals, inst)
@@ -43,12 +43,18 @@ static Map find_movable_privates(Module *m)
             && decorations_allow(m, inst->id, REWRITE_PROMOTE)
             && !(initializer_of(m, inst) && is_variable(def(m, initializer_of(m, inst)))))
             map_set(&m->scratch, &states, inst->id, MOVABLE);
+    if (states.count)
+        for_each_in(m->globals, inst)
+            if (!is_debug(inst) && !declares_type(inst))
+                note_uses(m, inst, false, &states);
+    return states;
+}
+
+static Map find_movable_privates(Module *m)
+{
+    Map states = find_candidates(m);
     if (!states.count)
         return states;
-
-    for_each_in(m->globals, inst)
-        if (!is_debug(inst) && !declares_type(inst))
-            note_uses(m, inst, false, &states);
     SideTable *called = open_table(m);
     if (m->first_function != m->last_function)
         for_each_module_inst(m, inst)
@@ -91,9 +97,8 @@ static void localize_uses(Module *m, Inst *inst, const Map *states, Map *locals)
         set_type(m, inst, pointer_type(m, SpvStorageClassFunction, pointee_type(m, inst->type)));
 }
 
-void localize_private_variables(Module *m)
+static void localize(Module *m, Map states)
 {
-    Map states = find_movable_privates(m);
     if (!states.count)
         return;
     for_each_function(m, fn) {
@@ -108,4 +113,54 @@ void localize_private_variables(Module *m)
     for_each_in(m->globals, inst)
         if (is_private(inst) && map_get(&states, inst->id) == MOVABLE)
             remove_inst(m, inst);
+}
+
+void localize_private_variables(Module *m)
+{
+    localize(m, find_movable_privates(m));
+}
+
+/* `values` has the constant that each variable is given. */
+static void note_write(Module *m, const Inst *write, Map *states, Map *values)
+{
+    const Inst *root = root_of(m, accessed_pointer(m, write));
+    if (!is_private(root))
+        return;
+    Id value = write->op == SpvOpStore ? stored_value(m, write) : 0;
+    Id known = initializer_of(m, root) ? initializer_of(m, root) : map_get(values, root->id);
+    if (accessed_pointer(m, write) != root->id || !is_constant(m, value)
+        || !is_plain_access(m, write) || type_of(m, value) != target_type(m, root->id)
+        || holds_opaque(m, type_of(m, value)) || (known && known != value))
+        map_set(&m->scratch, states, root->id, STUCK);
+    map_set(&m->scratch, values, root->id, value);
+}
+
+/* If all that is ever stored in a variable is one constant, each read gives that or is undefined.
+ * So any function can have a copy of its own. */
+void localize_constant_statics(Module *m)
+{
+    Map states = find_candidates(m), values = {0};
+    InstVec writes = {0};
+    if (!states.count)
+        return;
+    for_each_function(m, fn) {
+        analyze_cfg(m, fn);
+        for_each_inst_of(fn, inst) {
+            if (!is_debug(inst))
+                note_uses(m, inst, !fn->frozen && !fn->irreducible, &states);
+            if (inst->op == SpvOpStore || inst->op == SpvOpCopyMemory) {
+                note_write(m, inst, &states, &values);
+                vec_push(&m->scratch, writes, inst);
+            }
+        }
+    }
+    for (uint32_t n = 0; n < writes.count; n++) {
+        Inst *variable = accessed_pointer_def(m, writes.items[n]);
+        if (map_get(&states, variable->id) != MOVABLE)
+            continue;
+        if (!initializer_of(m, variable))
+            append_args(m, variable, WORDS(stored_value(m, writes.items[n])));
+        remove_inst(m, writes.items[n]);
+    }
+    localize(m, states);
 }

@@ -45,10 +45,12 @@ Progress simplify_blocks(Module *m, Function *fn, uint32_t features);
 bool convert_to_selects(Module *m, Block *header, Block *merge, uint32_t features);
 
 /* Module-wide steps. inline_functions runs the other features on what it has finished. */
-void inline_functions(Engine *e, uint32_t features);
+bool inline_functions(Engine *e, uint32_t features, bool is_refined);
+bool pass_by_value(Module *m);
 void wrap_kills(Module *m);
 void qualify_arguments(Module *m);
 void localize_private_variables(Module *m);
+void localize_constant_statics(Module *m);
 bool remove_dead_parameters(Module *m);
 
 /* Entry points, exported functions, and functions that something other than a call names. */

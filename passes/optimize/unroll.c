@@ -161,7 +161,10 @@ static bool is_straight(const Unrolling *u)
  */
 static bool is_worth_unrolling(const Unrolling *u, uint64_t growth)
 {
-    enum { SMALL = 256 };
+    enum { SMALL = 256, TINY = 64 };
+    if (u->m->settings.saves_bytes)
+        return growth <= TINY || u->count.trips <= 2
+               || unrolling_folds_approximations(u->m, u->blocks);
     return is_straight(u) || growth <= SMALL || indexes_local_array(u->m, u->blocks)
            || unrolling_folds_approximations(u->m, u->blocks);
 }

@@ -357,7 +357,7 @@ void connect_mesh_outputs(Module *m)
     /* A helper may serve ordinary locals too, so only its inlined copies tell what it writes. */
     Engine engine = start_engine(m);
     if (meshes.count)
-        inline_functions(&engine, FEATURE_INLINE);
+        inline_functions(&engine, FEATURE_INLINE, false);
     for (uint32_t n = 0; n < meshes.count; n++)
         repeat_stores(&meshes.items[n]);
 }

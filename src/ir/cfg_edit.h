@@ -47,6 +47,9 @@ Function *add_function(Module *m, uint32_t control, Id type);
 Function *add_function_from(Module *m, const Inst *header, Id id);
 Inst *add_param(Module *m, Function *fn, Id type);
 void remove_param(Module *m, Function *fn, uint32_t position);
+/* Puts `param` in the place of a parameter, whose uses go to `value`. */
+void replace_param(Module *m, Function *fn, uint32_t position, Inst *param, Id value);
+
 void remove_function(Module *m, Function *fn);
 
 /* Makes the function's type agree with its result type and parameters. */

@@ -39,6 +39,14 @@ void remove_param(Module *m, Function *fn, uint32_t position)
             (--fn->params.count - position) * sizeof(Inst *));
 }
 
+void replace_param(Module *m, Function *fn, uint32_t position, Inst *param, Id value)
+{
+    Id old = fn->params.items[position]->id;
+    forward_id(m, old, value);
+    undefine_id(m, old);
+    fn->params.items[position] = param;
+}
+
 void remove_function(Module *m, Function *fn)
 {
     while (fn->first)

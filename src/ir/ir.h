@@ -96,6 +96,8 @@ struct Function {
     Block *first, *last; /* NULL in an imported function. Variables lead the first block. */
     /* It holds an instruction that we do not know, so it must not be changed or copied. */
     bool frozen;
+    /* --inline has left calls to it, and legalization cannot do with those. */
+    bool is_spared, must_be_inlined;
     /* Where the list of entry points had it, counted from 1. 0 if it never was one. */
     uint32_t entry_number;
 

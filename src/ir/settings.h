@@ -25,6 +25,9 @@ typedef struct {
     uint32_t binding_count;
 } HeapSettings;
 
+/* The pipeline turns INLINE_DEFAULT into INLINE_SMALL under -Os. Otherwise it means all. */
+typedef enum { INLINE_DEFAULT, INLINE_ALL, INLINE_SMALL, INLINE_NEEDED } Inlining;
+
 typedef enum { FLOAT_MATH_SAFE, FLOAT_MATH_STRICT, FLOAT_MATH_FAST } FloatMath;
 
 /* What DXC's command line and source say, and its module does not. */
@@ -66,6 +69,7 @@ typedef struct {
     VariantSettings variant;
     SourceFacts source;
     FloatMath float_math;
+    Inlining inlining;
     uint32_t trusted_doubts; /* a bit for each code that --trust-dxc names */
     bool preserve_bindings, preserve_interface, preserve_spec_constants;
     bool keeps_interface_names;
@@ -74,6 +78,7 @@ typedef struct {
     bool allows_variable_offsets; /* the device takes a texel offset that is no constant */
     bool targets_vulkan;          /* the output is held to Vulkan's rules */
     /* What the passes after the running one will do. The pipeline keeps these up to date. */
+    bool saves_bytes;             /* -Os, which keeps calls and loops, is the last recipe */
     bool clamps_indices_later;    /* --graphics-robust-access */
     bool resolves_bindings_later; /* --resolve-binding-conflicts */
     uint32_t peeling_threshold;

@@ -61,6 +61,11 @@ class Corpus(kit.TestCase):
             self.assertIn("DebugLine", listing)
             self.assertRegex(listing, "Debug(Value|Declare)")
 
+    @kit.for_each(corpus.cases("heap", "native", "debug", "reports", "renderer")[::5])
+    def test_with_calls_left(self, case):
+        self.check(case, [*LEGAL, "--descriptor-heap", "-Os"])
+        self.check(case, [*NATIVE, "--inline=needed"])
+
     @kit.for_each(corpus.cases("heap", "debug", "reports", "renderer")[::7])
     def test_debug_build(self, case):
         for flags in (["-O0"], ["-O0", "--descriptor-heap"]):

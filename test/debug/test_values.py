@@ -11,7 +11,8 @@ from debugger import Debugger, Stop
 
 import kit
 
-RECIPES = [["-O"], ["-Os"], ["--legalize-hlsl"]]
+# The debugger fills a block by the order of its members, so none may go.
+RECIPES = [["-O"], ["-Os", "--preserve-bindings"], ["--legalize-hlsl"]]
 SEEDS = range(*map(int, os.environ.get("SEEDS", "0:6").split(":")))
 SHADERS = sorted(Path(__file__).parent.glob("shaders/*.comp"))
 

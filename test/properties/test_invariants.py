@@ -70,6 +70,15 @@ class Invariants(kit.TestCase):
                 self.assertLessEqual(len(later), len(output), f"{flags} grows it in run {run}")
                 output = later
 
+    @kit.for_each(corpus.cases("glsl", "renderer", "growth"))
+    def test_optimizing_for_size_enlarges_no_legal_module(self, case):
+        for recipe in (["-O0"], corpus.OPTIMIZED, [*corpus.LEGAL, "-Os"]):
+            status, legal = self.outcome(case.path, *recipe)
+            if status == 0:
+                again, small = self.outcome(self.write("legal.spv", legal), "-Os", *corpus.TARGET)
+                self.assertEqual(again, 0, recipe)
+                self.assertLessEqual(len(small), len(legal), recipe)
+
     @kit.for_each(filter(has_debug_information, MODULES))
     def test_debug_information_leaves_the_code_alone(self, module):
         self.check_stripping(self.binary(module))

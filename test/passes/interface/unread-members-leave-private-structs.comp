@@ -1,7 +1,7 @@
 // The variable index keeps the arrays in memory. Members that are only written go, with their
 // stores, while blocks keep theirs.
 // flags: -O
-// flags: -Os
+// flags: -Os --preserve-bindings
 // runs
 // has: %Cell = OpTypeStruct %uint$
 // has: %Entry = OpTypeStruct %v2uint$
