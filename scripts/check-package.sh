@@ -6,7 +6,8 @@
 #   subproject  within another CMake project, through FetchContent, with Ninja
 #   windows     make dist-windows, run under Wine
 #   clang_cl    CMake with Visual Studio's rules, run under Wine
-# .ci/run lists the Debian packages that it needs. OPT=-O0 makes it quicker.
+# .ci/run lists the Debian packages that it needs. Only the first is optimized, so comparing what
+# they write also shows that optimization changes no byte.
 set -eu
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
@@ -33,7 +34,7 @@ build() {
     folder=$1
     shift
     unpack "$folder"
-    make -s -C "$folder" -j"$(nproc)" CFLAGS=-Werror CXXFLAGS=-Werror ${OPT:+"OPT=$OPT"} "$@" >/dev/null
+    make -s -C "$folder" -j"$(nproc)" CFLAGS=-Werror CXXFLAGS=-Werror "$@" >/dev/null
 }
 
 main_job() {
@@ -113,7 +114,7 @@ check_archive() {
 check_libc() {
     mkdir no-cmake
     ln -s /bin/false no-cmake/cmake
-    (PATH="$work/no-cmake:$PATH" && build libc VALIDATOR=0 CC=clang CXX=false DEPS="$work/bare")
+    (PATH="$work/no-cmake:$PATH" && build libc OPT=-O0 VALIDATOR=0 CC=clang CXX=false DEPS="$work/bare")
     [ -x bare/cmake/bin/cmake ] || fail "make does not fetch CMake"
     [ ! -d bare/tools ] || fail "VALIDATOR=0 fetches SPIRV-Tools"
     main_job libc/build/spvmend raw.spv -o out.spv
@@ -138,7 +139,7 @@ check_subproject() {
 . "$root/test/package/under-wine.sh"
 
 check_windows() {
-    build windows dist-windows DEPS="$work/deps"
+    build windows dist-windows OPT=-O0 DEPS="$work/deps"
     unzip -q windows/build/spvmend-*-windows-x64.zip
     mv spvmend-*-windows-x64 'прог раммы'
     expect_notices 'прог раммы'
@@ -158,7 +159,7 @@ check_windows() {
 check_clang_cl() {
     unpack clang-cl
     cmake -S clang-cl -B clang-cl/build -G Ninja --toolchain "$root/test/package/clang-cl.cmake" \
-        -DSPVMEND_DEPS="$work/deps" ${OPT:+-DCMAKE_C_FLAGS_RELEASE=/Od} >/dev/null
+        -DSPVMEND_DEPS="$work/deps" -DCMAKE_C_FLAGS_RELEASE=/Od >/dev/null
     cmake --build clang-cl/build >clang-cl.log || fail "$(grep -v '^\[' clang-cl.log)"
     try_under_wine clang-cl/build clang-cl/build/generated/khronos
     wineserver --wait
