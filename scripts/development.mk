@@ -86,5 +86,5 @@ bench: tests-configured
 
 bench-growth: tests-configured
 	@+$(build) bench-tools
-	@PATH="$(call cached,SPVMEND_SPIRV_TOOLS)/bin:$$PATH" $(PYTHON) bench/growth.py \
+	@PATH="$(DEPS)/test/bin:$$PATH" $(PYTHON) bench/growth.py \
 	    --build='$(BUILD)' $(AXES)
