@@ -97,7 +97,7 @@ static void mend_indices(const Walk *walk, Inst *record)
         bool is_declare = is_debug_record(record, DEBUG_DECLARE);
         if (index && index->op == SpvOpConstantNull) {
             set_arg(m, record, i, uint_constant(m, 0));
-        } else if (!is_available(walk, record, arg(m, record, i))
+        } else if (!index || !is_available(walk, record, arg(m, record, i))
                    || (!is_declare && index->op != SpvOpConstant && !is_debug(index))) {
             remove_args(m, record, i, record->count - i);
             set_arg(m, record, RECORD_VALUE, 0);

@@ -38,8 +38,8 @@ static Iteration copy_iteration(Module *m, const Loop *loop, Id *carried)
         for (uint32_t n = 0, at = 0; n < loop->exit->cfg.pred_count; n++, at += PHI_ENTRY_WORDS)
             add_phi_entry(m, phi, mapped(&c, arg(m, phi, at)),
                           copy_of(&c, entry_block(m, phi, at)));
-    return (Iteration){copy_of(&c, loop->body), copy_of(&c, loop->header->continue_target),
-                       copy_of(&c, loop->latch)};
+    return (Iteration){def(m, mapped(&c, loop->body->label.id))->block,
+                       copy_of(&c, loop->header->continue_target), copy_of(&c, loop->latch)};
 }
 
 static void drop_exit_test(Module *m, const Loop *loop, const Block *block)

@@ -42,7 +42,9 @@ static uint64_t tile_extent(const Module *m, const Inst *access, Id element)
 static bool has_bounded_tile(const Module *m, const Inst *access)
 {
     const Inst *chain = accessed_pointer_def(m, access);
-    Id array = chain && is_access_chain(chain) ? last_indexed_type(m, chain) : 0;
+    if (!chain || !is_access_chain(chain))
+        return false;
+    Id array = last_indexed_type(m, chain);
     if (!is_array_type(m, array))
         return false;
     uint64_t start = greatest_start(m, chain->args[chain->count - 1]);
