@@ -7,7 +7,7 @@
 
 /* Two parts of effects_of: what a read does, and what the result's type, its decorations and the
  * execution modes add to any instruction. */
-uint32_t read_effects(const Module *m, const Inst *inst);
+uint32_t read_effects(const Module *m, const Inst *read);
 uint32_t added_effects(const Module *m, const Inst *inst);
 
 /* 0 means a pure function of the operands that may run anywhere. What the table does not list

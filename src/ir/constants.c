@@ -70,9 +70,11 @@ bool is_spec_constant(const Module *m, Id id)
 bool constant_bits(const Module *m, Id id, uint64_t *bits)
 {
     const Inst *inst = def(m, id);
-    if (inst && read_word_constant(m, inst, bits))
+    if (!inst)
+        return false;
+    if (read_word_constant(m, inst, bits))
         return true;
-    switch (op_of(m, id)) {
+    switch (inst->op) {
     case SpvOpConstant:
         *bits = inst->count > 1 ? pair_key(inst->args[1], inst->args[0])
                                 : inst->args[0] & low_bits(scalar_width(m, inst->type));

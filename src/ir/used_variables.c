@@ -79,11 +79,12 @@ static Words variables_of(const Search *s, Id entry)
     vec_push(&m->scratch, pending, entry);
     while (pending.count) {
         Id next = vec_pop(pending);
-        if (!function_of(m, next))
+        if (!function_of(m, next)) {
             list(s, &found, next);
-        else if (note_once(s->listed, next))
-            for (uint32_t i = summary_of(s, next)->uses.count; i--;)
-                vec_push(&m->scratch, pending, summary_of(s, next)->uses.items[i]);
+        } else if (note_once(s->listed, next)) {
+            for (Words uses = summary_of(s, next)->uses; uses.count;)
+                vec_push(&m->scratch, pending, vec_pop(uses));
+        }
     }
     /* An initializer may name another variable. */
     for (uint32_t n = 0; n < found.count; n++)
