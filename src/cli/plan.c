@@ -147,6 +147,8 @@ Plan plan_batch(Command *command)
         plan.items[i].later_stages = plan.count - 1 - i;
     for (uint32_t i = 0; i < pipelines.count; i++)
         vec_push(command->arena, plan, pipelines.items[i]);
+    ArenaMark mark = arena_mark(command->arena);
     check_outputs(command, &plan);
+    arena_rewind(command->arena, mark);
     return plan;
 }
