@@ -21,6 +21,13 @@ static bool is_illegal_copy(Module *m, const Inst *inst)
                || !has_capability(m, SpvCapabilityLinkage));
 }
 
+/* The validator would report such an operand, but cannot read a module with an unknown opcode. */
+static bool stays_unnoticed(Module *m, const Inst *inst)
+{
+    return m->has_unknown && has_capability(m, SpvCapabilityShader) && !copies_resource(m, inst)
+           && is_unfinished(m, inst);
+}
+
 static void check_inst(Module *m, const Inst *inst, Map *reported)
 {
     if (is_detached_interpolation(m, inst) && is_first_report(m, reported, inst))
@@ -37,6 +44,10 @@ static void check_inst(Module *m, const Inst *inst, Map *reported)
             m, inst, "resource-copied",
             "a resource or pointer is stored or merged where it must keep its own type, "
             "such as in a buffer or across a library's interface; store its index instead");
+    else if (stays_unnoticed(m, inst) && is_first_report(m, reported, inst))
+        report_error(m, inst, BLOCKS_LEGALIZATION,
+                     "an operand of this must become a constant, but an instruction that spvmend "
+                     "does not know is in the way; build spvmend with newer SPIRV-Headers");
 }
 
 void check_legality(Module *m)
