@@ -123,6 +123,12 @@ def execute(module: Path, flags: Sequence[str] = ()) -> Writes:
     return parse_writes(succeeded(result).stdout)
 
 
+def draw(modules: Iterable[Path]) -> tuple[float, ...]:
+    """Draws with a pipeline. tools/draw.c says what the floats are."""
+    output = succeeded(run(BUILD / "test" / "draw", *modules, text=False)).stdout
+    return struct.unpack(f"{len(output) // 4}f", output)
+
+
 def assert_same_writes(got: Writes, wanted: Writes) -> None:
     def shown(value: int | None) -> str:
         return "untouched" if value is None else f"{value:#010x}"

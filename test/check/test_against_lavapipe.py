@@ -4,6 +4,7 @@ A program that reads nothing runs on lavapipe. The checker must then find it the
 that only stores those results, and different once one of them is changed.
 """
 
+import itertools
 import os
 import random
 import re
@@ -34,8 +35,42 @@ FLOATS = """
 """.split()
 
 
-def closed(source: str, rng: random.Random) -> str:
-    """A random program, with variables in the place of its buffers and push constants."""
+# Of `x`, which differs between four neighbouring invocations.
+SUBGROUP = """
+    subgroupAdd(x) subgroupMul(x) subgroupMin(x) subgroupMax(x) subgroupAnd(x) subgroupOr(x)
+    subgroupXor(x) subgroupInclusiveAdd(x) subgroupExclusiveAdd(x) subgroupExclusiveMin(x)
+    subgroupExclusiveMul(x) subgroupBroadcastFirst(x) subgroupBallot(x>9).x int(subgroupElect())
+    subgroupBallotExclusiveBitCount(subgroupBallot(x>9)) subgroupBallotFindMSB(subgroupBallot(true))
+""".split()
+QUAD = """
+    subgroupQuadBroadcast(x,2) subgroupQuadSwapHorizontal(x) subgroupQuadSwapVertical(x)
+    subgroupQuadSwapDiagonal(x) dFdxFine(x) dFdyFine(x) fwidthFine(x)
+""".split()
+NEIGHBOURS = "int[](23, -5, 14, 101)"
+
+VERTEX = """layout(location = 0) out vec4 colour;
+    void main() {
+        gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1); @ }"""
+FRAGMENT = """layout(location = 0) flat in vec4 given; layout(location = 0) out vec4 colour;
+    void main() { @ }"""
+PASSING = {"vert": (VERTEX, "colour = vec4(1);"), "frag": (FRAGMENT, "colour = given;")}
+
+# Only buffers and workgroup memory take atomics.
+ATOMICS = {"Add": "m + v", "And": "m & v", "Or": "m | v", "Xor": "m ^ v", "Exchange": "v",
+           "Min": "min(m, v)", "Max": "max(m, v)"}  # fmt: skip
+PLAIN_ATOMICS = "".join(
+    f"{t} plain{name}(inout {t} m, {t} v) {{ {t} old = m; m = {new}; return old; }}\n"
+    for t in ("uint", "int")
+    for name, new in ATOMICS.items()
+) + "".join(
+    f"{t} plainCompSwap(inout {t} m, {t} c, {t} v) {{ {t} old = m; m = m == c ? v : m; return old; }}\n"
+    for t in ("uint", "int")
+)
+
+
+def closed(seed: int, storage: str) -> str:
+    """A random program as `run`, with variables in the place of its buffers and push constants."""
+    rng = random.Random(seed)
     starts = ["for (int i = 0; i < 256; i++) results.word[i] = 0u;"]
     starts += [f"pc.n{i} = {i}u;" for i in range(8)]
     for name, size, make in [
@@ -46,11 +81,13 @@ def closed(source: str, rng: random.Random) -> str:
         ("constants.v", 4, "uvec4"),
     ]:
         starts += [f"{name}[{i}] = {make}({rng.getrandbits(32)}u);" for i in range(size)]
-    ends = f"for (int i = 0; i < 256; i++) shown.word[i] = results.word[i] ^ {MASK}u;"
-    body = BLOCK.sub(r"struct \1 {\2}; shared \1 \3;", source).replace(
-        "void main(", "void program("
-    )
-    return f"{body}\n{OUTPUT}void main() {{ {' '.join(starts)} program(); {ends} }}\n"
+    body = BLOCK.sub(rf"struct \1 {{\2}}; {storage} \1 \3;", kit.random_shader(seed))
+    if not storage:
+        body = body.replace("layout(local_size_x = 1) in;", PLAIN_ATOMICS).replace(
+            "atomic", "plain"
+        )
+    body = body.replace("void main(", "void program(")
+    return f"{body}\nvoid run() {{ {' '.join(starts)} program(); }}\n"
 
 
 class AgainstLavapipe(CheckCase):
@@ -68,7 +105,29 @@ class AgainstLavapipe(CheckCase):
 
     @kit.for_each(SEEDS)
     def test_random_program(self, seed):
-        self.assert_agrees(closed(kit.random_shader(seed), random.Random(seed)), 256)
+        ends = f"for (int i = 0; i < 256; i++) shown.word[i] = results.word[i] ^ {MASK}u;"
+        self.assert_agrees(f"{closed(seed, 'shared')}{OUTPUT}void main() {{ run(); {ends} }}", 256)
+
+    def test_subgroups_and_barriers(self):
+        """Each formula runs with all invocations, and again with those that take a branch."""
+        stores = [
+            f"{condition} shown.word[{n * 8 + side * 4} + me] = uint({formula}) ^ {MASK}u;"
+            for n, formula in enumerate(["seen[me ^ 1] * seen[3 - me]", *SUBGROUP])
+            for side, condition in enumerate(["", "if (x > 0 && me > 0 || me == 1)"])
+        ]
+        source = f"""{HEAD}{OUTPUT}layout(local_size_x = 4) in; shared int seen[4];
+            void main() {{ uint me = gl_LocalInvocationIndex; int x = {NEIGHBOURS}[me];
+                seen[me] = x; barrier(); @ }}"""
+        module = self.compiled(source.replace("@", " ".join(stores)))
+        writes = kit.execute(module)
+        self.assertEqual(len(writes), len(stores) * 7 // 2)
+        for status, flip in (SAME, 0), (DIFFERENT, 1):
+            writes[max(writes)] ^= flip
+            known = [
+                f"if (me == {at % 4}) shown.word[{at}] = {v}u;" for (_, at), v in writes.items()
+            ]
+            second = self.compiled(source.replace("@", " ".join(known)), name="stores")
+            self.answer(status, "--inputs=1", module, second)
 
     def test_floats(self):
         """Lavapipe approximates, so each result is kept to a hundredth."""
@@ -82,3 +141,36 @@ class AgainstLavapipe(CheckCase):
         self.assert_agrees(
             f"{HEAD}{OUTPUT}void main() {{ {start} {' '.join(lines)} }}", len(FLOATS) * 3
         )
+
+
+class DrawnOnLavapipe(CheckCase):
+    def stage(self, stage: str, code: str, name: str, head: str = HEAD):
+        return self.compiled(head + PASSING[stage][0].replace("@", code), name=name, stage=stage)
+
+    def quad_of(self, stage: str, module) -> list[tuple[float, ...]]:
+        """The colours of the first four pixels that form a quad."""
+        other = "frag" if stage == "vert" else "vert"
+        floats = kit.draw([module, self.stage(other, PASSING[other][1], "other")])
+        return [floats[pixel * 4 : pixel * 4 + 4] for pixel in (0, 1, 32, 33)]
+
+    @kit.for_each(itertools.product(PASSING, SEEDS), lambda case: f"{case[0]}-{case[1]}")
+    def test_random_program(self, case):
+        stage, seed = case
+        code = """run(); uint hash = 0; for (int i = 0; i < 256; i++) hash = hash * 31 + results.word[i];
+            colour = vec4(hash & 0xffffu, hash >> 16, 0, 1);"""
+        module = self.stage(stage, code, "in", closed(seed, ""))
+        low, high, _, drawn = self.quad_of(stage, module)[0]
+        self.assertEqual(drawn, 1)
+        for status, step in (SAME, 0), (DIFFERENT, 1):
+            known = self.stage(stage, f"colour = vec4({low + step}, {high}, 0, 1);", "known")
+            self.answer(status, "--inputs=1", module, known)
+
+    @kit.for_each(QUAD)
+    def test_quads(self, formula):
+        start = f"uint me = gl_SubgroupInvocationID & 3; float x = {NEIGHBOURS}[me];"
+        module = self.stage("frag", f"{start} colour = vec4({formula});", "in")
+        colours = [colour[0] for colour in self.quad_of("frag", module)]
+        for status, step in (SAME, 0), (DIFFERENT, 1):
+            table = ", ".join(map(str, [*colours[:3], colours[3] + step]))
+            known = self.stage("frag", f"{start} colour = vec4(float[]({table})[me]);", "known")
+            self.answer(status, "--inputs=1", module, known)

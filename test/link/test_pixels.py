@@ -7,7 +7,6 @@ linked module.
 import math
 import os
 import re
-import struct
 
 from random_pipeline import random_pipeline
 
@@ -32,11 +31,6 @@ FAULTS = [
     ("meshlets.task", "payload.colour = sin(pushed[1]);", ""),
     ("meshlets.mesh", "face_fixed[0] = 3", "face_fixed[0] = 4"),
 ]
-
-
-def draw(modules):
-    output = kit.succeeded(kit.run(kit.BUILD / "test" / "draw", *modules, text=False)).stdout
-    return struct.unpack(f"{len(output) // 4}f", output)
 
 
 def code_of(module):
@@ -74,7 +68,7 @@ class Pixels(kit.TestCase):
     def test_draws_the_same(self, name):
         modules = self.modules_of(name)
         outputs = self.linked(modules, "-O", "--validate-after-all")
-        self.assert_same_picture(draw(outputs), draw(modules))
+        self.assert_same_picture(kit.draw(outputs), kit.draw(modules))
         for output in outputs:
             source, text = (FOLDER / output.stem).read_text(), kit.disassemble(output)
             for verb, pattern in re.findall(r"^// (has|lacks): (.*)", source, re.M):
@@ -85,7 +79,7 @@ class Pixels(kit.TestCase):
     def test_a_random_pipeline_draws_the_same(self, seed):
         sources = random_pipeline(seed).items()
         modules = [self.compiled(text, name=stage, stage=stage) for stage, text in sources]
-        self.assert_same_picture(draw(self.linked(modules)), draw(modules))
+        self.assert_same_picture(kit.draw(self.linked(modules)), kit.draw(modules))
 
     @kit.for_each(PIPELINES)
     def test_neither_order_nor_debug_information_changes_the_code(self, name):
@@ -137,7 +131,7 @@ class Pixels(kit.TestCase):
         modules = [FOLDER.parent / "hlsl" / f"lit.{stage}.spv" for stage in ("vert", "frag")]
         alone = [self.transformed(module, "-O", name=module.stem) for module in modules]
         outputs = self.linked(modules)
-        self.assert_same_picture(draw(outputs), draw(alone))
+        self.assert_same_picture(kit.draw(outputs), kit.draw(alone))
         names = re.findall(r"%out_var_(\w+) = OpVariable", kit.disassemble(outputs[0]))
         self.assertEqual(names, ["COLOUR"])
         self.assertNotIn(" Cos ", kit.disassemble(outputs[0]))
@@ -163,7 +157,7 @@ class Pixels(kit.TestCase):
     def test_preserving_the_interface_keeps_declarations(self):
         modules = self.modules_of("basic")
         outputs = self.linked(modules, "--preserve-interface")
-        self.assert_same_picture(draw(outputs), draw(modules))
+        self.assert_same_picture(kit.draw(outputs), kit.draw(modules))
         for module, output in zip(modules, outputs, strict=True):
             before, after = (
                 sorted(re.findall(r"%\w+ = OpVariable \S+ (?:In|Out)put", kit.disassemble(each)))
@@ -174,10 +168,10 @@ class Pixels(kit.TestCase):
 
     def test_any_number_of_rewrites_draws_the_same(self):
         modules = self.modules_of("basic")
-        wanted = draw(modules)
+        wanted = kit.draw(modules)
         for limit in (0, 20, 40, 60):
             outputs = self.linked(modules, f"--stop-after-rewrites={limit}")
-            self.assert_same_picture(draw(outputs), wanted)
+            self.assert_same_picture(kit.draw(outputs), wanted)
 
     def test_passes_after_the_recipe_see_the_linked_code(self):
         outputs = self.linked(self.modules_of("basic"), "-O", "--canonicalize-ids")
