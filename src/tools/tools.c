@@ -1,6 +1,7 @@
 #include "tools/tools.h"
 
 #include "tools/decimal_points.h"
+#include "tools/source_text.h"
 
 #include <stdlib.h>
 
@@ -70,18 +71,18 @@ Complaint validate_words(Tools *tools, Arena *arena, const ValidatorOptions *opt
 {
     const Bridge *bridge = bridge_for(tools, arena, "validation", "pass --skip-validation");
     const char *environment = options->environment ? options->environment->name : "spv1.6";
+    ArenaMark mark = arena_mark(arena);
+    Words copy = with_source_texts(arena, words, count);
     BridgeReply reply =
-        bridge->validate(words, count, environment, options->relaxed, options->max_id_bound);
+        bridge->validate(copy.count ? copy.items : words, copy.count ? copy.count : count,
+                         environment, options->relaxed, options->max_id_bound);
+    arena_rewind(arena, mark);
     if (reply.outcome == BRIDGE_DONE)
         return (Complaint){0};
     const char *text = adopt(tools, arena, &reply);
     if (reply.outcome == BRIDGE_THREW)
-        text = arena_format(arena,
-                            "the validator stopped on an exception (%s). It does so when it "
-                            "describes an error in a module whose DebugSource has no text; add "
-                            "--strip-nonsemantic to see that error",
-                            text);
-    return (Complaint){text, reply.instruction};
+        text = arena_format(arena, "the validator stopped on an exception (%s)", text);
+    return (Complaint){text, reply.instruction - (copy.count && reply.instruction)};
 }
 
 static const char *line_of(Arena *arena, const char *text, size_t length, size_t line)

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 import unittest
 
 import command_kit
@@ -51,7 +50,7 @@ class Validation(command_kit.TestCase):
         for flag in ("--scalar-block-layout", "--skip-block-layout"):
             self.transformed(given, "--target-env=vulkan1.3", flag)
 
-    def test_survives_an_exception_in_the_validator(self):
+    def test_an_error_is_described_where_the_source_has_no_text(self):
         text = (
             INVALID.replace(
                 "OpMemoryModel",
@@ -64,11 +63,9 @@ class Validation(command_kit.TestCase):
             )
         )
         module = self.assembled(text)
-        self.assert_refused("invalid-input", module, "-o", self.out)
-        if sys.platform == "linux" and not kit.SANITIZED:
-            # The plug-in's own C++ runtime must then stay out of it.
-            result = kit.spvmend(module, "-o", self.out, env={"LD_PRELOAD": "libstdc++.so.6"})
-            self.assertIn("[invalid-input]", result.stderr)
+        said = self.assert_refused("invalid-input", module, "-o", self.out)
+        self.assertRegex(said, r"^shader.hlsl:1:1: error: in function 'entry'")
+        self.assertIn("OpSizeOf", said)
 
     @unittest.skipIf(kit.SANITIZED, "the sanitizer's runtime loads the C++ library")
     def test_spirv_tools_is_loaded_only_when_needed(self):
