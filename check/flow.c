@@ -68,7 +68,8 @@ static void mark_cells(Cell *cells, uint32_t count, uint16_t marks)
 
 static void run_actions(Machine *machine, const Action *action, uint32_t count)
 {
-    const Action *end = action + count;
+    /* An empty prologue is a null pointer, to which C cannot even add 0. */
+    const Action *end = count ? action + count : action;
     if (machine->lane_count == 1) {
         for (Cell *cells = *machine->lanes; action < end; action++) {
             action->run(machine, action, cells);
