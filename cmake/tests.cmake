@@ -46,7 +46,9 @@ foreach(suite IN LISTS unit_suites)
 endforeach()
 
 spvmend_executable(specialize EXCLUDE_FROM_ALL test/tools/specialize.c)
-add_dependencies(test-tools specialize)
+spvmend_sources(generator_sources test/generate)
+spvmend_executable(generate EXCLUDE_FROM_ALL ${generator_sources})
+add_dependencies(test-tools specialize generate)
 
 # --- Programs that run shaders ---
 
