@@ -9,10 +9,11 @@ void mend_debug_info(Module *m)
         return;
     mend_declarations(m);
     mend_positions(m);
+    Map listings = count_listings(m);
     for_each_editable_function(m, fn) {
         ArenaMark mark = arena_mark(&m->scratch);
         redeclare_stored_parts(m, fn);
-        mend_function_records(m, fn);
+        mend_function_records(m, fn, &listings);
         arena_rewind(&m->scratch, mark);
     }
     prune_debug_values(m);

@@ -35,7 +35,8 @@ void mend_declarations(Module *m);
 void redeclare_stored_parts(Module *m, Function *fn);
 
 /* DebugDeclare, DebugValue and DebugFunctionDefinition. */
-void mend_function_records(Module *m, Function *fn);
+void mend_function_records(Module *m, Function *fn, const Map *listings);
+Map count_listings(Module *m); /* in scratch memory */
 
 /* Removes each DebugValue that tells a debugger nothing. */
 void prune_debug_values(Module *m);

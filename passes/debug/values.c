@@ -5,23 +5,57 @@
  *     DebugValue %v %removed      becomes      DebugValue %v %undefined */
 #include "debug/debug.h"
 #include "debug/records.h"
+#include "ir/binary.h"
 
 enum { OPERATION_DEREF = 0 };
 
 typedef struct {
     Module *m;
     Function *fn;
-    SideTable *seen; /* the ids that precede the record, in structured order */
+    SideTable *seen;     /* the ids that precede the record, in structured order */
+    const Map *listings; /* for each variable, how many entry points list it */
+    Map used;            /* the function, once its code is read, and the ids that this names */
     bool is_defined;
 } Walk;
 
-static bool is_available(const Walk *walk, const Inst *record, Id id)
+Map count_listings(Module *m)
+{
+    Map listings = {0};
+    for (uint32_t n = 0; n < m->entry_points.count; n++) {
+        Words interface = m->entry_points.items[n].interface;
+        for (uint32_t i = 0; i < interface.count; i++) {
+            Id id = resolve(m, interface.items[i]);
+            if (id)
+                map_set(&m->scratch, &listings, id, map_get(&listings, id) + 1);
+        }
+    }
+    return listings;
+}
+
+/* The validator counts a record as a use, but no record may add to an interface. */
+static bool may_name_variable(Walk *walk, const Inst *variable)
+{
+    Module *m = walk->m;
+    if (!belongs_in_interface(m, variable)
+        || map_get(walk->listings, variable->id) >= m->entry_points.count)
+        return true;
+    if (!walk->used.count) {
+        map_set(&m->scratch, &walk->used, walk->fn->header.id, true);
+        for_each_inst_of(walk->fn, inst)
+            for_each_id_arg(inst, i)
+                if (!is_debug(inst) && arg(m, inst, i))
+                    map_set(&m->scratch, &walk->used, arg(m, inst, i), true);
+    }
+    return map_get(&walk->used, variable->id);
+}
+
+static bool is_available(Walk *walk, const Inst *record, Id id)
 {
     const Inst *value = def(walk->m, id);
     if (!value || is_debug(value))
         return value != NULL;
     if (is_global(value))
-        return true;
+        return !is_variable(value) || may_name_variable(walk, value);
     if (!is_noted(walk->seen, id))
         return false;
     return !value->block || value->block == record->block
@@ -89,7 +123,7 @@ void declare_by_value(Module *m, Inst *record)
 
 /* DebugValue cannot take a computed index. All that can be said is that the part of the
  * variable that the earlier indices select has changed. */
-static void mend_indices(const Walk *walk, Inst *record)
+static void mend_indices(Walk *walk, Inst *record)
 {
     Module *m = walk->m;
     for (uint32_t i = RECORD_INDICES; i < record->count; i++) {
@@ -106,7 +140,7 @@ static void mend_indices(const Walk *walk, Inst *record)
     }
 }
 
-static void mend_variable_record(const Walk *walk, Inst *record)
+static void mend_variable_record(Walk *walk, Inst *record)
 {
     Module *m = walk->m;
     Id value = arg(m, record, RECORD_VALUE);
@@ -148,10 +182,10 @@ static void mend_block(Walk *walk, const Block *block)
     }
 }
 
-void mend_function_records(Module *m, Function *fn)
+void mend_function_records(Module *m, Function *fn, const Map *listings)
 {
     analyze_cfg(m, fn);
-    Walk walk = {.m = m, .fn = fn, .seen = open_table(m)};
+    Walk walk = {.m = m, .fn = fn, .seen = open_table(m), .listings = listings};
     for (uint32_t i = 0; i < fn->params.count; i++)
         note_once(walk.seen, fn->params.items[i]->id);
     for (uint32_t i = 0; i < fn->order.count; i++)

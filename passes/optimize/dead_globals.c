@@ -48,8 +48,7 @@ static bool is_root_variable(const Module *m, const Inst *variable)
         && has_capability(m, SpvCapabilityRayTracingNV))
         return true;
     /* Before SPIR-V 1.4 an interface cannot say that any other variable belongs to it. */
-    if (m->version < SPIRV_VERSION(1, 4) && storage != SpvStorageClassInput
-        && storage != SpvStorageClassOutput
+    if (!belongs_in_interface(m, variable)
         && !decorations_allow(m, variable->id, REWRITE_UNDECLARE))
         return true;
     return m->settings.preserve_bindings

@@ -24,6 +24,9 @@ const char *find_stale_fact(Module *m, Function *only);
 void check_id_bound(Module *m, uint32_t bound);
 void check_control_nesting(Module *m, Function *fn);
 
+/* Whether an entry point that uses this global variable must list it. */
+bool belongs_in_interface(const Module *m, const Inst *variable);
+
 /* For each entry point, the global variables that its code refers to. In scratch memory. */
 const Words *variables_of_entry_points(Module *m);
 

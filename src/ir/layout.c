@@ -108,14 +108,19 @@ void order_globals(Module *m)
         add_extension(m, "SPV_KHR_relaxed_extended_instruction");
 }
 
+bool belongs_in_interface(const Module *m, const Inst *variable)
+{
+    return m->version >= SPIRV_VERSION(1, 4) || variable_storage(variable) == SpvStorageClassInput
+           || variable_storage(variable) == SpvStorageClassOutput;
+}
+
 static void list_variable(Module *m, Words *interface, Id id, SideTable *listed)
 {
     Inst *variable = def(m, resolve(m, id));
     if (!variable || !is_variable(variable) || !is_global(variable)
         || !note_once(listed, variable->id))
         return;
-    if (m->version >= SPIRV_VERSION(1, 4) || variable_storage(variable) == SpvStorageClassInput
-        || variable_storage(variable) == SpvStorageClassOutput)
+    if (belongs_in_interface(m, variable))
         vec_push(&m->arena, *interface, variable->id);
 }
 

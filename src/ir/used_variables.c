@@ -64,8 +64,9 @@ static Summary sum_up(const Search *s, const Function *fn)
                  i < count; i++)
                 if (named_function(m, inst, i))
                     list_callee(s, &summary, named_function(m, inst, i)->header.id);
+    /* A debug record is no use, unless it cannot be changed to name something else. */
     for_each_inst_of(fn, inst)
-        if (!is_debug(inst) && !is_arithmetic(inst))
+        if ((!is_debug(inst) || !is_editable(fn)) && !is_arithmetic(inst))
             list_variables(s, &summary.uses, inst);
     summary.is_flat &= summary.uses.count <= MOST_INHERITED;
     return summary;
