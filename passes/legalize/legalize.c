@@ -53,6 +53,9 @@ static void settle_operands(Engine *e, uint32_t features)
 static void rebuild_resources(Engine *e, uint32_t features)
 {
     Module *m = e->m;
+    /* A helper whose last call has been folded away gets no resource for its parameter. */
+    if (m->first_function != m->last_function)
+        remove_dead_functions(m);
     if (specialize_calls(e, features)) {
         remove_dead_functions(m);
         optimize_each(e, features);
