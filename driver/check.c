@@ -12,6 +12,7 @@
 
 typedef struct {
     Words before, after;
+    Words names; /* shows where DXC's heaps are bound */
     Promise promise;
     const char *flag; /* if the leg is that one alone */
     bool legalizes;
@@ -21,6 +22,7 @@ typedef struct {
     Run *run;
     Vec(Leg) legs;
     Words latest; /* the module at the start of the open leg */
+    Words names;  /* the same with its names, once a flag may have moved the input's bindings */
     Strings repairs, left_out;
     uint32_t depth; /* of the steps that have begun */
     bool is_repairing, names_repairs, splits_all_passes;
@@ -41,6 +43,15 @@ static Words snapshot(Run *run)
     return words;
 }
 
+static Words snapshot_with_names(Run *run)
+{
+    bool omits = run->module.omit_names;
+    run->module.omit_names = false;
+    Words words = snapshot(run);
+    run->module.omit_names = omits;
+    return words;
+}
+
 static bool is_same_words(Words a, Words b)
 {
     return a.count == b.count && memcmp(a.items, b.items, a.count * sizeof *a.items) == 0;
@@ -48,11 +59,15 @@ static bool is_same_words(Words a, Words b)
 
 static void close_leg(Replay *replay, Words after, Promise promise, const char *flag)
 {
-    if (promise != PROMISE_NOTHING)
-        vec_push(&replay->run->arena, replay->legs,
-                 (Leg){replay->latest, after, promise, flag, replay->leg_legalizes});
-    else
-        vec_push(&replay->run->arena, replay->left_out, flag);
+    Run *run = replay->run;
+    if (promise != PROMISE_NOTHING) {
+        Words names = replay->names.count ? replay->names : run->input;
+        vec_push(&run->arena, replay->legs,
+                 (Leg){replay->latest, after, names, promise, flag, replay->leg_legalizes});
+    } else {
+        vec_push(&run->arena, replay->left_out, flag);
+        replay->names = run->module.omit_names ? snapshot_with_names(run) : after;
+    }
     replay->latest = after;
     replay->has_open_leg = replay->leg_legalizes = false;
 }
@@ -168,9 +183,9 @@ static CheckReport compare_legs(const Replay *replay, CheckOptions rules, const 
 {
     Run *run = replay->run;
     CheckReport total = {0};
-    rules.names = run->input;
     for (uint32_t i = 0; i < replay->legs.count && total.verdict != CHECK_DIFFERENT; i++) {
         Leg leg = replay->legs.items[i];
+        rules.names = leg.names;
         rules.keeps_defaults = leg.promise == PROMISE_WITH_DEFAULTS;
         rules.strips_prints = leg.promise == PROMISE_BUT_PRINTS;
         rules.clamps_indices = leg.promise == PROMISE_IN_BOUNDS;

@@ -36,6 +36,12 @@ class CheckFlag(kit.TestCase):
             result.stderr, r"same on.*\n.*left out.*: --set-spec-const-default-value\n"
         )
 
+    def test_a_heap_is_known_after_it_has_lost_its_name_and_moved(self):
+        flags = ["--strip-debug", "--switch-descriptorset=0:5", "--legalize-hlsl", "--check"]
+        module, output = CORPUS / "heap" / "texture-out.spv", self.scratch / "out.spv"
+        result = kit.spvmend("--descriptor-heap", *flags, module, "-o", output)
+        self.assertIn("same on", kit.succeeded(result).stderr)
+
     def test_batch_ends_with_the_counts(self):
         codes = {"plain": "word = knob", "endless": "while (true) word++"}
         modules = [
