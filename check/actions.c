@@ -98,6 +98,15 @@ static bool has_foreign_type(const Action *action)
     return action->shape->leaf->sort == SORT_FOREIGN;
 }
 
+/* The interpreter rounds only to nearest even. */
+static bool rounds_otherwise(const Program *program, const uint32_t *inst, const Action *action)
+{
+    return action->shape->cells
+           && annotation_value(program->listing, word_at(inst, 2), WHOLE_ID,
+                               SpvDecorationFPRoundingMode, SpvFPRoundingModeRTE)
+                  != SpvFPRoundingModeRTE;
+}
+
 static Handler *core_handler(Action *action)
 {
     Handler *run = memory_handler(action);
@@ -133,7 +142,7 @@ Action decode_action(Program *program, const uint32_t *inst, uint32_t op, uint32
     bool is_extended = opcode_at(inst) == SpvOpExtInst;
     Action action = is_extended ? decode_terms(program, inst, word_at(inst, 4), 5)
                                 : decode_terms(program, inst, op, first);
-    if (!find_opcode(op) || has_foreign_type(&action))
+    if (!find_opcode(op) || has_foreign_type(&action) || rounds_otherwise(program, inst, &action))
         action.run = run_unsupported;
     else
         action.run = is_extended ? extended_handler(program, inst, &action) : core_handler(&action);

@@ -160,11 +160,24 @@ static void add_action(Decoder *decoder, const uint32_t *inst, Action action)
         note_float_cast(decoder, action.terms[0].word, 0);
 }
 
+static bool copies_a_pointee(const Listing *listing, const Routine *callee)
+{
+    for (uint32_t i = 0; i < callee->parameters.count; i++)
+        for (const Annotation *a =
+                 annotations_of(listing, callee->parameters.items[i].word, WHOLE_ID);
+             a; a = a->next)
+            if (a->kind == SpvDecorationFuncParamAttr && a->count
+                && *a->values == SpvFunctionParameterAttributeByVal)
+                return true;
+    return false;
+}
+
 static void decode_call(Decoder *decoder, const uint32_t *inst, Action action)
 {
     Program *program = decoder->program;
     const Routine *callee = routine_of(program, word_at(inst, 3));
-    if (!callee || !callee->first || callee->parameters.count + 1 != action.term_count) {
+    if (!callee || !callee->first || callee->parameters.count + 1 != action.term_count
+        || copies_a_pointee(program->listing, callee)) {
         action.run = run_unsupported;
         add_action(decoder, inst, action);
         return;

@@ -34,6 +34,31 @@ MESH = """#extension GL_EXT_mesh_shader : require
 layout(local_size_x = 3) in; layout(triangles, max_vertices = 3, max_primitives = 1) out;
 void main() { @; }
 """
+KERNEL = """OpCapability Addresses
+OpCapability Kernel
+OpMemoryModel Physical32 OpenCL
+OpEntryPoint Kernel %main "main"
+@
+%void = OpTypeVoid
+%uint = OpTypeInt 32 0
+%float = OpTypeFloat 32
+%odd = OpConstant %uint 33554431
+%pointer = OpTypePointer CrossWorkgroup %float
+%takes = OpTypeFunction %void %pointer
+%helper = OpFunction %void None %takes
+%own = OpFunctionParameter %pointer
+%1 = OpLabel
+%cast = OpConvertUToF %float %odd
+OpStore %own %cast
+OpReturn
+OpFunctionEnd
+%main = OpFunction %void None %takes
+%out = OpFunctionParameter %pointer
+%2 = OpLabel
+%3 = OpFunctionCall %void %helper %out
+OpReturn
+OpFunctionEnd
+"""
 RAYS = """#extension GL_EXT_ray_tracing : require
 #extension GL_EXT_ray_query : require
 layout(binding = 0) uniform accelerationStructureEXT scene;
@@ -200,3 +225,13 @@ class Compare(CheckCase):
         native = self.transformed(raw, "--descriptor-heap", "-O", flag)
         self.answer(SAME, "--inputs=32", flag, raw, native)
         self.answer(DIFFERENT, raw, native)
+
+    @kit.for_each(["by-value-parameter", "rounding-mode"])
+    def test_a_decoration_that_is_not_modelled_gives_no_verdict(self, case):
+        decoration = (
+            "%cast FPRoundingMode RTZ" if case == "rounding-mode" else "%own FuncParamAttr ByVal"
+        )
+        plain = self.assembled(KERNEL.replace("@", ""), "plain", "spv1.4")
+        marked = self.assembled(KERNEL.replace("@", f"OpDecorate {decoration}"), "marked", "spv1.4")
+        self.answer(SAME, plain, plain)
+        self.assertIn("not modelled", self.answer(CANNOT_TELL, marked, plain)["reason"])
