@@ -60,7 +60,9 @@ Place descend(Generator *g, Place place, const Type *wanted, int depth)
 Id load(Generator *g, Place place)
 {
     const Type *type = place.type;
-    Id id = compute(g, SpvOpLoad, type->id, &place.pointer, 1);
+    uint32_t operands[] = {place.pointer, SpvMemoryAccessVolatileMask};
+    bool is_volatile = place.storage == SpvStorageClassStorageBuffer && one_in(g, 16);
+    Id id = compute(g, SpvOpLoad, type->id, operands, 1 + is_volatile);
     return type->plain == type ? id : compute(g, SpvOpCopyLogical, type->plain->id, &id, 1);
 }
 

@@ -9,23 +9,25 @@ static bool may_call(Generator *g, const Routine *routine)
 }
 
 /* Without Aliased, a helper may assume that its parameters are distinct from each other and from
- * the globals. So it gets a local variable only once, and a copy of anything else. */
-static bool can_pass(Place place, const Type *type, const Words *arguments)
+ * the globals. So it gets a local variable only once, and a copy of anything else. Only DXC passes
+ * a part of a variable. */
+static bool can_pass(const Generator *g, Place place, const Type *type, const Words *lent)
 {
-    return place.storage == SpvStorageClassFunction && place.type == type
-           && !contains_word(arguments->items, arguments->count, place.pointer);
+    return place.storage == SpvStorageClassFunction && (place.type == type || has(g, WITH_RAW_FORM))
+           && !contains_word(lent->items, lent->count, place.pointer);
 }
 
 /* `copied` is where the argument goes back to after the call, as for `inout`. */
-static Place pointer_argument(Generator *g, const Type *type, const Words *arguments, int depth,
-                              Place *copied)
+static Place pointer_argument(Generator *g, const Type *type, Words *lent, int depth, Place *copied)
 {
     Place place = g->places.items[roll(g, g->places.count)];
     for (int tries = 0; tries < 6 && !holds(place.type, type); tries++)
         place = g->places.items[roll(g, g->places.count)];
     bool is_inout = place.writable && place.readable && holds(place.type, type);
-    if (is_inout && can_pass(place, type, arguments))
-        return place;
+    if (is_inout && can_pass(g, place, type, lent)) {
+        vec_push(g->arena, *lent, place.pointer);
+        return descend(g, place, type, depth);
+    }
     Place copy = new_local(g, type, 0);
     if (is_inout)
         *copied = descend(g, place, type, depth);
@@ -40,12 +42,12 @@ Id call(Generator *g, const Type *result, int depth)
     Routine routine = g->routines.items[roll(g, g->routines.count)];
     if (result && routine.result != result)
         return 0;
-    Words arguments = {0};
+    Words arguments = {0}, lent = {0};
     Place passed[MOST_PARTS] = {0}, copied[MOST_PARTS] = {0};
     vec_push(g->arena, arguments, routine.id);
     for (uint32_t i = 0; i < routine.parameter_count; i++) {
         if (routine.by_pointer[i])
-            passed[i] = pointer_argument(g, routine.parameters[i], &arguments, depth, &copied[i]);
+            passed[i] = pointer_argument(g, routine.parameters[i], &lent, depth, &copied[i]);
         else
             passed[i].pointer = value(g, routine.parameters[i], depth);
         vec_push(g->arena, arguments, passed[i].pointer);

@@ -67,7 +67,7 @@ static void branch(Generator *g, int depth)
     act(g, SpvOpBranchConditional, WORDS(test, then, otherwise));
     arm(g, then, merge, true, depth);
     if (otherwise != merge)
-        arm(g, otherwise, merge, false, depth);
+        arm(g, otherwise, merge, one_in(g, 3), depth);
     start_block(g, merge);
 }
 
