@@ -81,6 +81,16 @@ static bool passes_on_matrix_pointer(const Module *m, const Inst *user, Id point
     return op_of(m, type) == SpvOpTypeMatrix;
 }
 
+/* A front end's raw output keeps pointers as values, and legalization knows a buffer by its type.
+ */
+static bool awaits_legalization(const Module *m, const Inst *user, Id pointer)
+{
+    bool keeps = user->op == SpvOpReturnValue || user->op == SpvOpPhi || user->op == SpvOpSelect
+                 || (user->op == SpvOpStore && pointer == stored_value(m, user));
+    return keeps && !has_capability(m, SpvCapabilityVariablePointersStorageBuffer)
+           && storage_class(m, type_of(m, pointer)) != SpvStorageClassPhysicalStorageBuffer;
+}
+
 /* Pointers of one storage class mix freely, so they are converted all together or not at all. */
 static void check_operands(Converter *c, const Inst *inst)
 {
@@ -91,7 +101,7 @@ static void check_operands(Converter *c, const Inst *inst)
             continue;
         require_editable(m, inst, BLOCKS_INTERFACE);
         if (can_be_untyped(inst->op) && !stores_rounded_value(m, inst)
-            && !strides_by_unknown_size(m, inst)
+            && !strides_by_unknown_size(m, inst) && !awaits_legalization(m, inst, arg(m, inst, i))
             && !passes_on_matrix_pointer(m, inst, arg(m, inst, i)))
             continue;
         *choice_for(c, type) = false;

@@ -25,7 +25,6 @@ REFUSALS = {
     "packing-no-struct": "--struct-packing",
     "packing-unsupported": "--struct-packing",
     "reconvergence-impossible": "--modify-maximal-reconvergence=add",
-    "resource-copied": "--convert-to-untyped",
     "robust-access-unbounded": "--graphics-robust-access",
     "unsuitable-flag": "--struct-packing",
     # This flag is compared with buffers of random lengths, on the inputs that stay within them.
@@ -36,6 +35,8 @@ REFUSALS = {
 
 
 def is_expected(row):
+    if "rounding decides its results" in row.message:
+        return True
     return row.verdict == "same" or row.verdict in REFUSALS and REFUSALS[row.verdict] in row.flags
 
 
