@@ -59,13 +59,14 @@ class GeneratedPrograms(kit.TestCase):
 
     def test_a_fault_in_them_shows(self):
         """Undefined behaviour or dead code in the programs would hide wrong results."""
-        kit.must(GENERATE, "0:40", self.scratch)
-        different = 0
-        for seed in range(40):
+        kit.must(GENERATE, "0:100", self.scratch)
+        planted = shown = 0
+        for seed in range(100):
             module = self.scratch / f"{seed}.spv"
             text = kit.disassemble(module, "--raw-id")
-            faulty = self.assembled(
-                re.sub(r"= Op(IAdd|IMul|BitwiseXor|BitwiseOr) ", "= OpISub ", text)
-            )
-            different += kit.run(kit.COMPARE, "--inputs=8", module, faulty).returncode == 1
-        self.assertGreaterEqual(different, 20)
+            text, changes = re.subn(r"= Op(IAdd|IMul|BitwiseXor|BitwiseOr) ", "= OpISub ", text)
+            if changes:
+                planted += 1
+                faulty = self.assembled(text)
+                shown += kit.run(kit.COMPARE, "--inputs=8", module, faulty).returncode == 1
+        self.assertGreater(shown, planted / 2)
