@@ -2,9 +2,9 @@
  * make no module are left for the library to refuse. */
 #include "dxc/command.h"
 
-#include <spirv/unified1/spirv.h>
+#include "spirv/grammar.h"
 
-enum { HEADER_WORDS = 5, LONGEST_INSTRUCTION = 0xffff };
+enum { LONGEST_INSTRUCTION = 0xffff };
 
 /* One instruction. Past the last, or at one that does not fit, `count` is 0. */
 typedef struct {

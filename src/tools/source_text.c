@@ -1,11 +1,11 @@
 #include "tools/source_text.h"
 
+#include "spirv/grammar.h"
 #include "support/limits.h"
 
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
-#include <spirv/unified1/spirv.h>
 
-enum { BOUND_AT = 3, FIRST_AT = 5, WORDS_WITHOUT_TEXT = 6 };
+enum { WORDS_WITHOUT_TEXT = 6 };
 
 static uint32_t length_of(const uint32_t *inst)
 {
@@ -35,7 +35,7 @@ static Words find_textless(Arena *arena, const uint32_t *words, size_t count, ui
 {
     Words found = {0};
     Map sets = {0};
-    for (uint32_t at = FIRST_AT; at < count; at += length_of(words + at)) {
+    for (uint32_t at = HEADER_WORDS; at < count; at += length_of(words + at)) {
         const uint32_t *inst = words + at;
         if (!length_of(inst) || length_of(inst) > count - at || has_opcode(inst, SpvOpFunction)
             || (has_opcode(inst, SpvOpMemoryModel) && !sets.count))
@@ -54,18 +54,18 @@ Words with_source_texts(Arena *arena, const uint32_t *words, size_t count)
 {
     uint32_t done = 0;
     Words copy = {0}, textless = find_textless(arena, words, count, &done);
-    if (!textless.count || words[BOUND_AT] >= LIMIT_ID_BOUND)
+    if (!textless.count || words[HEADER_BOUND] >= LIMIT_ID_BOUND)
         return copy;
-    uint32_t empty[] = {3 << SpvWordCountShift | SpvOpString, words[BOUND_AT], 0};
+    uint32_t empty[] = {3 << SpvWordCountShift | SpvOpString, words[HEADER_BOUND], 0};
     vec_reserve(arena, copy, (uint32_t)count + COUNT_OF(empty) + textless.count);
     append_words(arena, &copy, words, done);
     append_words(arena, &copy, empty, COUNT_OF(empty));
-    copy.items[BOUND_AT]++;
+    copy.items[HEADER_BOUND]++;
     for (uint32_t i = 0; i < textless.count; i++) {
         uint32_t end = textless.items[i] + WORDS_WITHOUT_TEXT;
         append_words(arena, &copy, words + done, end - done);
         copy.items[copy.count - WORDS_WITHOUT_TEXT] += 1 << SpvWordCountShift;
-        vec_push(arena, copy, words[BOUND_AT]);
+        vec_push(arena, copy, words[HEADER_BOUND]);
         done = end;
     }
     append_words(arena, &copy, words + done, (uint32_t)count - done);
