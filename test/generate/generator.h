@@ -177,8 +177,9 @@ Words finish_module(Generator *g);
 
 bool is_float(Scalar scalar);
 uint32_t bits_of(Scalar scalar);
+Type *new_type(Generator *g, Type model);
 const Type *number(Generator *g, Scalar scalar, uint32_t count);
-const Type *array_of(Generator *g, const Type *element, uint32_t count);
+Type *new_array(Generator *g, const Type *element, uint32_t count);
 const Type *part_of(const Type *type, uint32_t index);
 bool holds(const Type *type, const Type *wanted);
 const Type *laid_out(Generator *g, const Type *type);

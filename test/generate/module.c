@@ -8,8 +8,7 @@ Id new_id(Generator *g)
 
 void extend(Generator *g, Section section, uint32_t start, const uint32_t *words, uint32_t count)
 {
-    if (count)
-        append_words(g->arena, &g->sections[section], words, count);
+    append_words(g->arena, &g->sections[section], words, count);
     g->sections[section].items[start] += count << 16;
 }
 
@@ -55,8 +54,7 @@ Id declare(Generator *g, SpvOp opcode, Id type, const uint32_t *words, uint32_t 
 {
     Words key = {0};
     append_words(g->arena, &key, WORDS(opcode, type));
-    if (count)
-        append_words(g->arena, &key, words, count);
+    append_words(g->arena, &key, words, count);
     uint32_t number = intern_words(g->arena, &g->declarations, key);
     if (number == g->declared.count)
         vec_push(g->arena, g->declared, declare_new(g, opcode, type, words, count));
@@ -126,9 +124,7 @@ Words finish_module(Generator *g)
     Words module = {0};
     append_words(g->arena, &module,
                  WORDS(SpvMagicNumber, VERSION, has(g, WITH_RAW_FORM) ? DXC : 0, g->bound, 0));
-    for (Section section = 0; section < SECTION_BODY; section++) {
-        if (g->sections[section].count)
-            append_words(g->arena, &module, g->sections[section].items, g->sections[section].count);
-    }
+    for (Section section = 0; section < SECTION_BODY; section++)
+        append_words(g->arena, &module, g->sections[section].items, g->sections[section].count);
     return module;
 }

@@ -10,7 +10,7 @@ Id lane(Generator *g)
 
 Place new_global(Generator *g, SpvStorageClass storage, const Type *type, bool per_lane)
 {
-    const Type *whole = per_lane ? array_of(g, type, LANES) : type;
+    const Type *whole = per_lane ? new_array(g, type, LANES) : type;
     Place place = {global_variable(g, storage, whole->id, 0), type, storage, true, true, per_lane};
     vec_push(g->arena, g->places, place);
     return place;

@@ -58,8 +58,7 @@ static void add_resource(Generator *g, Resource resource, Id type)
     /* A buffer's handle is a pointer to it. */
     Type handle = {resource == BUFFER ? pointer_to(g, storage_of(resource), type) : type, HANDLE,
                    .resource = resource, .count = 1};
-    Type *kept = arena_copy(g->arena, &handle, sizeof handle);
-    g->handles[resource] = kept->plain = kept;
+    g->handles[resource] = new_type(g, handle);
     g->resource_types[resource] = type;
     for (int i = 0; i < 2; i++)
         g->bound_resources[resource][i] = bind(g, storage_of(resource), type);
@@ -68,7 +67,7 @@ static void add_resource(Generator *g, Resource resource, Id type)
     if (!one_in(g, 4))
         add_heap(g, resource);
     if (one_in(g, 2))
-        vec_push(g->arena, g->types, kept);
+        vec_push(g->arena, g->types, g->handles[resource]);
 }
 
 static Id image_type(Generator *g, bool is_storage)

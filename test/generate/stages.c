@@ -84,14 +84,14 @@ static const Type *random_varying(Generator *g)
     static const Scalar scalars[] = {UINT, INT, FLOAT};
     Scalar scalar = PICK(g, scalars);
     const Type *type = number(g, scalar, 1 + roll(g, 4));
-    return has(g, WITH_AGGREGATES) && one_in(g, 3) ? array_of(g, type, 2) : type;
+    return has(g, WITH_AGGREGATES) && one_in(g, 3) ? new_array(g, type, 2) : type;
 }
 
 static void add_input(Generator *g, uint32_t location)
 {
     const Type *type = random_varying(g);
     if (!IS(g, Vertex) && !IS(g, Fragment))
-        type = array_of(g, type, 3);
+        type = new_array(g, type, 3);
     Id id = new_global(g, SpvStorageClassInput, type, false).pointer;
     vec_last(g->places).writable = false;
     annotate(g, WORDS(id, SpvDecorationLocation, location));

@@ -16,7 +16,7 @@ uint32_t bits_of(Scalar scalar)
     return scalar == ULONG || scalar == DOUBLE ? 64 : 32;
 }
 
-static Type *new_type(Generator *g, Type model)
+Type *new_type(Generator *g, Type model)
 {
     Type *type = arena_copy(g->arena, &model, sizeof model);
     type->plain = type;
@@ -45,16 +45,11 @@ const Type *number(Generator *g, Scalar scalar, uint32_t count)
     return g->numbers[scalar][count - 1] = new_type(g, type);
 }
 
-static Type *new_array(Generator *g, const Type *element, uint32_t count)
+Type *new_array(Generator *g, const Type *element, uint32_t count)
 {
     Id id = declare_new(g, SpvOpTypeArray, 0, WORDS(element->id, word_constant(g, count)));
     return new_type(
         g, (Type){id, ARRAY, .count = count, .parts = {element}, .size = count * element->size});
-}
-
-const Type *array_of(Generator *g, const Type *element, uint32_t count)
-{
-    return new_array(g, element, count);
 }
 
 static Type *new_struct(Generator *g, const Type *const *members, uint32_t count)
@@ -214,7 +209,7 @@ void choose_types(Generator *g)
     }
     for (int i = 0; i < 3 && has(g, WITH_AGGREGATES); i++) {
         const Type *element = random_member(g, false);
-        add_type(g,
-                 one_in(g, 2) ? array_of(g, element, 1 + roll(g, 4)) : struct_of_members(g, false));
+        add_type(g, one_in(g, 2) ? new_array(g, element, 1 + roll(g, 4))
+                                 : struct_of_members(g, false));
     }
 }
